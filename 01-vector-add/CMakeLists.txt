@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.22)
+project(vector-add LANGUAGES CXX)
+include(../common/cmake/gpulab.cmake)
+
+gpulab_add_minimal_programs(vector-add)
+gpulab_add_program(vector-add)
+gpulab_add_tests(vector-add)
+gpulab_add_program(launch-cost launch-cost)
+gpulab_add_tests(launch-cost launch-cost)
+gpulab_add_program(devices devices)
+gpulab_add_tests(devices devices)

@@ -1,0 +1,14 @@
+// Step 4: one launch, and the kernel loops.
+//
+// What remains: one GPU thread is slower than one CPU core. A GPU wins only by having many things to do at once.
+#include "job.hpp"
+
+namespace launch_cost::opencl {
+
+Plan kernel_loop(const Job& job, Workspace& gpu) {
+  const cl_ulong additions = job.problem.size();
+  const Kernel add = gpu.kernel("add.cl", "add_many");
+  return {[=] { add({1, 1}, job.total, job.step, additions); }};
+}
+
+}  // namespace launch_cost::opencl

@@ -1,0 +1,59 @@
+// Step 9: chunks copy in while others copy out.
+//
+// A command queue is CUDA's stream. OpenCL does not let two queues write to one buffer at once, even to different
+// parts of it, so each queue has chunk-sized buffers of its own.
+//
+// What remains: the inputs must still cross the link.
+#include <algorithm>
+#include <array>
+
+#include "job.hpp"
+
+namespace vector_add::opencl {
+namespace {
+
+// Nothing overlaps the first copy in or the last copy out, so chunks should be small; but each has a fixed cost.
+constexpr std::size_t fewest_chunks = 4;
+constexpr std::size_t largest_chunk = 1 << 21;
+
+struct Lane {
+  Lane(Workspace& gpu, std::size_t chunk)
+      : queue(gpu.extra_queue()),
+        a(gpu.scratch<float>(chunk)),
+        b(gpu.scratch<float>(chunk)),
+        c(gpu.scratch<float>(chunk)) {}
+
+  cl::CommandQueue queue;
+  cl::Buffer a;
+  cl::Buffer b;
+  cl::Buffer c;
+};
+
+}  // namespace
+
+Plan overlapped(const Job& job, Workspace& gpu) {
+  const float* host_a = gpu.pinned_input(job.host.a);
+  const float* host_b = gpu.pinned_input(job.host.b);
+  float* host_c = gpu.pinned_output(job.host.c);
+  const std::size_t chunk = std::min(largest_chunk, gpulab::divide_up(job.n, fewest_chunks));
+  const std::array lanes{Lane(gpu, chunk), Lane(gpu, chunk)};
+  const Kernel add = gpu.kernel("3_thread_per_element.cl", "add", job.options);
+  const std::size_t items = gpu.group_size();
+  const Grid grid(gpulab::divide_up(chunk, items), items);
+
+  return {.end_to_end = [=] {
+    for (std::size_t first = 0; first < job.n; first += chunk) {
+      const Lane& lane = lanes[first / chunk % lanes.size()];
+      const cl_ulong count = std::min<cl_ulong>(chunk, job.n - first);
+      const std::size_t bytes = count * sizeof(float);
+      CL_CHECK(lane.queue.enqueueWriteBuffer(lane.a, CL_FALSE, 0, bytes, host_a + first));
+      CL_CHECK(lane.queue.enqueueWriteBuffer(lane.b, CL_FALSE, 0, bytes, host_b + first));
+      add.on(lane.queue)(grid, lane.a, lane.b, lane.c, count);
+      CL_CHECK(lane.queue.enqueueReadBuffer(lane.c, CL_FALSE, 0, bytes, host_c + first));
+      CL_CHECK(lane.queue.flush());  // a queue may hold its commands back until it is told to start
+    }
+    for (const Lane& lane : lanes) CL_CHECK(lane.queue.finish());
+  }};
+}
+
+}  // namespace vector_add::opencl

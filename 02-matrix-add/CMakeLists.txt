@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.22)
+project(matrix-add LANGUAGES CXX)
+include(../common/cmake/gpulab.cmake)
+
+gpulab_add_minimal_programs(matrix-add)
+gpulab_add_program(matrix-add)
+gpulab_add_tests(matrix-add)

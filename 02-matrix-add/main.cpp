@@ -1,0 +1,67 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "harness/errors.hpp"
+#include "harness/memory.hpp"
+#include "harness/program.hpp"
+#include "harness/random.hpp"
+#include "problem.hpp"
+
+namespace {
+
+using matrix_add::Problem;
+
+constexpr std::size_t default_side = 2048;
+
+void require_room(double elements, const gpulab::Options& options) {
+  gpulab::require_memory(3 * sizeof(float) * elements, "the problem", options.max_memory);
+}
+
+// The rows of the squarest matrix that has exactly this many elements.
+std::size_t squarest_rows(std::size_t elements) {
+  auto rows = static_cast<std::size_t>(std::sqrt(static_cast<double>(elements)));
+  while (elements % rows != 0) --rows;
+  return rows;
+}
+
+std::unique_ptr<Problem> generate(std::size_t rows, std::size_t cols, const gpulab::Options& options) {
+  require_room(static_cast<double>(rows) * static_cast<double>(cols), options);
+  return std::make_unique<Problem>(rows, cols, gpulab::Random(options.seed, 0).uniform_array(rows * cols),
+                                   gpulab::Random(options.seed, 1).uniform_array(rows * cols));
+}
+
+std::unique_ptr<Problem> load(const gpulab::Options& options) {
+  if (options.inputs.size() != 2) throw gpulab::InputError("give --input twice, once for each matrix");
+  gpulab::Table a = gpulab::read_table(options.inputs[0], options.table);
+  gpulab::Table b = gpulab::read_table(options.inputs[1], options.table);
+  if (a.rows != b.rows || a.columns != b.columns) {
+    throw gpulab::InputError(fmt::format("the shapes differ: {} is {} by {}, and {} is {} by {}", options.inputs[0],
+                                         a.rows, a.columns, options.inputs[1], b.rows, b.columns));
+  }
+  require_room(static_cast<double>(a.values.size()), options);
+  auto problem = std::make_unique<Problem>(a.rows, a.columns, std::move(a.values), std::move(b.values));
+  problem->refuse_overflow();
+  return problem;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  gpulab::Program program("matrix-add", "Lesson 02: adds two matrices. --size counts elements.", "cpu/by-row");
+  std::optional<std::size_t> rows;
+  std::optional<std::size_t> cols;
+  program.flags().count("--rows", rows, "Rows of the generated matrices (default 2048)");
+  program.flags().count("--cols", cols, "Columns of the generated matrices (default 2048)");
+  for (const char* flag : {"--rows", "--cols"}) {
+    program.flags().exclude(flag, "--size");
+    program.flags().exclude(flag, "--input");
+  }
+  return program.run(argc, argv, [&](const gpulab::Options& options) {
+    if (!options.inputs.empty()) return load(options);
+    if (!options.size) return generate(rows.value_or(default_side), cols.value_or(default_side), options);
+    require_room(static_cast<double>(*options.size), options);
+    const std::size_t square_rows = squarest_rows(*options.size);
+    return generate(square_rows, *options.size / square_rows, options);
+  });
+}

@@ -1,0 +1,18 @@
+// Step 2: a tree in local memory, which is CUDA's shared memory.
+//
+// A work-group combines pairs, then pairs of pairs, and leaves one partial result for the next launch.
+//
+// Still slow because: the busy work-items are scattered among idle ones, and `%` is a slow instruction. See step 3.
+#include "op.cl"
+
+kernel void reduce(global const float* input, ulong n, global float* partials, local float* tile) {
+  const uint t = get_local_id(0);
+  const ulong i = get_global_id(0);
+  tile[t] = i < n ? input[i] : IDENTITY;
+
+  for (uint stride = 1; stride < get_local_size(0); stride *= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);  // this round reads what other work-items wrote in the last
+    if (t % (2 * stride) == 0) tile[t] = combine(tile[t], tile[t + stride]);
+  }
+  if (t == 0) partials[get_group_id(0)] = tile[0];
+}

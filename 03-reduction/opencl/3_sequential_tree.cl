@@ -1,0 +1,17 @@
+// Step 3: sequential addressing. Fold the upper half of the tile onto the lower, so the busy work-items stay together.
+//
+// Still slow because: each work-item loads one float, and then pays for a whole tree. OpenCL 1.2 has no shuffles, so
+// there is no step 4. See step 5.
+#include "op.cl"
+
+kernel void reduce(global const float* input, ulong n, global float* partials, local float* tile) {
+  const uint t = get_local_id(0);
+  const ulong i = get_global_id(0);
+  tile[t] = i < n ? input[i] : IDENTITY;
+
+  for (uint stride = get_local_size(0) / 2; stride > 0; stride /= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);  // this round reads what other work-items wrote in the last
+    if (t < stride) tile[t] = combine(tile[t], tile[t + stride]);
+  }
+  if (t == 0) partials[get_group_id(0)] = tile[0];
+}

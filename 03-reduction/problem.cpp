@@ -1,0 +1,99 @@
+#include "problem.hpp"
+
+#include <fmt/core.h>
+
+#include <ostream>
+#include <utility>
+
+#include "harness/checking.hpp"
+#include "io/print.hpp"
+
+namespace reduction {
+namespace {
+
+// In a tree, an element passes through about log2(n) additions. This allows for any n, and a short loop in each thread.
+constexpr std::size_t additions_in_a_tree = 64;
+
+// From here on the gap between floats is 2, so adding 1 changes nothing.
+constexpr std::size_t float_stops_counting = 1 << 24;
+
+constexpr double four_digits = 1e-4;
+
+const char* name_of(Op op) { return for_op(op, "sum", "min", "max"); }
+
+}  // namespace
+
+Problem::Problem(Op operation, std::vector<float> numbers) : op(operation), values(std::move(numbers)) {
+  if (op != Op::sum) {
+    reference_ = op == Op::min ? std::ranges::min(values) : std::ranges::max(values);
+    return;
+  }
+  reference_ = gpulab::sum_in_float64(values);
+  double magnitudes = 0;
+#pragma omp parallel for reduction(+ : magnitudes)
+  for (const float value : values) magnitudes += std::abs(value);
+  sum_of_magnitudes_ = magnitudes;
+  if (!gpulab::fits_float(magnitudes)) {
+    throw gpulab::InputError(fmt::format("the magnitudes add up to {:g}, so a float32 sum could overflow", magnitudes));
+  }
+}
+
+void Problem::declare_lone_accumulator(const gpulab::Workspace& workspace) {
+  if (op != Op::sum) return;  // comparing never rounds
+  lone_accumulator_ = &workspace;
+  if (size() > float_stops_counting) workspace.skip_unless_named("a lone float accumulator stalls at 2^24");
+}
+
+gpulab::Fields Problem::describe() const { return {{"size", std::uint64_t{size()}}, {"op", name_of(op)}}; }
+
+// One read for one operation: memory sets the pace, once the work is spread widely enough.
+gpulab::Work Problem::work() const {
+  const auto n = static_cast<double>(size());
+  return {.items = n, .bytes = sizeof(float) * n, .operations = n - 1};
+}
+
+// The most that rounding can change a sum in which no element passes through more than this many float additions.
+double Problem::rounding_bound(std::size_t additions) const {
+  const auto roundings = static_cast<double>(std::min(additions, size()));
+  const double flushed_to_zero = static_cast<double>(size()) * gpulab::smallest_normal;  // as OpenCL allows
+  return roundings * gpulab::unit_roundoff * sum_of_magnitudes_ + flushed_to_zero;
+}
+
+void Problem::check() const {
+  const float found = answer[0];
+  if (op != Op::sum) {
+    if (gpulab::is_correctly_rounded(found, reference_)) return;
+    throw gpulab::mismatch(fmt::format("the {}", name_of(op)), reference_, found);
+  }
+
+  double tolerance = rounding_bound(additions_in_a_tree);
+  if (lone_accumulator_ != nullptr) {
+    tolerance = std::max(tolerance, std::min(rounding_bound(size()), four_digits * sum_of_magnitudes_));
+  }
+  if (gpulab::is_within(found, reference_, tolerance)) return;
+
+  const std::string message = gpulab::mismatch("the sum", reference_, found, tolerance).what();
+  if (lone_accumulator_ == nullptr || !gpulab::is_within(found, reference_, rounding_bound(size()))) {
+    throw gpulab::WrongAnswer(message);
+  }
+  lone_accumulator_->skip_unless_named("a lone float accumulator cannot sum this input to four digits");
+  throw gpulab::WrongAnswer(message + "; rounding in a lone float accumulator can lose that much");
+}
+
+gpulab::Fields Problem::result(std::optional<double> /*compute_ms*/) const { return {{"value", double{answer[0]}}}; }
+
+void Problem::print(std::ostream& out) const {
+  gpulab::print_array<float>(out, "values", values);
+  out << fmt::format("{}: {}\n", name_of(op), answer[0]);
+}
+
+void Problem::write_answer(std::ostream& out) const { gpulab::write_rows(out, answer, 1); }
+
+std::unique_ptr<gpulab::Problem> Problem::smaller(std::size_t n) const {
+  std::vector first(values.data(), values.data() + n);
+  // The last element is the one most often dropped, so it gets the value that would be missed most.
+  std::swap(first.back(), op == Op::min ? *std::ranges::min_element(first) : *std::ranges::max_element(first));
+  return std::make_unique<Problem>(op, std::move(first));
+}
+
+}  // namespace reduction

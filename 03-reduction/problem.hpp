@@ -1,0 +1,43 @@
+// Many numbers in, one out: their sum, their least or their greatest.
+#pragma once
+
+#include <vector>
+
+#include "harness/problem.hpp"
+#include "harness/workspace.hpp"
+#include "op.hpp"
+
+namespace reduction {
+
+struct Problem final : gpulab::Problem {
+  // Throws InputError if the sum could overflow a float.
+  Problem(Op operation, std::vector<float> numbers);
+
+  // A variant that adds every element to one float calls this first. Its sum is then held to four digits and not to a
+  // tree's accuracy, and it is skipped where one float cannot give even those, unless the user named it.
+  void declare_lone_accumulator(const gpulab::Workspace& workspace);
+
+  gpulab::Fields describe() const override;
+  gpulab::Work work() const override;
+  void begin_variant() override { lone_accumulator_ = nullptr; }
+  void check() const override;
+  gpulab::Fields result(std::optional<double> compute_ms) const override;
+  void print(std::ostream& out) const override;
+  void write_answer(std::ostream& out) const override;
+  std::size_t size() const override { return values.size(); }
+  std::size_t footprint() const override { return sizeof(float) * (size() + 1); }
+  std::unique_ptr<gpulab::Problem> smaller(std::size_t n) const override;
+
+  Op op;
+  std::vector<float> values;
+  std::vector<float> answer{0};
+
+ private:
+  double rounding_bound(std::size_t additions) const;
+
+  double reference_ = 0;
+  double sum_of_magnitudes_ = 0;
+  const gpulab::Workspace* lone_accumulator_ = nullptr;  // the current variant's, if it declared one
+};
+
+}  // namespace reduction

@@ -1,0 +1,14 @@
+cmake_minimum_required(VERSION 3.22)
+project(gpulab LANGUAGES CXX)
+include(common/cmake/gpulab.cmake)
+
+# A new lesson is one new folder.
+file(GLOB lessons CONFIGURE_DEPENDS [0-9][0-9]-*/CMakeLists.txt)
+foreach(lesson IN LISTS lessons)
+  get_filename_component(folder "${lesson}" DIRECTORY)
+  add_subdirectory("${folder}")
+endforeach()
+
+if(GTest_FOUND)
+  add_subdirectory(common/tests)
+endif()

@@ -1,0 +1,30 @@
+# All that a lesson's CMakeLists.txt needs. Including it finds the back ends and builds common/, once.
+include_guard(GLOBAL)
+
+get_filename_component(GPULAB_COMMON "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Timings mean little without optimisation" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
+
+foreach(dependency CLI11:libcli11-dev fmt:libfmt-dev nlohmann_json:nlohmann-json3-dev ZLIB:zlib1g-dev)
+  string(REPLACE ":" ";" names ${dependency})
+  list(POP_FRONT names package debian_package)
+  find_package(${package} QUIET)
+  if(NOT ${package}_FOUND)
+    message(FATAL_ERROR "gpulab needs ${package}; on Debian and Ubuntu, install ${debian_package}")
+  endif()
+endforeach()
+
+include("${CMAKE_CURRENT_LIST_DIR}/backends.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/compiler_flags.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/programs.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/tests.cmake")
+
+add_subdirectory("${GPULAB_COMMON}" "${CMAKE_BINARY_DIR}/common")

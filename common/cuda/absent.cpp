@@ -1,0 +1,13 @@
+// Takes the place of this folder, and of every lesson's cuda/, in a build without CUDA.
+#include "harness/device.hpp"
+#include "harness/errors.hpp"
+#include "harness/ladder.hpp"
+#include "why_absent.hpp"
+
+namespace gpulab {
+
+Ladder cuda_ladder() { return {}; }
+
+std::unique_ptr<Device> open_cuda_device(std::optional<unsigned> /*index*/) { throw Unavailable(why_no_cuda); }
+
+}  // namespace gpulab

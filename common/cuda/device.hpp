@@ -1,0 +1,47 @@
+// A CUDA GPU as a back end.
+#pragma once
+
+#include "cuda/handles.hpp"
+#include "harness/device.hpp"
+
+namespace gpulab::cuda {
+
+// At least 1. Throws Unavailable, with the cause and the cure, where CUDA cannot run.
+unsigned count_devices();
+
+class Device final : public gpulab::Device {
+ public:
+  explicit Device(unsigned index);
+
+  DeviceInfo info() const override;
+  std::size_t free_memory() const override;
+  Limits measure_limits() override;
+  std::unique_ptr<gpulab::Workspace> make_workspace(const Request& request) override;
+  bool responds() override;
+
+  const cudaDeviceProp& properties() const { return properties_; }
+
+  // Queues a read of other memory, which pushes the problem out of L2. Writing would evict it too, but would leave
+  // dirty lines for the timed kernel to write back.
+  void flush_cache();
+  // By the device's own clock, from the end of what is already queued to the end of what `action` queues.
+  double time_ms(const Action& action);
+
+ private:
+  const void* large_array();
+
+  cudaDeviceProp properties_{};
+  Event start_;
+  Event stop_;
+  std::size_t large_array_bytes_ = 0;
+  DeviceMemory large_array_;
+};
+
+// The kernels behind flush_cache() and measure_limits(), in probes.cu.
+void launch_read(const void* array, std::size_t bytes, unsigned passes);
+// Returns the number of floating-point operations that it queued.
+double launch_multiply_adds(unsigned blocks);
+// Throws Unavailable if this build holds no code that the current device can run.
+void require_kernel_image();
+
+}  // namespace gpulab::cuda

@@ -1,0 +1,59 @@
+#include "cuda/workspace.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace gpulab::cuda {
+
+cudaStream_t Workspace::stream() { return streams_.emplace_back(make_stream()).get(); }
+
+unsigned Workspace::block_size(unsigned preferred) {
+  return choose_block_size(preferred, static_cast<std::size_t>(properties().maxThreadsPerBlock));
+}
+
+unsigned Workspace::checked_grid(std::size_t blocks) const {
+  if (blocks > static_cast<std::size_t>(properties().maxGridSize[0])) {
+    throw Skip(fmt::format("needs {} blocks, and a grid holds at most {}", blocks, properties().maxGridSize[0]));
+  }
+  return static_cast<unsigned>(blocks);
+}
+
+unsigned Workspace::resident_blocks(unsigned block_size) const {
+  const int per_multiprocessor = std::min(properties().maxThreadsPerMultiProcessor / static_cast<int>(block_size),
+                                          properties().maxBlocksPerMultiProcessor);
+  return static_cast<unsigned>(per_multiprocessor * properties().multiProcessorCount);
+}
+
+void Workspace::wait() {
+  // A launch returns no error code of its own. If CUDA refused one, this is where it shows.
+  const cudaError_t a_kernel_launch = cudaGetLastError();
+  CUDA_CHECK(a_kernel_launch);
+  CUDA_CHECK(cudaDeviceSynchronize());
+}
+
+Workspace::Handle Workspace::allocate(std::size_t bytes) {
+  return arrays_.emplace_back(make_device_memory(bytes)).get();
+}
+
+void* Workspace::allocate_pinned(std::size_t bytes) {
+  try {
+    return pinned_arrays_.emplace_back(make_pinned_memory(bytes)).get();
+  } catch (const std::runtime_error& error) {
+    throw Skip(fmt::format("the system would not pin {} bytes: {}", bytes, error.what()));
+  }
+}
+
+void Workspace::copy_to_device(Handle to, std::span<const std::byte> from) {
+  CUDA_CHECK(cudaMemcpy(to, from.data(), from.size(), cudaMemcpyHostToDevice));
+}
+
+void Workspace::copy_to_host(std::span<std::byte> to, Handle from, std::size_t offset) {
+  CUDA_CHECK(cudaMemcpy(to.data(), static_cast<std::byte*>(from) + offset, to.size(), cudaMemcpyDeviceToHost));
+}
+
+void Workspace::fill(Handle array, std::size_t bytes, unsigned char value) {
+  CUDA_CHECK(cudaMemset(array, value, bytes));
+}
+
+}  // namespace gpulab::cuda

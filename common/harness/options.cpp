@@ -1,0 +1,95 @@
+#include "harness/options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "harness/errors.hpp"
+
+namespace gpulab {
+namespace {
+
+constexpr std::array backend_names{"cpu", "cuda", "opencl", "sim"};
+
+// Far above any real value, and far below what would overflow or exhaust the system.
+constexpr unsigned widest_block = 1U << 20;
+constexpr unsigned most_threads = 1024;
+constexpr unsigned last_device = 1023;
+
+CommandLine::Reader append_width(std::vector<unsigned>& widths, unsigned most) {
+  return [&widths, most](const std::string& text) {
+    const auto width = static_cast<unsigned>(parse_count(text, 1, most));
+    if (std::ranges::count(widths, width) == 0) widths.push_back(width);
+  };
+}
+
+CommandLine::Reader store_device(std::optional<unsigned>& index) {
+  return [&index](const std::string& text) { index = static_cast<unsigned>(parse_count(text, 0, last_device)); };
+}
+
+void declare_input_flags(CommandLine& flags, Options& options) {
+  flags.heading("Input");
+  flags.count("--size", options.size, "Size of the generated input: 16777216, 2^24 and 16M are the same");
+  const auto store_seed = [&options](const std::string& text) { options.seed = parse_count(text, 0); };
+  flags.option("--seed", "N", store_seed, "Seed of the generated input (default 1)");
+  flags.files("--input", options.inputs, "Your own data in place of generated input");
+  flags.exclude("--size", "--input");
+
+  TableOptions& table = options.table;
+  const auto append_column = [&table](const std::string& text) { table.columns.push_back(text); };
+  flags.list("--columns", "A,B", append_column, "Columns of --input, by number (0,1,4-7) or by name");
+  flags.choice("--separator", table.separator, {"auto", "comma", "semicolon", "tab", "space"}, "Between cells");
+  flags.choice("--decimal", table.decimal, {"auto", "point", "comma"}, "The decimal mark");
+  flags.choice("--header", table.header, {"auto", "yes", "no"}, "Whether the first row names the columns");
+}
+
+void declare_run_flags(CommandLine& flags, Options& options) {
+  flags.heading("What runs");
+  flags.flag("--list", options.list, "List the variants, each with its idea");
+  const auto append_backend = [&options](const std::string& text) { options.backends.push_back(parse_backend(text)); };
+  flags.list("--backend", "A,B", append_backend, "Only these back ends: cpu, cuda, opencl");
+  const auto append_variant = [&options](const std::string& text) { options.variants.push_back(text); };
+  flags.list("--variant", "A,B", append_variant, "Only these variants, however slow, named as --list names them");
+  flags.option("--device", "N", store_device(options.cuda_device), "CUDA device (default 0)");
+  flags.option("--opencl-device", "N", store_device(options.opencl_device), "OpenCL device (default: the best GPU)");
+  flags.list("--block-size", "N,...", append_width(options.block_sizes, widest_block), "GPU block sizes to try");
+  flags.list("--threads", "N,...", append_width(options.threads, most_threads), "CPU thread counts to try");
+  flags.count("--max-memory", options.max_memory, "Cap on the bytes that a variant's arrays take: 512M, 2G");
+  flags.count("--repeat", options.repeat, "Exactly this many timed samples (default: until the median settles)");
+  flags.flag("--no-timing", options.no_timing, "Check each variant once and time nothing: for sanitizers");
+  flags.exclude("--repeat", "--no-timing");
+}
+
+void declare_output_flags(CommandLine& flags, Options& options) {
+  flags.heading("Output (- is standard output)");
+  flags.flag("--print", options.print, "Show the input and the answer, shortened where long");
+  flags.file("--output", options.output, "Write the full answer as CSV");
+  flags.file("--json", options.json, "Write the record as JSON");
+  flags.file("--csv", options.csv, "Write the record as CSV");
+  flags.file("--summary", options.summary, "Write one line: the verdicts and each back end's best time");
+}
+
+}  // namespace
+
+std::string name_of(Backend backend) { return backend_names.at(static_cast<std::size_t>(backend)); }
+
+Backend parse_backend(const std::string& name) {
+  const auto index = static_cast<std::size_t>(std::ranges::find(backend_names, name) - backend_names.begin());
+  if (index == backend_names.size()) throw InputError(fmt::format("'{}' is not a back end: cpu, cuda, opencl", name));
+  return static_cast<Backend>(index);
+}
+
+const std::string& Options::only_input() const {
+  if (inputs.size() != 1) throw InputError(fmt::format("this program takes one --input, not {}", inputs.size()));
+  return inputs.front();
+}
+
+void declare_flags(CommandLine& flags, Options& options) {
+  declare_input_flags(flags, options);
+  declare_run_flags(flags, options);
+  declare_output_flags(flags, options);
+  flags.heading("This lesson");
+}
+
+}  // namespace gpulab

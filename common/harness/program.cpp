@@ -1,0 +1,153 @@
+#include "harness/program.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iostream>
+#include <new>
+#include <utility>
+
+#include "harness/crash_guard.hpp"
+#include "harness/errors.hpp"
+#include "harness/memory.hpp"
+#include "harness/runner.hpp"
+#include "harness/terminal.hpp"
+
+namespace gpulab {
+namespace {
+
+enum ExitCode : std::uint8_t { all_right = 0, wrong_or_failed = 1, bad_usage = 2, cannot_run_here = 3 };
+
+// The places that the user asked us to write to. Making them tries each, so a bad path fails before the long work.
+class Outputs {
+ public:
+  explicit Outputs(const Options& options) : inputs_(options.inputs) {
+    if (!options.json.empty()) forms_.emplace_back(claim(options.json), to_json);
+    if (!options.csv.empty()) forms_.emplace_back(claim(options.csv), to_csv);
+    if (!options.summary.empty()) forms_.emplace_back(claim(options.summary), to_summary_line);
+    if (!options.output.empty()) answer = claim(options.output);
+    const bool stdout_is_taken = std::ranges::any_of(claimed_, &OutputFile::is_standard_output);
+    forms_.emplace_back(stdout_is_taken ? OutputFile::standard_error() : OutputFile("-"), to_table);
+  }
+
+  std::vector<Document> render(const Record& record) const {
+    std::vector<Document> documents;
+    documents.reserve(forms_.size());
+    for (const auto& [file, form] : forms_) documents.push_back({&file, form(record)});
+    return documents;
+  }
+
+  // Where the table goes.
+  const OutputFile& screen() const { return forms_.back().first; }
+
+  std::optional<OutputFile> answer;
+
+ private:
+  OutputFile claim(const std::string& path) {
+    const OutputFile file(path);
+    if (std::ranges::any_of(inputs_, [&](const std::string& input) { return file.would_replace(input); })) {
+      throw InputError(fmt::format("{} is an input; writing to it would destroy it", path));
+    }
+    if (std::ranges::count(claimed_, file) > 0) throw InputError(fmt::format("two outputs cannot both go to {}", path));
+    return claimed_.emplace_back(file);
+  }
+
+  std::vector<std::string> inputs_;
+  std::vector<OutputFile> claimed_;
+  std::vector<std::pair<OutputFile, std::string (*)(const Record&)>> forms_;
+};
+
+void show_answer(const Problem& problem, const std::string& variant, const Options& options, const Outputs& outputs) {
+  if (options.print) {
+    outputs.screen().write([&](std::ostream& out) {
+      out << "\nThe input, and the answer from " << variant << ":\n";
+      problem.print(out);
+    });
+  }
+  if (outputs.answer) {
+    show_progress("writing " + options.output);
+    outputs.answer->write([&](std::ostream& out) { problem.write_answer(out); });
+    clear_progress();
+  }
+}
+
+// A device that cannot hold even the input and the answer sits out. If it was asked for by name, that is an error.
+void require_room(std::vector<Selection>& selections, const Problem& problem) {
+  for (Selection& selection : selections) {
+    if (!selection.device || selection.backend == Backend::cpu) continue;
+    const auto needed = static_cast<double>(problem.footprint());
+    const auto free_bytes = static_cast<double>(selection.device->free_memory());
+    if (needed <= free_bytes) continue;
+    selection.why_absent = fmt::format("the problem needs {} ({:.0f} bytes) on {}, but only {} is free",
+                                       format_bytes(needed), needed, selection.device->info().name,
+                                       format_bytes(free_bytes));
+    if (selection.by_name) throw InputError(selection.why_absent);
+    selection.device.reset();
+  }
+}
+
+int complain(const std::string& program, const std::string& message, ExitCode code) {
+  clear_progress();
+  std::cerr << program << ": error: " << message << '\n';
+  return code;
+}
+
+}  // namespace
+
+Program::Program(const std::string& name, const std::string& description, std::string serial_variant)
+    : name_(name), serial_variant_(std::move(serial_variant)), flags_(name, description) {
+  declare_flags(flags_, options_);
+}
+
+int Program::run(int argc, const char* const* argv, const MakeProblem& make_problem) {
+  try {
+    if (!flags_.parse(argc, argv)) return all_right;
+    if (options_.inputs.empty() && !options_.table.columns.empty()) throw InputError("--columns needs --input");
+    if (!options_.list) return run_variants(make_problem);
+    std::cout << list_variants(options_);
+    return all_right;
+  } catch (const InputError& error) {
+    return complain(name_, error.what(), bad_usage);
+  } catch (const Unavailable& error) {
+    return complain(name_, error.what(), cannot_run_here);
+  } catch (const std::bad_alloc&) {
+    return complain(name_, "the input does not fit in the memory that is free", bad_usage);
+  } catch (const std::exception& error) {
+    return complain(name_, error.what(), wrong_or_failed);
+  }
+}
+
+int Program::run_variants(const MakeProblem& make_problem) const {
+  const Outputs outputs(options_);
+  std::vector<Selection> selections = select_variants(options_);
+  show_progress("preparing the input");
+  const std::unique_ptr<Problem> problem = make_problem(options_);
+  require_room(selections, *problem);
+
+  Record record;
+  record.program = name_;
+  record.command_line = flags_.without_folders();
+  record.serial_variant = serial_variant_;
+
+  const bool wants_answer = options_.print || outputs.answer;
+  std::optional<std::string> answered_by;
+  {
+    CrashGuard guard;
+    Runner runner(*problem, options_, selections, record, [&](const std::string& variant, const Record& if_it_crashes) {
+      guard.arm(variant, outputs.render(if_it_crashes));
+    });
+    runner.run_all();
+    if (wants_answer) answered_by = runner.restore_a_right_answer();
+  }
+
+  // The table first: if a disk is full, the figures have at least been seen.
+  const std::vector<Document> documents = outputs.render(record);
+  std::for_each(documents.rbegin(), documents.rend(), [](const Document& document) {
+    document.file->write([&](std::ostream& out) { out << document.text; });
+  });
+  if (answered_by) show_answer(*problem, *answered_by, options_, outputs);
+  if (wants_answer && !answered_by) print_note("no variant gave a right answer, so none is shown or written");
+  return record.count(Status::wrong) + record.count(Status::failed) > 0 ? wrong_or_failed : all_right;
+}
+
+}  // namespace gpulab

@@ -1,0 +1,35 @@
+// A lesson's main(): declare the lesson's own flags, say how to make the problem, and return what run() returns.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "harness/command_line.hpp"
+#include "harness/options.hpp"
+#include "harness/problem.hpp"
+
+namespace gpulab {
+
+class Program {
+ public:
+  using MakeProblem = std::function<std::unique_ptr<Problem>(const Options&)>;
+
+  // `serial_variant` is the plain CPU loop that speed-ups are measured against.
+  Program(const std::string& name, const std::string& description, std::string serial_variant = "cpu/serial");
+
+  CommandLine& flags() { return flags_; }
+
+  // The one place where errors become messages and exit codes.
+  int run(int argc, const char* const* argv, const MakeProblem& make_problem);
+
+ private:
+  int run_variants(const MakeProblem& make_problem) const;
+
+  std::string name_;
+  std::string serial_variant_;
+  Options options_;
+  CommandLine flags_;
+};
+
+}  // namespace gpulab

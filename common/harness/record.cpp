@@ -1,0 +1,51 @@
+// The comparisons that the table and the record both show.
+#include "harness/record.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace gpulab {
+
+std::string name_of(Status status) {
+  constexpr std::array names{"ok", "wrong", "failed", "skipped"};
+  return names.at(static_cast<std::size_t>(status));
+}
+
+const BackendReport& Record::report_of(Backend backend) const {
+  return *std::ranges::find(backends, backend, &BackendReport::backend);
+}
+
+std::size_t Record::count(Status status) const {
+  return static_cast<std::size_t>(std::ranges::count(runs, status, &Run::status));
+}
+
+const Run* Record::serial_run() const {
+  const auto found = std::ranges::find(runs, serial_variant, &Run::variant);
+  return found == runs.end() ? nullptr : &*found;
+}
+
+const Run* Record::fastest(Backend backend, Clock clock) const {
+  const Run* best = nullptr;
+  for (const Run& run : runs) {
+    if (run.backend == backend && run.*clock && (best == nullptr || speedup(run, best, clock) > 1)) best = &run;
+  }
+  return best;
+}
+
+std::optional<double> Record::share_of_limit(const Run& run) const {
+  const std::optional<Limits>& limits = report_of(run.backend).limits;
+  if (!limits || !run.compute || run.compute->median() <= 0) return std::nullopt;
+  // The roofline: whichever takes longer, moving the bytes or doing the arithmetic.
+  const double floor_ms = std::max(run.work.bytes / limits->gb_per_s, run.work.operations / limits->gflop_per_s) / 1e6;
+  return floor_ms > 0 ? std::optional(floor_ms / run.compute->median()) : std::nullopt;
+}
+
+std::optional<double> speedup(const Run& run, const Run* base, Clock clock) {
+  if (base == nullptr) return std::nullopt;
+  const std::optional<Timing>& own_time = run.*clock;
+  const std::optional<Timing>& base_time = base->*clock;
+  if (!own_time || !base_time || own_time->median() <= 0) return std::nullopt;
+  return base_time->median() / own_time->median() * run.work.items / base->work.items;
+}
+
+}  // namespace gpulab

@@ -1,0 +1,76 @@
+// Everything that one invocation found out, and the forms in which it is written. docs/record.md describes the keys.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/device.hpp"
+#include "harness/problem.hpp"
+#include "harness/timing.hpp"
+
+namespace gpulab {
+
+enum class Status : std::uint8_t { ok, wrong, failed, skipped };
+
+std::string name_of(Status status);
+
+// One variant, at one block size or thread count.
+struct Run {
+  std::string variant;  // "cuda/warp-shuffle"
+  Backend backend = Backend::cpu;
+  std::optional<unsigned> width;
+  Fields problem;
+  Status status = Status::skipped;
+  std::string reason;
+  std::vector<std::string> notes;
+
+  // Only where the status is ok.
+  Fields result;
+  Work work;
+  std::optional<Timing> compute;
+  std::optional<Timing> end_to_end;
+  std::optional<Rate> rate;
+};
+
+// A back end that was wanted: its device, or why there is none.
+struct BackendReport {
+  Backend backend = Backend::cpu;
+  std::optional<DeviceInfo> device;
+  std::optional<Limits> limits;
+  std::string why_absent;
+};
+
+// One of a run's two clocks.
+using Clock = std::optional<Timing> Run::*;
+
+struct Record {
+  std::string program;
+  std::string command_line;
+  std::string serial_variant;  // the baseline of "speed-up over serial"
+  Fields problem;
+  std::vector<BackendReport> backends;
+  std::vector<Run> runs;
+
+  const BackendReport& report_of(Backend backend) const;
+  std::size_t count(Status status) const;
+  const Run* serial_run() const;
+  // Null if no run of that back end has that time.
+  const Run* fastest(Backend backend, Clock clock = &Run::compute) const;
+  // The time that the device's measured limits allow for the run's work, over the time that it took.
+  std::optional<double> share_of_limit(const Run& run) const;
+};
+
+// How many times faster `run` is than `base`, for the same amount of work. Empty if either has no such time.
+std::optional<double> speedup(const Run& run, const Run* base, Clock clock = &Run::compute);
+
+std::string to_json(const Record& record);
+std::string to_csv(const Record& record);
+std::string to_table(const Record& record);
+std::string to_summary_line(const Record& record);
+
+// "size 1000, op sum"
+std::string to_text(const Fields& fields);
+
+}  // namespace gpulab

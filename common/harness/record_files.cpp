@@ -1,0 +1,139 @@
+// The record as JSON and as CSV. The CSV is the JSON's runs laid flat, so the two cannot disagree.
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ctime>
+#include <nlohmann/json.hpp>
+
+#include "cpu/host.hpp"
+#include "harness/build_info.hpp"
+#include "harness/record.hpp"
+
+namespace gpulab {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int schema_version = 1;
+
+Json json_of(const Fields& fields) {
+  Json object = Json::object();
+  for (const auto& [key, value] : fields) object[key] = std::visit([](const auto& held) { return Json(held); }, value);
+  return object;
+}
+
+Json json_of(const Timing& timing) {
+  return {{"median", timing.median()}, {"min", timing.min()},        {"max", timing.max()},
+          {"spread", timing.spread()}, {"noisy", timing.is_noisy()}, {"samples", timing.samples}};
+}
+
+Json json_of(const DeviceInfo& device, const std::optional<Limits>& limits) {
+  Json object = {{"backend", name_of(device.backend)},
+                 {"name", device.name},
+                 {"type", device.is_cpu ? "cpu" : "gpu"},
+                 {"memory_bytes", device.memory_bytes},
+                 {"compute_units", device.compute_units}};
+  if (limits) {
+    object["measured_gb_per_s"] = limits->gb_per_s;
+    object["measured_gflop_per_s"] = limits->gflop_per_s;
+  }
+  return object;
+}
+
+Json json_of(const Run& run, const Record& record) {
+  const std::optional<DeviceInfo>& device = record.report_of(run.backend).device;
+  Json object = {{"variant", run.variant},
+                 {"backend", name_of(run.backend)},
+                 {"device", device ? device->name : ""},
+                 {"problem", json_of(run.problem)},
+                 {"status", name_of(run.status)}};
+  if (run.width) object[run.backend == Backend::cpu ? "threads" : "block_size"] = *run.width;
+  if (!run.notes.empty()) object["notes"] = run.notes;
+  if (run.status != Status::ok) {
+    object["reason"] = run.reason;
+    return object;
+  }
+  if (run.compute) object["compute_ms"] = json_of(*run.compute);
+  if (run.end_to_end) object["end_to_end_ms"] = json_of(*run.end_to_end);
+  object["work"] = {{"bytes", run.work.bytes}, {"operations", run.work.operations}};
+  if (run.rate) object["rate"] = {{"value", run.rate->value}, {"unit", run.rate->unit}};
+  if (const auto share = record.share_of_limit(run)) object["share_of_limit"] = *share;
+  if (const auto ratio = speedup(run, record.serial_run())) object["speedup_over_serial"] = *ratio;
+  if (const auto ratio = speedup(run, record.fastest(Backend::cpu))) object["speedup_over_best_cpu"] = *ratio;
+  object["result"] = json_of(run.result);
+  return object;
+}
+
+// A file's name need not be valid UTF-8, and JSON must be.
+std::string dump(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string csv_cell(const Json& value) {
+  if (value.is_null()) return "";
+  if (value.is_number() || value.is_boolean()) return dump(value);
+  const std::string text = value.is_string() ? value.get<std::string>() : dump(value);
+  // A spreadsheet would run text that starts like a formula. An apostrophe keeps it text.
+  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
+
+// {"compute_ms": {"median": 1}} becomes {"compute_ms_median": 1}.
+Json flatten(const Json& run) {
+  Json row = Json::object();
+  for (const auto& [key, value] : run.items()) {
+    if (!value.is_object()) {
+      row[key] = value;
+      continue;
+    }
+    for (const auto& [part, inner] : value.items()) {
+      row[fmt::format("{}_{}", key, part)] = part == "samples" ? Json(inner.size()) : inner;
+    }
+  }
+  return row;
+}
+
+}  // namespace
+
+std::string to_json(const Record& record) {
+  Json devices = Json::array();
+  for (const BackendReport& report : record.backends) {
+    if (report.device) devices.push_back(json_of(*report.device, report.limits));
+  }
+  Json runs = Json::array();
+  for (const Run& run : record.runs) runs.push_back(json_of(run, record));
+
+  const Json machine = {
+      {"cpu", host_cpu_name()}, {"threads", host_threads()}, {"compiler", compiler_name()}, {"devices", devices}};
+  const Json whole = {{"schema_version", schema_version},
+                      {"program", record.program},
+                      {"command_line", record.command_line},
+                      {"time", fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)))},
+                      {"git_commit", git_commit()},
+                      {"machine", machine},
+                      {"runs", runs}};
+  return dump(whole, 2) + '\n';
+}
+
+std::string to_csv(const Record& record) {
+  // These come first in every file, whatever ran. The other keys follow in the order in which they appear.
+  std::vector<std::string> columns{"program", "variant", "backend",    "device",            "status",
+                                   "reason",  "threads", "block_size", "compute_ms_median", "end_to_end_ms_median"};
+  std::vector<Json> rows;
+  for (const Run& run : record.runs) {
+    Json& row = rows.emplace_back(flatten(json_of(run, record)));
+    row["program"] = record.program;
+    for (const auto& item : row.items()) {
+      if (std::ranges::count(columns, item.key()) == 0) columns.push_back(item.key());
+    }
+  }
+  std::string text = fmt::format("{}\n", fmt::join(columns, ","));
+  for (Json& row : rows) {
+    for (const std::string& column : columns) text += csv_cell(row[column]) + (column == columns.back() ? '\n' : ',');
+  }
+  return text;
+}
+
+}  // namespace gpulab

@@ -1,0 +1,182 @@
+// The record as people read it: a table that fits 80 columns, and a summary in one line.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <sstream>
+
+#include "harness/record.hpp"
+
+namespace gpulab {
+namespace {
+
+constexpr std::size_t page_width = 80;
+constexpr std::size_t name_width = 25;
+
+// Three significant digits, and no exponent.
+std::string figure(double value) {
+  const int decimals = value > 0 ? std::clamp(2 - static_cast<int>(std::floor(std::log10(value))), 0, 6) : 0;
+  return fmt::format("{:.{}f}", value, decimals);
+}
+
+// A figure for a narrow column, where the digits of a hopeless result matter less than the alignment.
+std::string short_figure(std::optional<double> value, const char* unit) {
+  if (!value) return "-";
+  if (*value < 0.001) return fmt::format("<.001{}", unit);
+  return (*value < 0.1 ? fmt::format("{:.3f}", *value) : figure(*value)) + unit;
+}
+
+std::string time_cell(const std::optional<Timing>& timing) {
+  if (!timing) return "- ";
+  return figure(timing->median()) + (timing->is_noisy() ? "~" : " ");
+}
+
+// Breaks text at spaces. Text with lines of its own, such as a compiler's log, is left whole.
+std::string wrap(const std::string& start, const std::string& text) {
+  if (text.find('\n') != std::string::npos) return start + ' ' + text + '\n';
+  std::string lines;
+  std::string line = start;
+  std::istringstream words(text);
+  for (std::string word; words >> word; line += (line.empty() ? "" : " ") + word) {
+    if (line.size() + 1 + word.size() <= page_width) continue;
+    lines += line + '\n';
+    line = "     ";
+  }
+  return lines + line + '\n';
+}
+
+std::string label(const Run& run, const Record& record) {
+  const bool at_several_widths = std::ranges::count(record.runs, run.variant, &Run::variant) > 1;
+  return at_several_widths && run.width ? fmt::format("{} @{}", run.variant, *run.width) : run.variant;
+}
+
+std::string row(const Run& run, const Record& record) {
+  std::string name = fmt::format("{:<{}}", label(run, record), name_width);
+  if (name.size() > name_width) name += fmt::format("\n{:{}}", "", name_width);
+  if (run.status != Status::ok) return wrap(name, name_of(run.status) + ": " + run.reason);
+  if (!run.compute && !run.end_to_end) return name + " ok\n";
+
+  const std::optional<double> share = record.share_of_limit(run);
+  const bool has_spread = run.compute && run.compute->samples.size() > 1;
+  return fmt::format("{}{:>10}{:>4}{:>10}{:>8}{:>7}{:>8}{:>8}\n", name, time_cell(run.compute),
+                     has_spread ? fmt::format("{:.0f}%", 100 * run.compute->spread()) : "-", time_cell(run.end_to_end),
+                     short_figure(run.rate ? std::optional(run.rate->value) : std::nullopt, ""),
+                     share ? fmt::format("{:.1f}%", 100 * *share) : "-",
+                     short_figure(speedup(run, record.serial_run()), "x"),
+                     short_figure(speedup(run, record.fastest(Backend::cpu)), "x"));
+}
+
+std::string column_titles(const Record& record) {
+  if (std::ranges::none_of(record.runs, [](const Run& run) { return run.end_to_end.has_value(); })) return "";
+  const auto rated = std::ranges::find_if(record.runs, [](const Run& run) { return run.rate.has_value(); });
+  const std::string unit = rated == record.runs.end() ? "" : rated->rate.value_or(Rate{}).unit;
+  return fmt::format("\n{:{}}{:>9}{:>14}{:>9}{:>7}{:>16}\n", "", name_width, "compute", "end to end", "", "of",
+                     "speed-up over") +
+         fmt::format("{:{}}{:>9}{:>5}{:>9}{:>9}{:>7}{:>7}{:>9}\n", "variant", name_width, "ms", "+/-", "ms", unit,
+                     "limit", "serial", "best CPU");
+}
+
+std::string heading(const BackendReport& report) {
+  if (!report.device) return fmt::format("\n{} skipped: {}\n", name_of(report.backend), report.why_absent);
+  std::string text = report.device->name;
+  if (report.device->is_cpu && report.backend != Backend::cpu) text += ", a CPU";
+  if (report.limits) {
+    text += fmt::format(" (limits {:.0f} GB/s, {:.0f} GFLOP/s)", report.limits->gb_per_s, report.limits->gflop_per_s);
+  }
+  return '\n' + wrap(name_of(report.backend) + ':', text);
+}
+
+std::string footnotes(const Record& record) {
+  std::map<std::string, std::vector<std::string>> variants_by_note;
+  bool any_noisy = false;
+  for (const Run& run : record.runs) {
+    any_noisy |= (run.compute && run.compute->is_noisy()) || (run.end_to_end && run.end_to_end->is_noisy());
+    for (const std::string& note : run.notes) {
+      std::vector<std::string>& variants = variants_by_note[note];
+      if (std::ranges::count(variants, run.variant) == 0) variants.push_back(run.variant);
+    }
+  }
+  std::string text = any_noisy ? "~ noisy: the samples spread by more than 5% around this median\n" : "";
+  for (const auto& [note, variants] : variants_by_note) {
+    text += wrap("*", fmt::format("{}: {}", fmt::join(variants, ", "), note));
+  }
+  return text;
+}
+
+// Whether the device was worth it, with and without the transfers.
+std::string comparison(const Record& record, Backend backend) {
+  const Run* best_cpu = record.fastest(Backend::cpu);
+  const auto against_cpu = [&](Clock clock) -> std::string {
+    const Run* best = record.fastest(backend, clock);
+    const std::optional<double> ratio = best == nullptr ? std::nullopt : speedup(*best, best_cpu, clock);
+    return ratio ? fmt::format("{}x {}", figure(std::max(*ratio, 1 / *ratio)), *ratio >= 1 ? "faster" : "slower") : "";
+  };
+  const std::string computing = against_cpu(&Run::compute);
+  if (backend == Backend::cpu || computing.empty()) return "";
+  return wrap("", fmt::format("Best {} against best cpu: {} computing, {} end to end.", name_of(backend), computing,
+                              against_cpu(&Run::end_to_end)));
+}
+
+std::string verdicts(const Record& record) {
+  std::string text = fmt::format("{} ok", record.count(Status::ok));
+  for (const Status status : {Status::wrong, Status::failed, Status::skipped}) {
+    // A back end that is absent has said so once. Its variants are not counted as well.
+    const auto count = std::ranges::count_if(record.runs, [&](const Run& run) {
+      return run.status == status && record.report_of(run.backend).device;
+    });
+    if (count > 0) text += fmt::format(", {} {}", count, name_of(status));
+  }
+  return text;
+}
+
+struct ValueText {
+  std::string operator()(const std::vector<std::uint64_t>& list) const {
+    return fmt::format("[{}]", fmt::join(list, " "));
+  }
+  std::string operator()(double number) const { return fmt::format("{:.10g}", number); }
+  std::string operator()(const auto& value) const { return fmt::format("{}", value); }
+};
+
+}  // namespace
+
+std::string to_text(const Fields& fields) {
+  std::string text;
+  for (const auto& [key, value] : fields) {
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", key, std::visit(ValueText{}, value));
+  }
+  return text;
+}
+
+std::string to_table(const Record& record) {
+  std::string text = wrap(record.program + ':', to_text(record.problem)) + column_titles(record);
+  for (const BackendReport& report : record.backends) {
+    text += heading(report);
+    for (const Run& run : record.runs) {
+      if (report.device && run.backend == report.backend) text += row(run, record);
+    }
+  }
+  text += '\n' + footnotes(record);
+  for (const BackendReport& report : record.backends) text += comparison(record, report.backend);
+
+  const Run* last_right = nullptr;
+  for (const Run& run : record.runs) {
+    if (run.status == Status::ok) last_right = &run;
+  }
+  if (last_right != nullptr) text += wrap("Result of " + last_right->variant + ':', to_text(last_right->result));
+  return text + "Checked: " + verdicts(record) + ".\n";
+}
+
+std::string to_summary_line(const Record& record) {
+  std::string line = fmt::format("{:<12}{:<17}", record.program, verdicts(record));
+  for (const BackendReport& report : record.backends) {
+    const Run* best = record.fastest(report.backend);
+    if (best == nullptr || !best->compute || !report.device) continue;
+    const bool is_on_cpu = report.backend != Backend::cpu && report.device->is_cpu;
+    line += fmt::format(" {:<15}", fmt::format("{}{} {} ms", name_of(report.backend), is_on_cpu ? " (on a CPU)" : "",
+                                               figure(best->compute->median())));
+  }
+  return line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+}
+
+}  // namespace gpulab

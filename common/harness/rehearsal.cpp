@@ -1,0 +1,64 @@
+#include "harness/rehearsal.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/errors.hpp"
+#include "harness/memory.hpp"
+#include "harness/record.hpp"
+#include "harness/trial.hpp"
+
+namespace gpulab {
+namespace {
+
+// A prime that fills a few of the largest blocks, and leaves three elements over after 16-byte loads.
+constexpr std::size_t awkward_size = 2063;
+
+// A copy that takes this long is past the launch overhead, so its time scales.
+constexpr double telling_run_ms = 40;
+
+// A small copy sits in the cache, where the same work can be this many times quicker.
+constexpr double cache_advantage = 50;
+
+// The time of one run on `copy`, once it has proved right there. Empty if the variant declines it.
+std::optional<double> try_on(Problem& copy, const Variant& variant, Device& device, const Request& request) {
+  try {
+    const std::unique_ptr<Workspace> workspace = device.make_workspace(request);
+    Trial trial(variant, copy, *workspace);
+    trial.check();  // this first run also pays for loading the kernel
+    return trial.rough_time_ms();
+  } catch (const Skip&) {
+    return std::nullopt;
+  } catch (const WrongAnswer& wrong) {
+    throw WrongAnswer(fmt::format("on a small trial ({}), {}", to_text(copy.describe()), wrong.what()));
+  }
+}
+
+}  // namespace
+
+Problem* Rehearsal::copy_of_size(std::size_t size) {
+  if (!copies_.contains(size)) copies_[size] = problem_.smaller(size);
+  return copies_[size].get();
+}
+
+void Rehearsal::check(const Variant& variant, Device& device, const Request& request) {
+  Problem* copy = problem_.size() > awkward_size ? copy_of_size(awkward_size) : nullptr;
+  if (copy != nullptr) try_on(*copy, variant, device, request);
+}
+
+double Rehearsal::forecast_ms(const Variant& variant, Device& device, const Request& request, double limit_ms) {
+  double forecast = 0;
+  for (std::size_t size = awkward_size; size <= problem_.size() / 4; size *= 3) {
+    // The copies stay for the next variant, so they must not crowd out the real problem.
+    if (!copies_.contains(size) && problem_.footprint() / problem_.size() * size > free_host_memory() / 8) break;
+    Problem* copy = copy_of_size(size);
+    if (copy == nullptr) continue;
+
+    const std::optional<double> time_ms = try_on(*copy, variant, device, request);
+    if (!time_ms) return 0;  // let it give its own reason, for the real problem
+    forecast = *time_ms * problem_.work().items / copy->work().items;
+    if (*time_ms > telling_run_ms || forecast * cache_advantage < limit_ms) break;
+  }
+  return forecast;
+}
+
+}  // namespace gpulab

@@ -1,0 +1,98 @@
+#include "harness/selection.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "harness/errors.hpp"
+
+namespace gpulab {
+namespace {
+
+constexpr std::array all_backends{Backend::cpu, Backend::cuda, Backend::opencl, Backend::sim};
+
+Ladder ladder_of(Backend backend) {
+  if (backend == Backend::cpu) return cpu_ladder();
+  if (backend == Backend::cuda) return cuda_ladder();
+  return backend == Backend::opencl ? opencl_ladder() : Ladder{};
+}
+
+std::unique_ptr<Device> open_device(Backend backend, const Options& options) {
+  if (backend == Backend::cpu) return open_cpu_device();
+  if (backend == Backend::cuda) return open_cuda_device(options.cuda_device);
+  if (backend == Backend::opencl) return open_opencl_device(options.opencl_device);
+  throw Unavailable("this build has no CUDA simulator");
+}
+
+Backend backend_of_variant(const std::string& name) {
+  const std::size_t slash = name.find('/');
+  if (slash == std::string::npos) {
+    throw InputError(fmt::format("--variant: '{}' lacks its back end, as in cpu/{}; --list shows them", name, name));
+  }
+  return parse_backend(name.substr(0, slash));
+}
+
+void check_variant_name(const std::string& name, const Options& options) {
+  const Backend backend = backend_of_variant(name);
+  if (!options.backends.empty() && std::ranges::count(options.backends, backend) == 0) {
+    throw InputError(fmt::format("--variant {} is not on a back end that --backend names", name));
+  }
+  // An empty ladder was not built. Opening its device will say so.
+  const Ladder ladder = ladder_of(backend);
+  if (!ladder.empty() && std::ranges::count(ladder, name.substr(name.find('/') + 1), &Variant::name) == 0) {
+    throw InputError(fmt::format("--variant: there is no '{}'; --list shows the variants", name));
+  }
+}
+
+// The selection with no device opened yet.
+std::vector<Selection> choose(const Options& options) {
+  std::vector<Backend> named = options.variants.empty() ? options.backends : std::vector<Backend>{};
+  for (const std::string& name : options.variants) {
+    check_variant_name(name, options);
+    named.push_back(backend_of_variant(name));
+  }
+
+  std::vector<Selection> selections;
+  for (const Backend backend : all_backends) {
+    if (named.empty() ? backend == Backend::sim : std::ranges::count(named, backend) == 0) continue;
+    Selection& selection = selections.emplace_back();
+    selection.backend = backend;
+    selection.by_name = !named.empty() || (backend == Backend::cuda && options.cuda_device) ||
+                        (backend == Backend::opencl && options.opencl_device);
+    for (const Variant& variant : ladder_of(backend)) {
+      if (options.variants.empty() || std::ranges::count(options.variants, selection.full_name(variant)) > 0) {
+        selection.variants.push_back(variant);
+      }
+    }
+  }
+  return selections;
+}
+
+}  // namespace
+
+std::vector<Selection> select_variants(const Options& options) {
+  std::vector<Selection> selections = choose(options);
+  for (Selection& selection : selections) {
+    try {
+      selection.device = open_device(selection.backend, options);
+    } catch (const std::runtime_error& error) {
+      // Not only Unavailable: a device that is busy or broken must not keep the other back ends from running.
+      if (selection.by_name) throw Unavailable(name_of(selection.backend) + " cannot run here: " + error.what());
+      selection.why_absent = error.what();
+    }
+  }
+  return selections;
+}
+
+std::string list_variants(const Options& options) {
+  std::string text;
+  for (const Selection& selection : choose(options)) {
+    for (const Variant& variant : selection.variants) {
+      text += fmt::format("{:<25} {}\n", selection.full_name(variant), variant.idea);
+    }
+  }
+  return text;
+}
+
+}  // namespace gpulab

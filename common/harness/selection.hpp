@@ -1,0 +1,30 @@
+// Turns --backend and --variant into the list of what will run, with each back end's device open.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "harness/ladder.hpp"
+#include "harness/options.hpp"
+
+namespace gpulab {
+
+struct Selection {
+  Backend backend = Backend::cpu;
+  Ladder variants;
+  bool by_name = false;            // the user asked for this back end, or for one of its variants
+  std::unique_ptr<Device> device;  // null if it cannot run here
+  std::string why_absent;
+
+  // "cuda/warp-shuffle"
+  std::string full_name(const Variant& variant) const { return name_of(backend) + '/' + variant.name; }
+};
+
+// Throws InputError for a name that does not exist, and Unavailable for one that cannot run here.
+std::vector<Selection> select_variants(const Options& options);
+
+// The text of --list. It opens no device.
+std::string list_variants(const Options& options);
+
+}  // namespace gpulab

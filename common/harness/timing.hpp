@@ -1,0 +1,33 @@
+// A clock's samples, their summary, and the rule for when there are enough.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace gpulab {
+
+// In milliseconds. All but `samples` itself need at least one sample.
+struct Timing {
+  std::vector<double> samples;
+
+  double min() const { return quantile(0); }
+  double median() const { return quantile(0.5); }
+  double max() const { return quantile(1); }
+  // Half the range of the middle half of the samples, as a share of the median.
+  double spread() const;
+  bool is_noisy() const;
+  // The default stopping rule, given the time spent on sampling so far.
+  bool is_enough(double elapsed_ms) const;
+
+ private:
+  double quantile(double share) const;
+};
+
+// The shortest of a few timed runs after a warm-up: how a device's limit is measured.
+template <class TimedRun>
+double best_of_few_ms(const TimedRun& timed_run) {
+  timed_run();
+  return Timing{{timed_run(), timed_run(), timed_run(), timed_run(), timed_run()}}.min();
+}
+
+}  // namespace gpulab

@@ -1,0 +1,127 @@
+#include "harness/trial.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/errors.hpp"
+
+namespace gpulab {
+namespace {
+
+// A run as long as this has warmed itself up.
+constexpr double long_run_ms = 50;
+
+// A check as quick as this follows every sample, which catches a race that strikes one run in twenty.
+constexpr double quick_check_ms = 1;
+
+Plan prepare(const Variant& variant, Problem& problem, Workspace& workspace) {
+  problem.begin_variant();
+  Plan plan = variant.prepare(problem, workspace);
+  if (!plan.compute && !plan.end_to_end) throw std::logic_error("it returned a Plan with nothing to run");
+  return plan;
+}
+
+}  // namespace
+
+Trial::Trial(const Variant& variant, Problem& problem, Workspace& workspace)
+    : problem_(problem), workspace_(workspace), plan_(prepare(variant, problem, workspace)) {}
+
+void Trial::run_end_to_end() {
+  if (plan_.end_to_end) {
+    plan_.end_to_end();
+  } else {
+    workspace_.upload();
+    plan_.compute();
+    workspace_.download();
+  }
+  workspace_.wait();
+}
+
+// The device's copy of the input goes too, so that no variant can leave out a transfer and still be right.
+void Trial::poison_everything() {
+  workspace_.poison_device_inputs();
+  workspace_.poison_device_outputs();
+  workspace_.poison_host_outputs();
+  workspace_.wait();
+}
+
+void Trial::check_device_answer() {
+  workspace_.download();
+  problem_.check();
+  workspace_.check_guards();
+}
+
+void Trial::check_host_answer() {
+  workspace_.collect_pinned_outputs();
+  problem_.check();
+  workspace_.check_guards();
+}
+
+void Trial::check() {
+  if (plan_.compute) {
+    workspace_.upload();
+    workspace_.poison_device_outputs();
+    workspace_.poison_host_outputs();
+    first_run_ms_ = host_time_ms([&] {
+      plan_.compute();
+      workspace_.wait();
+    });
+    check_device_answer();
+  }
+  if (plan_.end_to_end) {
+    poison_everything();
+    first_run_ms_ = host_time_ms([&] { run_end_to_end(); });
+    check_host_answer();
+  }
+}
+
+double Trial::rough_time_ms() {
+  workspace_.upload();
+  workspace_.wait();
+  return host_time_ms([&] {
+    (plan_.compute ? plan_.compute : plan_.end_to_end)();
+    workspace_.wait();
+  });
+}
+
+std::optional<Timing> Trial::time_compute(std::optional<std::size_t> repeat) {
+  if (!plan_.compute) return std::nullopt;
+  workspace_.upload();
+  const auto timed_run = [&] {
+    workspace_.poison_host_outputs();
+    workspace_.poison_device_outputs();
+    workspace_.flush_cache();
+    return workspace_.time_ms(plan_.compute);
+  };
+  return sample(timed_run, [&] { check_device_answer(); }, repeat);
+}
+
+Timing Trial::time_end_to_end(std::optional<std::size_t> repeat) {
+  const auto timed_run = [&] {
+    poison_everything();
+    workspace_.flush_cache();
+    workspace_.wait();
+    return host_time_ms([&] { run_end_to_end(); });
+  };
+  return sample(timed_run, [&] { check_host_answer(); }, repeat);
+}
+
+Timing Trial::sample(const std::function<double()>& timed_run, const Action& check,
+                     std::optional<std::size_t> repeat) const {
+  if (first_run_ms_ < long_run_ms) timed_run();
+
+  Timing timing;
+  double elapsed_ms = 0;
+  double check_ms = 0;
+  for (bool is_last = false; !is_last;) {
+    elapsed_ms += host_time_ms([&] { timing.samples.push_back(timed_run()); });
+    is_last = repeat ? timing.samples.size() == *repeat : timing.is_enough(elapsed_ms);
+    try {
+      if (is_last || check_ms < quick_check_ms) check_ms = host_time_ms(check);
+    } catch (const WrongAnswer& wrong) {
+      throw WrongAnswer(fmt::format("right on its first call, but not on a later one: {}", wrong.what()));
+    }
+  }
+  return timing;
+}
+
+}  // namespace gpulab

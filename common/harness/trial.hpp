@@ -1,0 +1,41 @@
+// One variant on one problem: set it up, check it, time it, and check it again. docs/timing.md gives the rules.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "harness/device.hpp"
+#include "harness/ladder.hpp"
+#include "harness/timing.hpp"
+
+namespace gpulab {
+
+// Every method passes on what the variant or the check throws: Skip, WrongAnswer or an error.
+class Trial {
+ public:
+  Trial(const Variant& variant, Problem& problem, Workspace& workspace);
+
+  // Runs each of the variant's paths once, and checks the answer. Call it before timing.
+  void check();
+  // One run by the host's clock, unchecked: enough to tell a slow variant from a fast one.
+  double rough_time_ms();
+
+  // With no `repeat`, until the median settles. Empty for a variant that overlaps its copies with its compute.
+  std::optional<Timing> time_compute(std::optional<std::size_t> repeat);
+  Timing time_end_to_end(std::optional<std::size_t> repeat);
+
+ private:
+  void run_end_to_end();
+  void poison_everything();
+  void check_device_answer();
+  void check_host_answer();
+  Timing sample(const std::function<double()>& timed_run, const Action& check, std::optional<std::size_t> repeat) const;
+
+  Problem& problem_;
+  Workspace& workspace_;
+  Plan plan_;
+  double first_run_ms_ = 0;
+};
+
+}  // namespace gpulab

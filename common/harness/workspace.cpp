@@ -1,0 +1,33 @@
+#include "harness/workspace.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#include "harness/errors.hpp"
+
+namespace gpulab {
+
+void Workspace::note(const std::string& text) {
+  if (std::ranges::find(notes_, text) == notes_.end()) notes_.push_back(text);
+}
+
+void Workspace::skip_unless_named(const std::string& reason) const {
+  if (!request_.by_name) throw Skip(reason + "; --variant runs it anyway");
+}
+
+void Workspace::poison_host_outputs() {
+  for (const std::span<std::byte> output : host_outputs_) std::ranges::fill(output, std::byte{poison_byte});
+}
+
+unsigned Workspace::choose_width(unsigned preferred) {
+  width_used_ = request_.width.value_or(preferred);
+  return *width_used_;
+}
+
+double host_time_ms(const Action& action) {
+  const auto start = std::chrono::steady_clock::now();
+  action();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace gpulab

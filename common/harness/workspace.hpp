@@ -1,0 +1,92 @@
+// One variant's stay on one device: its memory, its settings and its clock. Each back end derives its own.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace gpulab {
+
+using Action = std::function<void()>;
+
+// What a variant hands back. All that it did before returning is set-up, outside both clocks.
+struct Plan {
+  // From the input on the device to the answer on the device.
+  Action compute = nullptr;
+  // From host memory to host memory. Left empty, it is: copy the input in, compute, copy the answer out.
+  Action end_to_end = nullptr;
+};
+
+// What the user asked of this run.
+struct Request {
+  std::optional<unsigned> width = std::nullopt;  // one value of --block-size, or of --threads on the CPU
+  std::optional<std::size_t> max_memory = std::nullopt;
+  bool by_name = false;  // named in --variant
+};
+
+// As a float this is NaN, and as an index it is out of range: no check accepts it.
+inline constexpr unsigned char poison_byte = 0xFF;
+
+// How many groups of `per_group` it takes to cover `count`.
+constexpr std::size_t divide_up(std::size_t count, std::size_t per_group) {
+  return (count + per_group - 1) / per_group;
+}
+
+class Workspace {
+ public:
+  explicit Workspace(const Request& request) : request_(request) {}
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+  virtual ~Workspace() = default;
+
+  // For variants.
+
+  // A part of the answer that host code writes.
+  template <class T>
+  T* host_output(std::vector<T>& array) {
+    poison_before_each_run(std::as_writable_bytes(std::span(array)));
+    return array.data();
+  }
+  // Something that a reader of the figures must know. It goes under the table and into the record.
+  void note(const std::string& text);
+  // Declines the problem, unless the user named this variant in order to see what happens.
+  void skip_unless_named(const std::string& reason) const;
+
+  // For the harness. The defaults are right for the CPU, which works on the problem's own arrays.
+
+  virtual bool has_own_memory() const { return false; }
+  virtual void upload() {}
+  virtual void download() {}
+  virtual void poison_device_inputs() {}
+  virtual void poison_device_outputs() {}
+  void poison_host_outputs();
+  virtual void collect_pinned_outputs() {}
+  virtual void check_guards() {}
+  // Returns when the device is idle, and throws if anything went wrong on it.
+  virtual void wait() {}
+  virtual void flush_cache() = 0;
+  virtual double time_ms(const Action& action) = 0;
+
+  const Request& request() const { return request_; }
+  const std::vector<std::string>& notes() const { return notes_; }
+  // Empty if the variant never asked for its block size or thread count, which means that its shape is fixed.
+  std::optional<unsigned> width_used() const { return width_used_; }
+
+ protected:
+  unsigned choose_width(unsigned preferred);
+  void poison_before_each_run(std::span<std::byte> host_array) { host_outputs_.push_back(host_array); }
+
+ private:
+  Request request_;
+  std::vector<std::span<std::byte>> host_outputs_;
+  std::vector<std::string> notes_;
+  std::optional<unsigned> width_used_;
+};
+
+// The time that `action` takes by the host's steady clock.
+double host_time_ms(const Action& action);
+
+}  // namespace gpulab

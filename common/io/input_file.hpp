@@ -1,0 +1,34 @@
+// Reading a user's file, gzipped or not.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "harness/errors.hpp"
+
+namespace gpulab {
+
+struct InputFile {
+  // Reads it whole. Throws InputError if it is missing, empty, cut short, or too large for the memory that is free.
+  explicit InputFile(std::string file_path);
+
+  // Such as ".npy": in lower case, and without a final ".gz".
+  std::string extension() const;
+  // The bytes less a byte-order mark. Throws InputError if they are not text.
+  std::string_view text() const;
+
+  // Errors that say where: "points.csv: line 3: ..."
+  InputError error(const std::string& cause) const;
+  InputError error(std::size_t line, const std::string& cause) const;
+
+  std::string path;
+  std::string bytes;
+};
+
+// For a message: in quotes, shortened, and with nothing that a terminal would act on.
+std::string quote(std::string_view text);
+
+std::string lower_case(std::string_view text);
+
+}  // namespace gpulab

@@ -1,0 +1,93 @@
+#include "io/output_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+
+#include "harness/errors.hpp"
+
+namespace gpulab {
+namespace {
+
+namespace fs = std::filesystem;
+
+InputError cannot_write(const std::string& path, int cause) {
+  return InputError{fmt::format("cannot write {}: {}", path, std::strerror(cause))};
+}
+
+}  // namespace
+
+OutputFile::OutputFile(const std::string& path) {
+  if (path == "-" || path == "/dev/stdout") {
+    stream_ = STDOUT_FILENO;
+    return;
+  }
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (fs::is_directory(status)) throw cannot_write(path, EISDIR);
+  if (fs::exists(status) && access(path.c_str(), W_OK) != 0) throw cannot_write(path, errno);
+  if (fs::is_other(status)) {
+    path_ = first_path_ = path;
+    return;
+  }
+  // Through any link, so that the file is replaced and the link is kept.
+  path_ = fs::weakly_canonical(fs::absolute(path), error).string();
+  if (error) throw cannot_write(path, error.value());
+  first_path_ = fmt::format("{}.{}.partial", path_, getpid());
+  if (!std::ofstream(first_path_)) throw cannot_write(path, errno);
+  fs::remove(first_path_);
+}
+
+OutputFile OutputFile::standard_error() {
+  OutputFile file("-");
+  file.stream_ = STDERR_FILENO;
+  return file;
+}
+
+bool OutputFile::is_standard_output() const { return stream_ == STDOUT_FILENO; }
+
+bool OutputFile::would_replace(const std::string& other_path) const {
+  std::error_code either_is_missing;
+  return fs::equivalent(path_, other_path, either_is_missing);
+}
+
+void OutputFile::write(const std::function<void(std::ostream&)>& contents) const {
+  if (stream_ >= 0) {
+    std::ostream& out = is_standard_output() ? std::cout : std::cerr;
+    contents(out);
+    if (!out.flush() && is_standard_output()) throw cannot_write("standard output", errno);
+    return;
+  }
+  std::ofstream out(first_path_, std::ios::binary);
+  contents(out);
+  out.close();
+  const bool needs_rename = first_path_ != path_;
+  if (out && (!needs_rename || std::rename(first_path_.c_str(), path_.c_str()) == 0)) return;
+  const int cause = errno;
+  if (needs_rename) unlink(first_path_.c_str());
+  throw cannot_write(path_, cause);
+}
+
+void OutputFile::write_in_signal_handler(std::string_view text) const noexcept {
+  const int descriptor = stream_ >= 0 ? stream_ : open(first_path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0666);
+  const bool is_whole = write_all(descriptor, text);
+  if (first_path_ == path_) return;
+  if (!is_whole || std::rename(first_path_.c_str(), path_.c_str()) != 0) unlink(first_path_.c_str());
+}
+
+bool write_all(int descriptor, std::string_view text) noexcept {
+  while (!text.empty()) {
+    const ssize_t written = ::write(descriptor, text.data(), text.size());
+    if (written <= 0) return false;
+    text.remove_prefix(static_cast<std::size_t>(written));
+  }
+  return true;
+}
+
+}  // namespace gpulab

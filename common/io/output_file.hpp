@@ -1,0 +1,34 @@
+// A file that is written whole or not at all: first beside its place, then renamed into it.
+#pragma once
+
+#include <functional>
+#include <iosfwd>
+#include <string>
+#include <string_view>
+
+namespace gpulab {
+
+class OutputFile {
+ public:
+  // "-" is standard output. Throws InputError now if the file could not be written later.
+  explicit OutputFile(const std::string& path);
+  static OutputFile standard_error();
+
+  // Throws InputError, and leaves what was there before, if the disk fills up.
+  void write(const std::function<void(std::ostream&)>& contents) const;
+  void write_in_signal_handler(std::string_view text) const noexcept;
+
+  bool is_standard_output() const;
+  bool would_replace(const std::string& other_path) const;
+  bool operator==(const OutputFile&) const = default;
+
+ private:
+  int stream_ = -1;  // standard output or standard error, if it is one of them
+  std::string path_;
+  std::string first_path_;  // the same as path_ for a pipe or a device, which cannot be renamed into
+};
+
+// Safe in a signal handler. False if not all of it was written.
+bool write_all(int descriptor, std::string_view text) noexcept;
+
+}  // namespace gpulab

@@ -1,0 +1,42 @@
+// Cuts text into rows and cells. It passes over comments and blank rows, and knows nothing of what cells mean.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/table.hpp"
+
+namespace gpulab {
+
+struct Row {
+  std::size_t line = 0;                 // where it starts, counted from 1
+  std::vector<std::string_view> cells;  // without the spaces or quotes around them
+  bool has_unclosed_quote = false;
+};
+
+class RowSplitter {
+ public:
+  RowSplitter(std::string_view text, Separator separator);
+
+  // False at the end of the text. `row` is reused, to spare an allocation for each line.
+  bool next(Row& row);
+
+  // The first rows from here on, without moving on.
+  std::vector<Row> peek(std::size_t count) const;
+
+ private:
+  bool at_line_end() const;
+  bool at_separator() const;
+  bool at_comment() const;
+  void skip_spaces();
+  void finish_line();
+  std::string_view take_cell(Row& row);
+
+  std::string_view text_;
+  char separator_;
+  std::size_t position_ = 0;
+  std::size_t line_ = 1;
+};
+
+}  // namespace gpulab

@@ -1,0 +1,13 @@
+// Takes the place of this folder, and of every lesson's opencl/, in a build without OpenCL.
+#include "harness/device.hpp"
+#include "harness/errors.hpp"
+#include "harness/ladder.hpp"
+#include "why_absent.hpp"
+
+namespace gpulab {
+
+Ladder opencl_ladder() { return {}; }
+
+std::unique_ptr<Device> open_opencl_device(std::optional<unsigned> /*index*/) { throw Unavailable(why_no_opencl); }
+
+}  // namespace gpulab
