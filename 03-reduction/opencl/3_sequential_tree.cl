@@ -6,10 +6,11 @@
 
 kernel void reduce(global const float* input, ulong n, global float* partials, local float* tile) {
   const uint t = get_local_id(0);
+  const uint items = get_local_size(0);
   const ulong i = get_global_id(0);
   tile[t] = i < n ? input[i] : IDENTITY;
 
-  for (uint stride = get_local_size(0) / 2; stride > 0; stride /= 2) {
+  for (uint stride = items / 2; stride > 0; stride /= 2) {
     barrier(CLK_LOCAL_MEM_FENCE);  // this round reads what other work-items wrote in the last
     if (t < stride) tile[t] = combine(tile[t], tile[t + stride]);
   }

@@ -4,10 +4,12 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "harness/errors.hpp"
 
@@ -41,6 +43,18 @@ std::optional<std::size_t> first_failure(std::size_t count, const IsRight& is_ri
 // "c[7] is 2.5, expected 3". A value that is still the poison is called what it is: never written.
 WrongAnswer mismatch(const std::string& where, double expected, float found, double tolerance = 0);
 
+// The same for an index, a label or a count: "labels[7] is 2, expected 3".
+WrongAnswer index_mismatch(const std::string& where, const std::string& expected, std::uint32_t found);
+
 double sum_in_float64(std::span<const float> values);
+
+// In float64, between two points of `dims` coordinates.
+double squared_distance(const float* a, const float* b, std::size_t dims);
+
+// The greatest less the least value of each coordinate.
+std::vector<double> extents(std::span<const float> points, std::size_t dims);
+
+// Throws InputError if squared distances between points with these extents would overflow a float, or vanish in one.
+void require_squares_fit_float(const std::vector<double>& extents);
 
 }  // namespace gpulab

@@ -50,6 +50,8 @@ class Problem {
   virtual void check() const = 0;
   // The record's `result`, taken from the answer and never from the reference.
   virtual Fields result(std::optional<double> compute_ms) const = 0;
+  // What a reader must know about an answer that has passed: that only a sample was checked, say.
+  virtual std::vector<std::string> caveats() const { return {}; }
 
   // --print and --output.
   virtual void print(std::ostream& out) const = 0;

@@ -147,6 +147,7 @@ void Runner::try_variant(Slot& slot, Run& run, bool however_slow) {
   run.result = problem_.result(compute_ms);
   run.work = problem_.work();
   run.notes = workspace->notes();
+  for (const std::string& caveat : problem_.caveats()) run.notes.push_back(caveat);
   if (compute_ms > 0) run.rate = problem_.rate(*compute_ms);
 }
 

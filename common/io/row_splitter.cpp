@@ -21,8 +21,8 @@ std::string_view trim(std::string_view cell) {
 
 }  // namespace
 
-RowSplitter::RowSplitter(std::string_view text, Separator separator)
-    : text_(text), separator_(character_of(separator)) {}
+RowSplitter::RowSplitter(std::string_view text, Separator separator, Quotes quotes)
+    : text_(text), separator_(character_of(separator)), quotes_(quotes) {}
 
 bool RowSplitter::at_line_end() const {
   return position_ == text_.size() || text_[position_] == '\n' || text_[position_] == '\r';
@@ -52,7 +52,7 @@ void RowSplitter::finish_line() {
 std::string_view RowSplitter::take_cell(Row& row) {
   skip_spaces();
   const std::size_t start = position_;
-  if (text_.substr(position_, 1) == "\"") {
+  if (quotes_ == Quotes::enclose_cells && text_.substr(position_, 1) == "\"") {
     // Separators and line ends lose their meaning until the closing quote. A doubled quote does not close.
     do {
       const std::size_t quote = text_.find('"', position_ + 1);

@@ -15,9 +15,12 @@ struct Row {
   bool has_unclosed_quote = false;
 };
 
+// In a format that has no quoting, a stray " in a comment must not swallow the lines after it.
+enum class Quotes : std::uint8_t { enclose_cells, are_plain };
+
 class RowSplitter {
  public:
-  RowSplitter(std::string_view text, Separator separator);
+  RowSplitter(std::string_view text, Separator separator, Quotes quotes = Quotes::enclose_cells);
 
   // False at the end of the text. `row` is reused, to spare an allocation for each line.
   bool next(Row& row);
@@ -35,6 +38,7 @@ class RowSplitter {
 
   std::string_view text_;
   char separator_;
+  Quotes quotes_;
   std::size_t position_ = 0;
   std::size_t line_ = 1;
 };

@@ -1,0 +1,16 @@
+// The CPU variants, in order. A new one is a new file in this folder and a line here.
+#include "harness/ladder.hpp"
+#include "job.hpp"
+
+namespace knn::cpu {
+
+static gpulab::Ladder steps() {
+  return {
+      GPULAB_STEP(serial, "each query meets every point, and keeps its best k"),
+      GPULAB_STEP(openmp, "every core takes a share of the queries"),
+  };
+}
+
+}  // namespace knn::cpu
+
+gpulab::Ladder gpulab::cpu_ladder() { return knn::cpu::steps(); }

@@ -1,0 +1,155 @@
+#include "checker.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/checking.hpp"
+#include "harness/problem.hpp"
+
+namespace kmeans {
+
+Checker::Checker(Shape shape, Stopping stopping, std::span<const float> points, const std::vector<float>& start)
+    : shape_(shape),
+      stopping_(stopping),
+      points_(points),
+      mean_tolerances_(gpulab::extents(points, shape.dims)),
+      reference_{std::vector<std::uint32_t>(shape.n), start} {
+  // A mean may be off by its rounding to float, and by what an accurate sum of offsets within the data can lose.
+  for (std::size_t d = 0; d < shape.dims; ++d) {
+    const double extent = mean_tolerances_[d];
+    const double largest = std::abs(points[d]) + extent;
+    mean_tolerances_[d] = gpulab::unit_roundoff * (2 * largest + 16 * extent) + gpulab::smallest_normal;
+    centroid_error_ = std::hypot(centroid_error_, mean_tolerances_[d]);
+  }
+
+  double error = 0;  // the start is exact
+  const auto update = [&] {
+    reference_.centroids = means(reference_);
+    error = centroid_error_;
+  };
+  reference_.iterations[0] = run_lloyd(stopping, [&] { return assign_reference(error); }, update);
+}
+
+bool Checker::assign_reference(double centroid_error) {
+  bool changed = false;
+  bool was_close = false;
+#pragma omp parallel for reduction(|| : changed, was_close) if (shape_.n > 10'000)
+  for (std::size_t i = 0; i < shape_.n; ++i) {
+    const Nearest nearest = find_nearest(i, reference_);
+    changed = changed || nearest.cluster != reference_.labels[i];
+    was_close = was_close || nearest.runner_up - nearest.distance <= 2 * (centroid_error + rounding_in(nearest.distance));
+    reference_.labels[i] = nearest.cluster;
+  }
+  if (was_close && !inertia_at_first_close_call_) inertia_at_first_close_call_ = inertia(reference_);
+  return changed;
+}
+
+double Checker::distance(std::size_t point, const Clustering& clustering, std::size_t cluster) const {
+  const float* centroid = &clustering.centroids[cluster * shape_.dims];
+  return std::sqrt(gpulab::squared_distance(&points_[point * shape_.dims], centroid, shape_.dims));
+}
+
+Checker::Nearest Checker::find_nearest(std::size_t point, const Clustering& clustering) const {
+  Nearest nearest{0, distance(point, clustering, 0), std::numeric_limits<double>::infinity()};
+  for (std::uint32_t cluster = 1; cluster < shape_.k; ++cluster) {
+    const double other = distance(point, clustering, cluster);
+    if (other < nearest.distance) {
+      nearest = {cluster, other, nearest.distance};
+    } else {
+      nearest.runner_up = std::min(nearest.runner_up, other);
+    }
+  }
+  return nearest;
+}
+
+// A squared distance is rounded dims + 2 times, and its root halves that error. Tiny squares may become zero.
+double Checker::rounding_in(double distance) const {
+  return (shape_.dims / 2.0 + 2) * gpulab::unit_roundoff * distance + std::sqrt(shape_.dims * gpulab::smallest_normal);
+}
+
+std::vector<float> Checker::means(const Clustering& clustering) const {
+  std::vector<double> sums(shape_.centroid_values());
+  std::vector<std::uint32_t> counts(shape_.k);
+  for (std::size_t i = 0; i < shape_.n; ++i) {
+    const std::size_t cluster = clustering.labels[i];
+    ++counts[cluster];
+    for (std::size_t d = 0; d < shape_.dims; ++d) sums[cluster * shape_.dims + d] += points_[i * shape_.dims + d];
+  }
+  std::vector<float> centroids = clustering.centroids;
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    if (counts[i / shape_.dims] > 0) centroids[i] = static_cast<float>(sums[i] / counts[i / shape_.dims]);
+  }
+  return centroids;
+}
+
+double Checker::inertia(const Clustering& found) const {
+  double sum = 0;
+  for (std::size_t i = 0; i < shape_.n; ++i) {
+    const float* centroid = &found.centroids[std::size_t{found.labels[i]} * shape_.dims];
+    sum += gpulab::squared_distance(&points_[i * shape_.dims], centroid, shape_.dims);
+  }
+  return sum;
+}
+
+std::optional<std::string> Checker::difference(const std::vector<float>& found,
+                                               const std::vector<float>& expected) const {
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    const double tolerance = mean_tolerances_[i % shape_.dims];
+    if (gpulab::is_within(found[i], expected[i], tolerance)) continue;
+    const std::string where = fmt::format("centroids[{}][{}]", i / shape_.dims, i % shape_.dims);
+    return gpulab::mismatch(where, expected[i], found[i], tolerance).what();
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> Checker::difference_from_reference(const Clustering& found) const {
+  if (auto centroid = difference(found.centroids, reference_.centroids)) return centroid;
+  if (found.iterations == reference_.iterations) return std::nullopt;
+  return gpulab::index_mismatch("the iteration count", std::to_string(reference_iterations()), found.iterations[0]).what();
+}
+
+bool Checker::has_settled(const Clustering& found) const { return !difference(found.centroids, means(found)); }
+
+void Checker::check_labels_are_nearest(const Clustering& found) const {
+  const auto centroid = [&](std::size_t cluster) { return std::span(&found.centroids[cluster * shape_.dims], shape_.dims); };
+  const auto is_right = [&](std::size_t i) {
+    const std::uint32_t label = found.labels[i];
+    const Nearest nearest = find_nearest(i, found);
+    if (label == nearest.cluster) return true;
+    // Rounding can tell two centroids apart the wrong way, but not two copies of one: that tie goes to the lower.
+    if (label >= shape_.k || std::ranges::equal(centroid(label), centroid(nearest.cluster))) return false;
+    return gpulab::is_within(distance(i, found, label), nearest.distance, 2 * rounding_in(nearest.distance));
+  };
+  if (const auto i = gpulab::first_failure(shape_.n, is_right)) {
+    const std::string expected = fmt::format("{}, the nearest centroid", find_nearest(*i, found).cluster);
+    throw gpulab::index_mismatch(fmt::format("labels[{}]", *i), expected, found.labels[*i]);
+  }
+}
+
+void Checker::check_another_path(const Clustering& found) const {
+  const std::uint32_t iterations = found.iterations[0];
+  const std::uint32_t fewest = stopping_.is_exact ? stopping_.limit : std::min(2U, stopping_.limit);
+  if (iterations < fewest || iterations > stopping_.limit) {
+    throw gpulab::index_mismatch("the iteration count", fmt::format("{} to {}", fewest, stopping_.limit), iterations);
+  }
+  if (iterations < stopping_.limit) {
+    if (const auto centroid = difference(found.centroids, means(found))) {
+      throw gpulab::WrongAnswer("it stopped, but a centroid is not the mean of its points: " + *centroid);
+    }
+  }
+  // Up to the first close call all right runs are the same, and no iteration raises the inertia.
+  const double typical_distance = std::sqrt(inertia_at_first_close_call_.value_or(0) / shape_.n);
+  const double most = shape_.n * std::pow(typical_distance + 2 * (centroid_error_ + rounding_in(typical_distance)), 2);
+  if (inertia(found) > most) {
+    throw gpulab::WrongAnswer(fmt::format("the inertia is {:.9g}, expected at most {:.9g}", inertia(found), most));
+  }
+}
+
+void Checker::check(const Clustering& found) const {
+  const std::optional<std::string> departure = difference_from_reference(found);
+  const bool is_finite = std::ranges::all_of(found.centroids, gpulab::fits_float);
+  if (departure && (!is_finite || !inertia_at_first_close_call_)) throw gpulab::WrongAnswer(*departure);
+  check_labels_are_nearest(found);
+  if (departure) check_another_path(found);
+}
+
+}  // namespace kmeans

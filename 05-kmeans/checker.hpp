@@ -1,0 +1,64 @@
+// Decides whether a clustering is right.
+//
+// Where a point lies almost midway between two centroids, rounding decides its label, and two right runs can part ways
+// for good. So a run must match the float64 reference only if the reference met no such close call. Otherwise it must
+// have the properties that every right run has.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lloyd.hpp"
+
+namespace kmeans {
+
+struct Clustering {
+  std::vector<std::uint32_t> labels;
+  std::vector<float> centroids;
+  std::vector<std::uint32_t> iterations{0};
+};
+
+class Checker {
+ public:
+  // Runs the reference. `points` must outlive the checker.
+  Checker(Shape shape, Stopping stopping, std::span<const float> points, const std::vector<float>& start);
+
+  // Throws WrongAnswer.
+  void check(const Clustering& found) const;
+
+  // Empty if it took the reference's path.
+  std::optional<std::string> difference_from_reference(const Clustering& found) const;
+  // Whether each centroid is the mean of its points, so that a further iteration would change nothing.
+  bool has_settled(const Clustering& found) const;
+  // The sum of the squared distances from the points to their centroids.
+  double inertia(const Clustering& found) const;
+  std::uint32_t reference_iterations() const { return reference_.iterations[0]; }
+
+ private:
+  struct Nearest {
+    std::uint32_t cluster;
+    double distance;
+    double runner_up;
+  };
+
+  bool assign_reference(double centroid_error);
+  double distance(std::size_t point, const Clustering& clustering, std::size_t cluster) const;
+  Nearest find_nearest(std::size_t point, const Clustering& clustering) const;
+  double rounding_in(double distance) const;
+  std::vector<float> means(const Clustering& clustering) const;
+  std::optional<std::string> difference(const std::vector<float>& found, const std::vector<float>& expected) const;
+  void check_labels_are_nearest(const Clustering& found) const;
+  void check_another_path(const Clustering& found) const;
+
+  Shape shape_;
+  Stopping stopping_;
+  std::span<const float> points_;
+  std::vector<double> mean_tolerances_;  // for each coordinate
+  double centroid_error_ = 0;            // how far apart two right centroids can lie
+  Clustering reference_;
+  std::optional<double> inertia_at_first_close_call_;
+};
+
+}  // namespace kmeans

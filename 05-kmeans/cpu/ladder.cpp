@@ -1,0 +1,16 @@
+// The CPU variants, in order. A new one is a new file in this folder and a line here.
+#include "harness/ladder.hpp"
+#include "job.hpp"
+
+namespace kmeans::cpu {
+
+static gpulab::Ladder steps() {
+  return {
+      GPULAB_STEP(serial, "assign every point, then average every cluster"),
+      GPULAB_STEP(openmp, "every core takes a share, with sums of its own"),
+  };
+}
+
+}  // namespace kmeans::cpu
+
+gpulab::Ladder gpulab::cpu_ladder() { return kmeans::cpu::steps(); }

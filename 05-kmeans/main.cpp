@@ -1,0 +1,85 @@
+#include <fmt/core.h>
+
+#include "harness/checking.hpp"
+#include "harness/memory.hpp"
+#include "harness/program.hpp"
+#include "harness/random.hpp"
+#include "problem.hpp"
+
+namespace {
+
+using kmeans::Problem;
+
+enum class Generator : std::uint8_t { blobs, normal };
+
+constexpr std::size_t default_size = 100'000;
+constexpr std::size_t default_dims = 2;
+constexpr std::size_t default_k = 8;
+constexpr std::uint32_t default_max_iterations = 300;
+constexpr std::size_t largest_count = INT32_MAX;
+
+struct Flags {
+  std::optional<std::size_t> k;
+  std::optional<std::size_t> dims;
+  Generator generator = Generator::blobs;
+  kmeans::Settings settings{.stopping = {default_max_iterations, false}};
+};
+
+// Throws InputError unless a problem of this shape has an answer, and has room.
+kmeans::Shape plan_shape(std::size_t n, std::size_t dims, const Flags& flags, const gpulab::Options& options) {
+  const std::size_t k = flags.k.value_or(default_k);
+  if (k > n) throw gpulab::InputError(fmt::format("-k is {}, but there are only {} points to cluster", k, n));
+  // Beside its coordinates a point has two labels and a weight. A centroid is held three times, and summed in float64.
+  const double floats = static_cast<double>(n) * (static_cast<double>(dims) + 4) +
+                        5 * static_cast<double>(k) * static_cast<double>(dims);
+  gpulab::require_memory(sizeof(float) * floats, "the problem", options.max_memory);
+  if (std::max(n, dims) > largest_count) {
+    throw gpulab::InputError(fmt::format("there can be at most {} points, and as many dimensions", largest_count));
+  }
+  return {static_cast<std::uint32_t>(n), static_cast<std::uint32_t>(dims), static_cast<std::uint32_t>(k)};
+}
+
+std::unique_ptr<Problem> generate(const Flags& flags, const gpulab::Options& options) {
+  const kmeans::Shape shape =
+      plan_shape(options.size.value_or(default_size), flags.dims.value_or(default_dims), flags, options);
+  std::vector<float> points = flags.generator == Generator::blobs
+                                  ? kmeans::generate_blobs(shape, options.seed)
+                                  : gpulab::Random(options.seed, 0).normal_array(std::size_t{shape.n} * shape.dims);
+  return std::make_unique<Problem>(shape, flags.settings, std::move(points));
+}
+
+std::unique_ptr<Problem> load(const Flags& flags, const gpulab::Options& options) {
+  gpulab::Table table = gpulab::read_table(options.only_input(), options.table);
+  const kmeans::Shape shape = plan_shape(table.rows, table.columns, flags, options);
+  gpulab::require_squares_fit_float(gpulab::extents(table.values, table.columns));
+  return std::make_unique<Problem>(shape, flags.settings, std::move(table.values));
+}
+
+void declare_flags(gpulab::CommandLine& line, Flags& flags) {
+  const auto store_stopping = [&flags](bool is_exact) {
+    return [&flags, is_exact](const std::string& text) {
+      flags.settings.stopping = {static_cast<std::uint32_t>(gpulab::parse_count(text, 1, largest_count)), is_exact};
+    };
+  };
+  line.count("-k", flags.k, "Clusters (default 8)");
+  line.count("--dims", flags.dims, "Coordinates of each generated point (default 2)");
+  line.choice("--generate", flags.generator, {"blobs", "normal"}, "Generated input (default blobs)");
+  line.choice("--init", flags.settings.init, {"first", "kmeans++"}, "The first centroids (default kmeans++)");
+  line.option("--iterations", "M", store_stopping(true), "Run exactly M iterations");
+  line.option("--max-iterations", "M", store_stopping(false), "Stop after M, converged or not (default 300)");
+  line.exclude("--iterations", "--max-iterations");
+  line.exclude("--dims", "--input");
+  line.exclude("--generate", "--input");
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  gpulab::Program program("kmeans", "Lesson 05: sorts points into k clusters. --size counts points.");
+  Flags flags;
+  declare_flags(program.flags(), flags);
+  return program.run(argc, argv, [&](const gpulab::Options& options) {
+    flags.settings.seed = options.seed;
+    return options.inputs.empty() ? generate(flags, options) : load(flags, options);
+  });
+}

@@ -1,0 +1,79 @@
+#include "problem.hpp"
+
+#include <fmt/core.h>
+
+#include <ostream>
+#include <utility>
+
+#include "io/print.hpp"
+
+namespace kmeans {
+
+Problem::Problem(Shape sizes, const Settings& chosen, std::vector<float> coordinates)
+    : shape(sizes),
+      settings(chosen),
+      points(std::move(coordinates)),
+      start(choose_start(settings.init, shape, points, settings.seed)),
+      answer{std::vector<std::uint32_t>(shape.n), start},
+      checker_(shape, settings.stopping, points, start) {}
+
+gpulab::Fields Problem::describe() const {
+  return {{"size", std::uint64_t{shape.n}},
+          {"dims", std::uint64_t{shape.dims}},
+          {"k", std::uint64_t{shape.k}},
+          {"init", settings.init == Init::first ? "first" : "kmeans++"},
+          {settings.stopping.is_exact ? "iterations" : "max_iterations", std::uint64_t{settings.stopping.limit}}};
+}
+
+// The latest run's, since right runs can differ in it. Until one has finished, the reference's.
+std::uint32_t Problem::iterations() const {
+  const std::uint32_t latest = answer.iterations[0];
+  return latest >= 1 && latest <= settings.stopping.limit ? latest : checker_.reference_iterations();
+}
+
+// Each iteration reads the points once, and spends at least two operations on each coordinate for each centroid.
+gpulab::Work Problem::work() const {
+  const double visits = static_cast<double>(shape.n) * iterations();
+  return {.items = visits,
+          .bytes = sizeof(float) * (visits * shape.dims + shape.n),
+          .operations = 2 * visits * shape.dims * shape.k};
+}
+
+gpulab::Rate Problem::rate(double milliseconds) const { return {work().items / milliseconds / 1e3, "Mpoint/s"}; }
+
+gpulab::Fields Problem::result(std::optional<double> /*compute_ms*/) const {
+  std::vector<std::uint64_t> sizes(shape.k);
+  for (const std::uint32_t label : answer.labels) ++sizes[label];
+  return {{"inertia", checker_.inertia(answer)},
+          {"iterations", std::uint64_t{answer.iterations[0]}},
+          {"cluster_sizes", sizes}};
+}
+
+std::vector<std::string> Problem::caveats() const {
+  std::vector<std::string> texts;
+  if (!settings.stopping.is_exact && iterations() == settings.stopping.limit && !checker_.has_settled(answer)) {
+    texts.push_back(fmt::format("warning: it had not converged at --max-iterations {}", settings.stopping.limit));
+  }
+  if (checker_.difference_from_reference(answer)) {
+    texts.emplace_back("it left the reference's path after a close call, so it was checked by its properties");
+  }
+  return texts;
+}
+
+void Problem::print(std::ostream& out) const {
+  gpulab::print_array<float>(out, "points", points, shape.dims);
+  gpulab::print_array<std::uint32_t>(out, "labels", answer.labels);
+  gpulab::print_array<float>(out, "centroids", answer.centroids, shape.dims);
+}
+
+void Problem::write_answer(std::ostream& out) const {
+  for (const std::uint32_t label : answer.labels) out << label << '\n';
+}
+
+std::unique_ptr<gpulab::Problem> Problem::smaller(std::size_t n) const {
+  if (n < shape.k) return nullptr;
+  const Shape fewer{static_cast<std::uint32_t>(n), shape.dims, shape.k};
+  return std::make_unique<Problem>(fewer, settings, std::vector(points.data(), points.data() + n * shape.dims));
+}
+
+}  // namespace kmeans

@@ -1,0 +1,48 @@
+// Sort points into k clusters by Lloyd's algorithm, from a start that every variant shares.
+#pragma once
+
+#include <vector>
+
+#include "checker.hpp"
+#include "harness/problem.hpp"
+#include "start.hpp"
+
+namespace kmeans {
+
+struct Settings {
+  Stopping stopping;
+  Init init = Init::plus_plus;
+  std::uint64_t seed = 1;
+};
+
+struct Problem final : gpulab::Problem {
+  // `coordinates` holds sizes.n points, row by row. k must be at most n.
+  Problem(Shape sizes, const Settings& chosen, std::vector<float> coordinates);
+  Problem(const Problem&) = delete;  // the checker looks at `points`
+  Problem& operator=(const Problem&) = delete;
+
+  gpulab::Fields describe() const override;
+  gpulab::Work work() const override;
+  gpulab::Rate rate(double milliseconds) const override;
+  void check() const override { checker_.check(answer); }
+  gpulab::Fields result(std::optional<double> compute_ms) const override;
+  std::vector<std::string> caveats() const override;
+  void print(std::ostream& out) const override;
+  void write_answer(std::ostream& out) const override;
+  std::size_t size() const override { return shape.n; }
+  std::size_t footprint() const override { return sizeof(float) * (points.size() + size() + 2 * start.size()); }
+  std::unique_ptr<gpulab::Problem> smaller(std::size_t n) const override;
+
+  Shape shape;
+  Settings settings;
+  std::vector<float> points;
+  std::vector<float> start;  // the first centroids
+  Clustering answer;
+
+ private:
+  std::uint32_t iterations() const;
+
+  Checker checker_;
+};
+
+}  // namespace kmeans

@@ -1,0 +1,68 @@
+// Step 2: every core takes a share of each level.
+//
+// The vertices of one depth, the frontier, lie side by side in the queue and can be expanded in any order. Two threads
+// may find the same neighbour at once, so they claim it atomically, and only the winner queues it.
+//
+// Still slow because: most edges lead to a vertex that was reached long ago, and every level ends in a barrier.
+#include <algorithm>
+#include <vector>
+
+#include "job.hpp"
+
+namespace bfs::cpu {
+namespace {
+
+// True for exactly one caller. All who get past the first look are writing the same depth, so a swap is enough.
+bool claim(std::uint32_t& depth, std::uint32_t level) {
+  std::uint32_t before = 0;
+#pragma omp atomic read
+  before = depth;
+  if (before != unreached) return false;
+#pragma omp atomic capture
+  {
+    before = depth;
+    depth = level;
+  }
+  return before == unreached;
+}
+
+void search(const Job& job, Vertex* queue, unsigned threads) {
+  std::fill_n(job.depths, job.n, unreached);
+  job.depths[job.source] = 0;
+  queue[0] = job.source;
+
+  std::size_t front = 0;
+  std::size_t back = 1;
+  for (std::uint32_t level = 1; front < back; ++level) {
+    const std::size_t frontier_end = back;
+#pragma omp parallel num_threads(threads) firstprivate(job)
+    {
+      std::vector<Vertex> found;  // queued all at once, or the threads would fight over `back`
+#pragma omp for schedule(dynamic, 64) nowait
+      for (std::size_t place = front; place < frontier_end; ++place) {
+        const Vertex v = queue[place];
+        const std::uint64_t end = job.offsets[v + 1];
+        for (std::uint64_t edge = job.offsets[v]; edge < end; ++edge) {
+          const Vertex neighbour = job.targets[edge];
+          if (claim(job.depths[neighbour], level)) found.push_back(neighbour);
+        }
+      }
+#pragma omp critical
+      {
+        std::ranges::copy(found, queue + back);
+        back += found.size();
+      }
+    }
+    front = frontier_end;
+  }
+}
+
+}  // namespace
+
+Plan openmp(const Job& job, Workspace& cpu) {
+  const unsigned threads = cpu.threads();
+  auto* queue = cpu.scratch<Vertex>(job.n);
+  return {[=] { search(job, queue, threads); }};
+}
+
+}  // namespace bfs::cpu

@@ -1,0 +1,27 @@
+// What every CPU variant is given. graph.hpp explains `offsets` and `targets`.
+#pragma once
+
+#include "cpu/workspace.hpp"
+#include "problem.hpp"
+
+namespace bfs::cpu {
+
+using gpulab::Plan;
+using gpulab::cpu::Workspace;
+
+struct Job {
+  Job(Problem& whole, Workspace& cpu)
+      : n(whole.graph.vertices()),
+        source(whole.source),
+        offsets(whole.graph.offsets.data()),
+        targets(whole.graph.targets.data()),
+        depths(cpu.host_output(whole.depths)) {}
+
+  Vertex n;
+  Vertex source;
+  const std::uint64_t* offsets;
+  const Vertex* targets;
+  std::uint32_t* depths;
+};
+
+}  // namespace bfs::cpu

@@ -1,0 +1,27 @@
+// Step 1: a work-item for every vertex, on every level.
+//
+// A flag for each vertex says whether it is in the frontier. Those that are claim their unreached neighbours, and flag
+// them for the next level. The flags are uchar, as OpenCL leaves the size of a bool open.
+//
+// Still slow because: nearly all work-items find that they have nothing to do, while one alone walks a hub's edges.
+
+kernel void start(uint n, uint source, global uint* depths, global uchar* frontier, global uchar* next) {
+  const uint v = get_global_id(0);
+  if (v >= n) return;
+  depths[v] = v == source ? 0 : UNREACHED;
+  frontier[v] = v == source;
+  next[v] = false;
+}
+
+kernel void expand(uint n, global const ulong* offsets, global const uint* targets, uint level, global uint* depths,
+                   global uchar* frontier, global uchar* next, global uint* found) {
+  const uint v = get_global_id(0);
+  if (v >= n || !frontier[v]) return;
+  frontier[v] = false;  // this array is `next` on the level after
+  for (ulong edge = offsets[v]; edge < offsets[v + 1]; ++edge) {
+    const uint neighbour = targets[edge];
+    if (atomic_cmpxchg(&depths[neighbour], UNREACHED, level) != UNREACHED) continue;
+    next[neighbour] = true;
+    atomic_or(found, 1);
+  }
+}

@@ -1,0 +1,113 @@
+// An edge list is a text table with an edge in each row. Its vertices are the ids that appear.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "harness/memory.hpp"
+#include "harness/terminal.hpp"
+#include "io/cells.hpp"
+#include "io/dialect.hpp"
+#include "io/text_rows.hpp"
+#include "read_graph.hpp"
+
+namespace bfs {
+namespace {
+
+using gpulab::InputFile;
+
+// The columns of an edge's two ends: those that the user names, or that the header does, or else the first two.
+std::vector<std::size_t> find_ends(const gpulab::TextRows& rows, const gpulab::TableOptions& options,
+                                   const InputFile& file) {
+  if (!options.columns.empty()) {
+    std::vector<std::size_t> ends = gpulab::find_columns(options.columns, rows.names());
+    if (ends.size() != 2) throw file.error(fmt::format("--columns must name an edge's two ends, not {}", ends.size()));
+    return ends;
+  }
+  const auto column_named = [&](std::string_view name) {
+    return static_cast<std::size_t>(std::ranges::find(rows.names(), name, gpulab::lower_case) - rows.names().begin());
+  };
+  const std::size_t width = rows.names().size();
+  for (const auto& [from, to] : {std::pair("source", "target"), {"src", "dst"}, {"from", "to"}}) {
+    if (column_named(from) < width && column_named(to) < width) return {column_named(from), column_named(to)};
+  }
+  const std::size_t first = rows.starts_with_row_numbers() ? 1 : 0;
+  if (first + 2 > width) throw file.error("an edge list needs two columns of vertex ids, and this has one");
+  if (rows.has_header() && first + 2 < width) {
+    gpulab::print_note(fmt::format("{}: edges run from column {} to column {}; --columns picks others", file.path,
+                                   gpulab::quote(rows.names()[first]), gpulab::quote(rows.names()[first + 1])));
+  }
+  return {first, first + 1};
+}
+
+std::uint64_t parse_id(std::string_view cell, gpulab::Decimal mark, std::size_t line, const InputFile& file) {
+  if (const auto id = parse_whole_number(cell)) return *id;
+  // NumPy and pandas write ids as 3.0 or 3.000e+00. A spreadsheet's 1.23457E+11 has lost digits, and is refused.
+  constexpr double exact_in_six_digits = 1e6;
+  constexpr double exact_in_float64 = 0x1p53;
+  const double limit = cell.find('E') == std::string_view::npos ? exact_in_float64 : exact_in_six_digits;
+  const std::optional<double> number = gpulab::parse_number(cell, mark);
+  if (number && *number >= 0 && *number < limit && *number == std::floor(*number)) {
+    return static_cast<std::uint64_t>(*number);
+  }
+  throw file.error(line, (cell.empty() ? "an empty cell" : gpulab::quote(cell)) +
+                             " is not a vertex id, which is a whole number from 0 up, of at most 64 bits");
+}
+
+// Every edge's two ids, one after the other.
+std::vector<std::uint64_t> read_ids(const InputFile& file, gpulab::TableOptions options) {
+  // Two columns are a must, so a comma between two whole numbers is no decimal mark here.
+  if (options.separator == gpulab::Separator::automatic) options.separator = gpulab::detect_separator(file.text());
+  if (options.decimal == gpulab::Decimal::automatic) {
+    options.decimal = options.separator == gpulab::Separator::semicolon ? gpulab::Decimal::comma : gpulab::Decimal::point;
+  }
+  gpulab::TextRows rows(file, options);
+  const std::vector<std::size_t> ends = find_ends(rows, options, file);
+
+  std::vector<std::uint64_t> ids;
+  for (gpulab::Row row; rows.next(row);) {
+    if (ids.size() == ids.capacity()) {
+      gpulab::require_memory(2.0 * sizeof(std::uint64_t) * static_cast<double>(ids.size()), file.path);
+      gpulab::show_progress(fmt::format("reading: line {}", row.line));
+    }
+    for (const std::size_t end : ends) ids.push_back(parse_id(row.cells[end], options.decimal, row.line, file));
+  }
+  return ids;
+}
+
+// KONECT's first line says how the edges are meant.
+void note_konect_kind(const InputFile& file, bool is_undirected) {
+  const std::vector<std::string> words = opening_words(file);
+  if (words.empty() || !file.text().starts_with('%')) return;
+  if (words[0] == "sym" && !is_undirected) {
+    gpulab::print_note(file.path + ": it calls itself symmetric; edges run only as stored unless you give --undirected");
+  }
+  if (words[0] == "bip") {
+    gpulab::print_note(file.path + ": it calls itself bipartite; the same id in both columns is taken as one vertex");
+  }
+}
+
+}  // namespace
+
+EdgeList read_edge_list(const InputFile& file, const ReadOptions& options) {
+  const std::vector<std::uint64_t> ends = read_ids(file, options.table);
+  note_konect_kind(file, options.is_undirected);
+
+  gpulab::require_memory(sizeof(std::uint64_t) * static_cast<double>(ends.size()), file.path);
+  std::vector<std::uint64_t> ids = ends;
+  std::ranges::sort(ids);
+  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+  ids.shrink_to_fit();
+  const std::size_t count = ends.size() / 2;
+  options.budget.require_room(static_cast<double>(ids.size()), static_cast<double>(count), options.is_undirected, file.path);
+
+  const auto vertex = [&](std::uint64_t id) { return static_cast<Vertex>(std::ranges::lower_bound(ids, id) - ids.begin()); };
+  std::vector<Edge> edges(count);
+#pragma omp parallel for
+  for (std::size_t i = 0; i < count; ++i) edges[i] = {vertex(ends[2 * i]), vertex(ends[2 * i + 1])};
+  const std::size_t vertices = ids.size();
+  return {vertices, std::move(edges), options.is_undirected, std::move(ids)};
+}
+
+}  // namespace bfs

@@ -1,0 +1,56 @@
+// Tells the formats apart by what a file holds, and by its name only where that says nothing.
+#include "read_graph.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <iterator>
+#include <sstream>
+
+#include "io/row_splitter.hpp"
+
+namespace bfs {
+namespace {
+
+bool is_matrix_market(const gpulab::InputFile& file) {
+  const std::vector<std::string> words = opening_words(file);
+  if (!words.empty() && words[0].starts_with("matrixmarket")) return true;
+  return std::ranges::count(words, "coordinate") > 0 ? words[0] == "matrix" : file.extension() == ".mtx";
+}
+
+bool is_dimacs(const gpulab::InputFile& file) {
+  gpulab::RowSplitter rows(file.text(), gpulab::Separator::space, gpulab::Quotes::are_plain);
+  for (gpulab::Row row; rows.next(row);) {
+    if (row.cells[0] == "c") continue;
+    if (row.cells[0] == "p" && row.cells.size() == 4 && parse_whole_number(row.cells[2])) return true;
+    break;
+  }
+  return file.extension() == ".gr";
+}
+
+}  // namespace
+
+std::vector<std::string> opening_words(const gpulab::InputFile& file) {
+  constexpr std::size_t longest_banner = 200;
+  const std::string_view text = file.text();
+  const std::string_view rest = text.substr(std::min(text.find_first_not_of("%# \t\r\n"), text.size()), longest_banner);
+  std::istringstream line(gpulab::lower_case(rest.substr(0, rest.find_first_of("\r\n"))));
+  return {std::istream_iterator<std::string>(line), {}};
+}
+
+std::optional<std::uint64_t> parse_whole_number(std::string_view cell) {
+  std::uint64_t number = 0;
+  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), number);
+  return error == std::errc{} && end == cell.data() + cell.size() ? std::optional(number) : std::nullopt;
+}
+
+EdgeList read_graph(const std::string& path, const ReadOptions& options) {
+  const gpulab::InputFile file(path);
+  const bool is_matrix = is_matrix_market(file);
+  if (!is_matrix && !is_dimacs(file)) return read_edge_list(file, options);
+  if (!options.table.columns.empty()) throw file.error("--columns is for edge lists, and this is not one");
+  return is_matrix ? read_matrix_market(file, options) : read_dimacs(file, options);
+}
+
+}  // namespace bfs

@@ -1,0 +1,30 @@
+// A user's graph, from Matrix Market, DIMACS or an edge list. docs/files.md says what is accepted.
+#pragma once
+
+#include "graph.hpp"
+#include "io/input_file.hpp"
+#include "io/table.hpp"
+
+namespace bfs {
+
+struct ReadOptions {
+  gpulab::TableOptions table;  // for edge lists
+  bool is_undirected = false;
+  Budget budget;
+};
+
+// At least one vertex. Throws InputError, naming the file, the line and the cause.
+EdgeList read_graph(const std::string& path, const ReadOptions& options);
+
+// The reader of each format, for read_graph() to choose from.
+EdgeList read_matrix_market(const gpulab::InputFile& file, const ReadOptions& options);
+EdgeList read_dimacs(const gpulab::InputFile& file, const ReadOptions& options);
+EdgeList read_edge_list(const gpulab::InputFile& file, const ReadOptions& options);
+
+// The words of the first line that is not blank, in lower case and without the % or # in front.
+std::vector<std::string> opening_words(const gpulab::InputFile& file);
+
+// Digits alone, up to 64 bits.
+std::optional<std::uint64_t> parse_whole_number(std::string_view cell);
+
+}  // namespace bfs
