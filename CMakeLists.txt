@@ -10,5 +10,6 @@ foreach(lesson IN LISTS lessons)
 endforeach()
 
 if(GTest_FOUND)
-  add_subdirectory(common/tests)
+  add_subdirectory(common/planted)
 endif()
+add_test(NAME front-door COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/common/tests/front_door.sh")

@@ -20,7 +20,8 @@ double Problem::reference(std::size_t i) const {
 
 void Problem::refuse_overflow() const {
   if (const auto i = gpulab::first_failure(size(), [&](std::size_t at) { return gpulab::fits_float(reference(at)); })) {
-    throw gpulab::InputError(fmt::format("element {} of the answer, {:g}, is too large for float32", *i, reference(*i)));
+    throw gpulab::InputError(
+        fmt::format("element {} of the answer, {:g}, is too large for float32", *i, reference(*i)));
   }
 }
 

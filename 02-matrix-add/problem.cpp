@@ -17,7 +17,8 @@ std::string Problem::name_of_element(std::size_t i) const { return fmt::format("
 
 void Problem::refuse_overflow() const {
   if (const auto i = gpulab::first_failure(size(), [&](std::size_t at) { return gpulab::fits_float(reference(at)); })) {
-    throw gpulab::InputError(fmt::format("{} would be {:g}, too large for float32", name_of_element(*i), reference(*i)));
+    throw gpulab::InputError(
+        fmt::format("{} would be {:g}, too large for float32", name_of_element(*i), reference(*i)));
   }
 }
 

@@ -36,6 +36,7 @@ int main(int argc, char** argv) {
   program.flags().choice("--generate", generator, {"uniform", "ones"}, "Generated input (default uniform, 0 to 1)");
   program.flags().exclude("--generate", "--input");
   return program.run(argc, argv, [&](const gpulab::Options& options) {
-    return std::make_unique<reduction::Problem>(op, options.inputs.empty() ? generate(generator, options) : load(options));
+    return std::make_unique<reduction::Problem>(op,
+                                                options.inputs.empty() ? generate(generator, options) : load(options));
   });
 }

@@ -10,18 +10,24 @@ enum class Op : std::uint8_t { sum, min, max };
 
 template <Op op, class Number>
 constexpr Number combine(Number a, Number b) {
-  if constexpr (op == Op::min) return b < a ? b : a;
-  else if constexpr (op == Op::max) return b > a ? b : a;
-  else return a + b;
+  if constexpr (op == Op::min)
+    return b < a ? b : a;
+  else if constexpr (op == Op::max)
+    return b > a ? b : a;
+  else
+    return a + b;
 }
 
 // The value that changes nothing when combined. It stands in for the elements past the end.
 template <Op op>
 constexpr float identity() {
   constexpr float infinity = std::numeric_limits<float>::infinity();
-  if constexpr (op == Op::min) return infinity;
-  else if constexpr (op == Op::max) return -infinity;
-  else return 0;
+  if constexpr (op == Op::min)
+    return infinity;
+  else if constexpr (op == Op::max)
+    return -infinity;
+  else
+    return 0;
 }
 
 // The operator is a template argument, so that no inner loop has to test it. This picks the function at run time.

@@ -22,11 +22,13 @@ struct Flags {
 // Throws InputError unless a search of this shape has an answer, and the answer has room.
 knn::Search plan_search(std::size_t n, std::size_t dims, const Flags& flags, const gpulab::Options& options) {
   const std::size_t k = flags.k.value_or(default_k);
-  if (k >= n) throw gpulab::InputError(fmt::format("-k is {}, but each of the {} points has only {} others", k, n, n - 1));
+  if (k >= n)
+    throw gpulab::InputError(fmt::format("-k is {}, but each of the {} points has only {} others", k, n, n - 1));
   const double floats_a_point = static_cast<double>(dims) + 2 * static_cast<double>(k);
   gpulab::require_memory(sizeof(float) * floats_a_point * static_cast<double>(n), "the problem", options.max_memory);
   if (std::max(n, dims) > most_points_or_dims) {
-    throw gpulab::InputError(fmt::format("there can be at most {} points, and as many dimensions", most_points_or_dims));
+    throw gpulab::InputError(
+        fmt::format("there can be at most {} points, and as many dimensions", most_points_or_dims));
   }
   return {static_cast<std::uint32_t>(n), static_cast<std::uint32_t>(dims), static_cast<std::uint32_t>(k), flags.norm};
 }

@@ -51,8 +51,8 @@ double Problem::true_distance(std::size_t a, std::size_t b) const {
   return widest;
 }
 
-// A squared distance is rounded dims + 2 times, and its root halves that error. OpenCL allows the root 6 of its own, and
-// allows squares below the normal floats to become zero. The max norm rounds once.
+// A squared distance is rounded dims + 2 times, and its root halves that error. OpenCL allows the root 6 of its own,
+// and allows squares below the normal floats to become zero. The max norm rounds once.
 double Problem::tolerance(double distance) const {
   if (search.norm == Norm::max) return gpulab::unit_roundoff * distance + gpulab::smallest_normal;
   return (search.dims / 2.0 + 7) * gpulab::unit_roundoff * distance + std::sqrt(search.dims * gpulab::smallest_normal);

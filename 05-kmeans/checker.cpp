@@ -36,7 +36,8 @@ bool Checker::assign_reference(double centroid_error) {
   for (std::size_t i = 0; i < shape_.n; ++i) {
     const Nearest nearest = find_nearest(i, reference_);
     changed = changed || nearest.cluster != reference_.labels[i];
-    was_close = was_close || nearest.runner_up - nearest.distance <= 2 * (centroid_error + rounding_in(nearest.distance));
+    was_close =
+        was_close || nearest.runner_up - nearest.distance <= 2 * (centroid_error + rounding_in(nearest.distance));
     reference_.labels[i] = nearest.cluster;
   }
   if (was_close && !inertia_at_first_close_call_) inertia_at_first_close_call_ = inertia(reference_);
@@ -90,13 +91,16 @@ double Checker::inertia(const Clustering& found) const {
   return sum;
 }
 
+std::string Checker::name_of_centroid_value(std::size_t i) const {
+  return fmt::format("centroids[{}][{}]", i / shape_.dims, i % shape_.dims);
+}
+
 std::optional<std::string> Checker::difference(const std::vector<float>& found,
                                                const std::vector<float>& expected) const {
   for (std::size_t i = 0; i < found.size(); ++i) {
     const double tolerance = mean_tolerances_[i % shape_.dims];
     if (gpulab::is_within(found[i], expected[i], tolerance)) continue;
-    const std::string where = fmt::format("centroids[{}][{}]", i / shape_.dims, i % shape_.dims);
-    return gpulab::mismatch(where, expected[i], found[i], tolerance).what();
+    return gpulab::mismatch(name_of_centroid_value(i), expected[i], found[i], tolerance).what();
   }
   return std::nullopt;
 }
@@ -104,13 +108,16 @@ std::optional<std::string> Checker::difference(const std::vector<float>& found,
 std::optional<std::string> Checker::difference_from_reference(const Clustering& found) const {
   if (auto centroid = difference(found.centroids, reference_.centroids)) return centroid;
   if (found.iterations == reference_.iterations) return std::nullopt;
-  return gpulab::index_mismatch("the iteration count", std::to_string(reference_iterations()), found.iterations[0]).what();
+  return gpulab::index_mismatch("the iteration count", std::to_string(reference_iterations()), found.iterations[0])
+      .what();
 }
 
 bool Checker::has_settled(const Clustering& found) const { return !difference(found.centroids, means(found)); }
 
 void Checker::check_labels_are_nearest(const Clustering& found) const {
-  const auto centroid = [&](std::size_t cluster) { return std::span(&found.centroids[cluster * shape_.dims], shape_.dims); };
+  const auto centroid = [&](std::size_t cluster) {
+    return std::span(&found.centroids[cluster * shape_.dims], shape_.dims);
+  };
   const auto is_right = [&](std::size_t i) {
     const std::uint32_t label = found.labels[i];
     const Nearest nearest = find_nearest(i, found);
@@ -146,8 +153,11 @@ void Checker::check_another_path(const Clustering& found) const {
 
 void Checker::check(const Clustering& found) const {
   const std::optional<std::string> departure = difference_from_reference(found);
-  const bool is_finite = std::ranges::all_of(found.centroids, gpulab::fits_float);
-  if (departure && (!is_finite || !inertia_at_first_close_call_)) throw gpulab::WrongAnswer(*departure);
+  if (departure && !inertia_at_first_close_call_) throw gpulab::WrongAnswer(*departure);
+  for (std::size_t i = 0; i < found.centroids.size(); ++i) {
+    if (gpulab::fits_float(found.centroids[i])) continue;
+    throw gpulab::mismatch(name_of_centroid_value(i), reference_.centroids[i], found.centroids[i]);
+  }
   check_labels_are_nearest(found);
   if (departure) check_another_path(found);
 }

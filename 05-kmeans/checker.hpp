@@ -48,6 +48,7 @@ class Checker {
   Nearest find_nearest(std::size_t point, const Clustering& clustering) const;
   double rounding_in(double distance) const;
   std::vector<float> means(const Clustering& clustering) const;
+  std::string name_of_centroid_value(std::size_t i) const;
   std::optional<std::string> difference(const std::vector<float>& found, const std::vector<float>& expected) const;
   void check_labels_are_nearest(const Clustering& found) const;
   void check_another_path(const Clustering& found) const;

@@ -30,8 +30,8 @@ kmeans::Shape plan_shape(std::size_t n, std::size_t dims, const Flags& flags, co
   const std::size_t k = flags.k.value_or(default_k);
   if (k > n) throw gpulab::InputError(fmt::format("-k is {}, but there are only {} points to cluster", k, n));
   // Beside its coordinates a point has two labels and a weight. A centroid is held three times, and summed in float64.
-  const double floats = static_cast<double>(n) * (static_cast<double>(dims) + 4) +
-                        5 * static_cast<double>(k) * static_cast<double>(dims);
+  const double floats =
+      static_cast<double>(n) * (static_cast<double>(dims) + 4) + 5 * static_cast<double>(k) * static_cast<double>(dims);
   gpulab::require_memory(sizeof(float) * floats, "the problem", options.max_memory);
   if (std::max(n, dims) > largest_count) {
     throw gpulab::InputError(fmt::format("there can be at most {} points, and as many dimensions", largest_count));

@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::size_t edges_per_vertex = 16;
 
-// An edge falls into one quarter of the adjacency matrix, then into a quarter of that, and so on. These are the chances.
+// An edge falls into one quarter of the adjacency matrix, then into a quarter of that, and so on. These are the
+// chances.
 constexpr float top_left = 0.57F;
 constexpr float top_right = 0.19F;
 constexpr float bottom_left = 0.19F;
@@ -37,7 +38,8 @@ std::vector<Vertex> shuffled_vertices(std::size_t count, const gpulab::Random& r
 }  // namespace
 
 EdgeList generate_kronecker(std::size_t vertices, std::uint64_t seed, const Budget& budget) {
-  budget.require_room(static_cast<double>(vertices), static_cast<double>(vertices) * edges_per_vertex, true, "the graph");
+  budget.require_room(static_cast<double>(vertices), static_cast<double>(vertices) * edges_per_vertex, true,
+                      "the graph");
   const auto scale = static_cast<unsigned>(std::countr_zero(std::bit_ceil(vertices)));
   const gpulab::Random random(seed, 0);
   // Unshuffled, the hubs would be the low ids and would lie together in memory, as no real graph's do.

@@ -64,7 +64,8 @@ Graph::Graph(EdgeList list) : ids(std::move(list.ids)), is_undirected(list.is_un
 }
 
 std::optional<Vertex> Graph::vertex_with_id(std::uint64_t id) const {
-  const std::uint64_t v = ids.empty() ? id : static_cast<std::uint64_t>(std::ranges::lower_bound(ids, id) - ids.begin());
+  const std::uint64_t v =
+      ids.empty() ? id : static_cast<std::uint64_t>(std::ranges::lower_bound(ids, id) - ids.begin());
   if (v >= vertices() || id_of(static_cast<Vertex>(v)) != id) return std::nullopt;
   return static_cast<Vertex>(v);
 }

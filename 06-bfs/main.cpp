@@ -42,7 +42,8 @@ struct Flags {
 
 bfs::EdgeList make_edges(const Flags& flags, const gpulab::Options& options) {
   const bfs::Budget budget{options.max_memory};
-  if (!options.inputs.empty()) return bfs::read_graph(options.only_input(), {options.table, flags.is_undirected, budget});
+  if (!options.inputs.empty())
+    return bfs::read_graph(options.only_input(), {options.table, flags.is_undirected, budget});
   if (flags.grid_side) return bfs::generate_grid(*flags.grid_side, budget);
   const std::size_t vertices = flags.kronecker_size.value_or(options.size.value_or(default_size));
   return bfs::generate_kronecker(vertices, options.seed, budget);
@@ -67,11 +68,13 @@ int main(int argc, char** argv) {
   gpulab::Program program("bfs", "Lesson 06: breadth-first search. --size counts the vertices of a Kronecker graph.");
   Flags flags;
   gpulab::CommandLine& line = program.flags();
-  line.option("--source", "ID|largest-degree", [&](const std::string& text) { flags.read_source(text); },
-              "Where the search starts (default: the lowest id)");
+  line.option(
+      "--source", "ID|largest-degree", [&](const std::string& text) { flags.read_source(text); },
+      "Where the search starts (default: the lowest id)");
   line.flag("--undirected", flags.is_undirected, "Follow each edge of --input both ways");
-  line.option("--generate", "kron:SCALE|grid:SIDE", [&](const std::string& text) { flags.read_generator(text); },
-              "Generated input (default kron:18)");
+  line.option(
+      "--generate", "kron:SCALE|grid:SIDE", [&](const std::string& text) { flags.read_generator(text); },
+      "Generated input (default kron:18)");
   line.exclude("--generate", "--input");
   line.exclude("--generate", "--size");
 

@@ -50,7 +50,8 @@ void Problem::check() const {
   const auto v = gpulab::first_failure(size(), [&](std::size_t at) { return depths[at] == reference_[at]; });
   if (!v) return;
   const std::string where = fmt::format("the depth of vertex {}", graph.id_of(static_cast<Vertex>(*v)));
-  if (depths[*v] == unreached) throw gpulab::WrongAnswer(fmt::format("{} is unreached, expected {}", where, reference_[*v]));
+  if (depths[*v] == unreached)
+    throw gpulab::WrongAnswer(fmt::format("{} is unreached, expected {}", where, reference_[*v]));
   throw gpulab::index_mismatch(where, depth_text(reference_[*v]), depths[*v]);
 }
 
@@ -82,7 +83,8 @@ void Problem::print(std::ostream& out) const {
   for (Vertex v = 0; v < std::min(graph.vertices(), most_rows); ++v) {
     out << fmt::format("{:>11}{:>11} ", graph.id_of(v), depth_text(depths[v]));
     const std::span<const Vertex> all = graph.neighbours(v);
-    for (const Vertex neighbour : all.first(std::min(all.size(), most_neighbours))) out << ' ' << graph.id_of(neighbour);
+    for (const Vertex neighbour : all.first(std::min(all.size(), most_neighbours)))
+      out << ' ' << graph.id_of(neighbour);
     out << (all.size() > most_neighbours ? fmt::format(" ... ({})\n", all.size()) : "\n");
   }
   if (graph.vertices() > most_rows) out << fmt::format("{:>11} ({})\n", "...", graph.vertices());

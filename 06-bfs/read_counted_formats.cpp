@@ -59,8 +59,9 @@ class DeclaredEdges {
   Vertex vertex(const Row& row, std::size_t cell) const {
     const std::uint64_t number = whole_number(row, cell);
     if (number >= 1 && number <= list_.vertices) return static_cast<Vertex>(number - 1);
-    throw file_.error(row.line, fmt::format("there is no vertex {}: this format counts from 1, and the header declares {}",
-                                            number, list_.vertices));
+    throw file_.error(
+        row.line, fmt::format("there is no vertex {}: this format counts from 1, and the header declares {}", number,
+                              list_.vertices));
   }
 
   const InputFile& file_;
@@ -79,8 +80,9 @@ bool is_symmetric(const InputFile& file) {
   if (says({"array"})) throw file.error(1, "a dense array is not a graph; save the matrix in coordinate form");
   if (says({"symmetric", "skew-symmetric", "hermitian"})) return true;
   if (says({"general", "unsymmetric", "asymmetric"})) return false;
-  throw file.error(1, "no banner says whether the matrix is general or symmetric, as in "
-                      "'%%MatrixMarket matrix coordinate pattern general'; if this is an edge list, name it .txt");
+  throw file.error(1,
+                   "no banner says whether the matrix is general or symmetric, as in "
+                   "'%%MatrixMarket matrix coordinate pattern general'; if this is an edge list, name it .txt");
 }
 
 }  // namespace
@@ -110,9 +112,9 @@ EdgeList read_dimacs(const InputFile& file, const ReadOptions& options) {
     } else if (!edges && row.cells[0] == "p" && row.cells.size() == 4) {
       edges.emplace(file, row, 2, 3, options.is_undirected, options.budget);
     } else {
-      throw file.error(row.line, fmt::format("a line that starts with {} stands where DIMACS has {}",
-                                             gpulab::quote(row.cells[0]),
-                                             edges ? "'a FROM TO WEIGHT'" : "'p sp VERTICES EDGES'"));
+      throw file.error(row.line,
+                       fmt::format("a line that starts with {} stands where DIMACS has {}", gpulab::quote(row.cells[0]),
+                                   edges ? "'a FROM TO WEIGHT'" : "'p sp VERTICES EDGES'"));
     }
   }
   if (!edges) throw file.error("it lacks the line 'p sp VERTICES EDGES'");

@@ -60,7 +60,8 @@ std::vector<std::uint64_t> read_ids(const InputFile& file, gpulab::TableOptions 
   // Two columns are a must, so a comma between two whole numbers is no decimal mark here.
   if (options.separator == gpulab::Separator::automatic) options.separator = gpulab::detect_separator(file.text());
   if (options.decimal == gpulab::Decimal::automatic) {
-    options.decimal = options.separator == gpulab::Separator::semicolon ? gpulab::Decimal::comma : gpulab::Decimal::point;
+    options.decimal =
+        options.separator == gpulab::Separator::semicolon ? gpulab::Decimal::comma : gpulab::Decimal::point;
   }
   gpulab::TextRows rows(file, options);
   const std::vector<std::size_t> ends = find_ends(rows, options, file);
@@ -81,7 +82,8 @@ void note_konect_kind(const InputFile& file, bool is_undirected) {
   const std::vector<std::string> words = opening_words(file);
   if (words.empty() || !file.text().starts_with('%')) return;
   if (words[0] == "sym" && !is_undirected) {
-    gpulab::print_note(file.path + ": it calls itself symmetric; edges run only as stored unless you give --undirected");
+    gpulab::print_note(file.path +
+                       ": it calls itself symmetric; edges run only as stored unless you give --undirected");
   }
   if (words[0] == "bip") {
     gpulab::print_note(file.path + ": it calls itself bipartite; the same id in both columns is taken as one vertex");
@@ -100,9 +102,12 @@ EdgeList read_edge_list(const InputFile& file, const ReadOptions& options) {
   ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
   ids.shrink_to_fit();
   const std::size_t count = ends.size() / 2;
-  options.budget.require_room(static_cast<double>(ids.size()), static_cast<double>(count), options.is_undirected, file.path);
+  options.budget.require_room(static_cast<double>(ids.size()), static_cast<double>(count), options.is_undirected,
+                              file.path);
 
-  const auto vertex = [&](std::uint64_t id) { return static_cast<Vertex>(std::ranges::lower_bound(ids, id) - ids.begin()); };
+  const auto vertex = [&](std::uint64_t id) {
+    return static_cast<Vertex>(std::ranges::lower_bound(ids, id) - ids.begin());
+  };
   std::vector<Edge> edges(count);
 #pragma omp parallel for
   for (std::size_t i = 0; i < count; ++i) edges[i] = {vertex(ends[2 * i]), vertex(ends[2 * i + 1])};

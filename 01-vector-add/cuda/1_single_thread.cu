@@ -1,6 +1,7 @@
 // Step 1: the CPU's loop, on one GPU thread.
 //
-// `__global__` marks a kernel: a function that the host launches and the GPU runs. <<<1, 1>>> is one block of one thread.
+// `__global__` marks a kernel: a function that the host launches and the GPU runs. <<<1, 1>>> is one block of one
+// thread.
 //
 // Still slow because: a GPU thread is far slower than a CPU core, and waits out every load alone. See step 2.
 #include "job.hpp"

@@ -11,7 +11,11 @@ using gpulab::cpu::Workspace;
 
 struct Job {
   Job(Problem& problem, Workspace& cpu)
-      : a(problem.a.data()), b(problem.b.data()), c(cpu.host_output(problem.c)), rows(problem.rows), cols(problem.cols) {}
+      : a(problem.a.data()),
+        b(problem.b.data()),
+        c(cpu.host_output(problem.c)),
+        rows(problem.rows),
+        cols(problem.cols) {}
 
   const float* a;
   const float* b;

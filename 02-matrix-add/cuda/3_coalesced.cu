@@ -14,7 +14,8 @@ __global__ void add(const float* a, const float* b, float* c, std::size_t rows, 
   const std::size_t col = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (col >= cols) return;
   // One pass, unless the matrix needs more blocks in y than a grid can have.
-  for (std::size_t row = blockIdx.y * blockDim.y + threadIdx.y; row < rows; row += std::size_t{gridDim.y} * blockDim.y) {
+  for (std::size_t row = blockIdx.y * blockDim.y + threadIdx.y; row < rows;
+       row += std::size_t{gridDim.y} * blockDim.y) {
     const std::size_t i = row * cols + col;
     c[i] = a[i] + b[i];
   }

@@ -11,7 +11,11 @@ using gpulab::cuda::Workspace;
 
 struct Job {
   Job(Problem& problem, Workspace& gpu)
-      : a(gpu.input(problem.a)), b(gpu.input(problem.b)), c(gpu.output(problem.c)), rows(problem.rows), cols(problem.cols) {}
+      : a(gpu.input(problem.a)),
+        b(gpu.input(problem.b)),
+        c(gpu.output(problem.c)),
+        rows(problem.rows),
+        cols(problem.cols) {}
 
   const float* a;
   const float* b;

@@ -13,7 +13,11 @@ using gpulab::opencl::Workspace;
 
 struct Job {
   Job(Problem& problem, Workspace& gpu)
-      : a(gpu.input(problem.a)), b(gpu.input(problem.b)), c(gpu.output(problem.c)), rows(problem.rows), cols(problem.cols) {}
+      : a(gpu.input(problem.a)),
+        b(gpu.input(problem.b)),
+        c(gpu.output(problem.c)),
+        rows(problem.rows),
+        cols(problem.cols) {}
 
   cl::Buffer a;
   cl::Buffer b;

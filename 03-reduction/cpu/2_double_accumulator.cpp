@@ -1,4 +1,5 @@
-// Step 2: accumulate in a double, whose 53 bits outlast any array that fits in memory. It is no faster, but it is right.
+// Step 2: accumulate in a double, whose 53 bits outlast any array that fits in memory. It is no faster, but it is
+// right.
 //
 // Still slow because: each addition waits for the one before. The compiler may not reorder them, since that would
 // change the rounding. See step 3.

@@ -11,7 +11,11 @@ using gpulab::cpu::Workspace;
 
 struct Job {
   Job(Problem& whole, Workspace& cpu)
-      : op(whole.op), values(whole.values.data()), n(whole.size()), answer(cpu.host_output(whole.answer)), problem(whole) {}
+      : op(whole.op),
+        values(whole.values.data()),
+        n(whole.size()),
+        answer(cpu.host_output(whole.answer)),
+        problem(whole) {}
 
   Op op;
   const float* values;

@@ -30,7 +30,8 @@ __global__ void reduce_with(const float* input, std::size_t n, float* partials, 
   if (!is_last_block(tickets)) return;
 
   total = identity<op>();
-  for (unsigned block = threadIdx.x; block < gridDim.x; block += blockDim.x) total = combine<op>(total, partials[block]);
+  for (unsigned block = threadIdx.x; block < gridDim.x; block += blockDim.x)
+    total = combine<op>(total, partials[block]);
   total = reduce_block<op>(total);
   if (threadIdx.x == 0) *answer = total;
 }

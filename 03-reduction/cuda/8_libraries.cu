@@ -34,7 +34,8 @@ struct Preallocated {
 
 template <Op op>
 float reduce_with_thrust(const Job& job, Preallocated allocator) {
-  return ::thrust::reduce(::thrust::cuda::par(allocator), job.values, job.values + job.n, identity<op>(), Combine<op>());
+  return ::thrust::reduce(::thrust::cuda::par(allocator), job.values, job.values + job.n, identity<op>(),
+                          Combine<op>());
 }
 
 // With no scratch memory it does nothing but set `bytes` to what it needs.
@@ -47,7 +48,8 @@ cudaError_t reduce_with_cub(const Job& job, void* scratch, std::size_t& bytes) {
 }  // namespace
 
 Plan thrust(const Job& job, Workspace& gpu) {
-  const auto reduce = for_op(job.op, reduce_with_thrust<Op::sum>, reduce_with_thrust<Op::min>, reduce_with_thrust<Op::max>);
+  const auto reduce =
+      for_op(job.op, reduce_with_thrust<Op::sum>, reduce_with_thrust<Op::min>, reduce_with_thrust<Op::max>);
   const Preallocated allocator{gpu.scratch<char>(Preallocated::capacity)};
   gpu.note("its time includes returning the answer to the host, and copying it back");
   return {[=] {

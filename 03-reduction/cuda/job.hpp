@@ -11,7 +11,11 @@ using gpulab::cuda::Workspace;
 
 struct Job {
   Job(Problem& whole, Workspace& gpu)
-      : op(whole.op), values(gpu.input(whole.values)), n(whole.size()), answer(gpu.output(whole.answer)), problem(whole) {}
+      : op(whole.op),
+        values(gpu.input(whole.values)),
+        n(whole.size()),
+        answer(gpu.output(whole.answer)),
+        problem(whole) {}
 
   Op op;
   const float* values;

@@ -22,7 +22,8 @@ inline Plan into_one_total(const Job& job, Workspace& gpu, const std::string& fi
 // reduce(input, n, partials, tile), again and again until one work-group is left. `tile` holds a float a work-item.
 template <std::size_t elements_per_item>
 Plan in_passes(const Job& job, Workspace& gpu, const std::string& file) {
-  const Kernel reduce = gpu.kernel(file, "reduce", job.options + " -DELEMENTS_PER_ITEM=" + std::to_string(elements_per_item));
+  const Kernel reduce =
+      gpu.kernel(file, "reduce", job.options + " -DELEMENTS_PER_ITEM=" + std::to_string(elements_per_item));
   const std::size_t items = require_power_of_two(gpu.group_size());
   const auto passes = plan_passes(job, gpu, items * elements_per_item);
   return {[=] {

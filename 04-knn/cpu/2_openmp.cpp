@@ -8,7 +8,8 @@
 namespace knn::cpu {
 namespace {
 
-void find_neighbours(Search search, const float* points, std::uint32_t* neighbours, float* distances, unsigned threads) {
+void find_neighbours(Search search, const float* points, std::uint32_t* neighbours, float* distances,
+                     unsigned threads) {
 #pragma omp parallel for num_threads(threads) firstprivate(search)
   for (std::size_t query = 0; query < search.n; ++query) {
     BestList best{neighbours + query * search.k, distances + query * search.k, search.k};

@@ -10,7 +10,7 @@ if(GTest_FOUND)
   include(GoogleTest)
   message(STATUS "gpulab: tests are on")
 elseif(GPULAB_TESTS)
-  message(STATUS "gpulab: most tests are off: no GoogleTest; install libgtest-dev")
+  message(STATUS "gpulab: most tests are off: no GoogleTest; install libgtest-dev and libgmock-dev")
 endif()
 
 # gpulab_add_tests(PROGRAM [FOLDER]) builds FOLDER/tests/*.cpp. They can call the program's code, and run the program.
@@ -20,10 +20,21 @@ function(gpulab_add_tests program)
   endif()
   get_filename_component(folder "./${ARGN}" ABSOLUTE)
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/tests/*.cpp")
-  add_executable(${program}-tests ${sources})
-  add_dependencies(${program}-tests ${program})
-  target_link_libraries(${program}-tests PRIVATE ${program}-objects gpulab_testing)
-  set_target_properties(${program}-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/tests")
-  gtest_discover_tests(${program}-tests TEST_PREFIX ${program}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
-                       DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
+  set(target ${program}-tests)
+  add_executable(${target} ${sources})
+  add_dependencies(${target} ${program})
+  target_link_libraries(${target} PRIVATE ${program}-objects gpulab_testing)
+  target_compile_options(${target} PRIVATE -O0) # tests are slow to optimise, and spend their time in the programs
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/tests")
+
+  # What testing/program.hpp declares and cannot know.
+  set(places "${CMAKE_CURRENT_BINARY_DIR}/${target}_places.cpp")
+  file(GENERATE OUTPUT "${places}" CONTENT "#include \"testing/program.hpp\"
+std::string gpulab::testing::program_path() { return R\"path($<TARGET_FILE:${program}>)path\"; }
+std::string gpulab::testing::data_file(const std::string& name) { return R\"path(${folder}/tests/data/)path\" + name; }
+")
+  target_sources(${target} PRIVATE "${places}")
+
+  gtest_discover_tests(${target} TEST_PREFIX ${program}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
+                       PROPERTIES TIMEOUT 900)
 endfunction()

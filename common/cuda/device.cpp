@@ -29,9 +29,10 @@ unsigned count_devices() {
   cudaDriverGetVersion(&driver);
   if (driver == 0) throw Unavailable("no NVIDIA driver; with an NVIDIA GPU, install its driver");
   if (status == cudaErrorInsufficientDriver) {
-    throw Unavailable(fmt::format("the driver supports CUDA {}, older than the toolkit's {}; update the driver, or "
-                                  "build with an older toolkit",
-                                  version_text(driver), version_text(CUDART_VERSION)));
+    throw Unavailable(
+        fmt::format("the driver supports CUDA {}, older than the toolkit's {}; update the driver, or "
+                    "build with an older toolkit",
+                    version_text(driver), version_text(CUDART_VERSION)));
   }
   if (const char* visible = std::getenv("CUDA_VISIBLE_DEVICES"); visible != nullptr && status == cudaErrorNoDevice) {
     throw Unavailable(fmt::format("no GPU is visible with CUDA_VISIBLE_DEVICES='{}'; unset or correct it", visible));
@@ -91,11 +92,13 @@ double Device::time_ms(const Action& action) {
 Limits Device::measure_limits() {
   constexpr unsigned passes = 16;  // long enough that the launch does not count
   const void* array = large_array();
-  const double read_ms = best_of_few_ms([&] { return time_ms([&] { launch_read(array, large_array_bytes_, passes); }); });
+  const double read_ms =
+      best_of_few_ms([&] { return time_ms([&] { launch_read(array, large_array_bytes_, passes); }); });
 
   const unsigned blocks = 64 * info().compute_units;
   double operations = 0;
-  const double arithmetic_ms = best_of_few_ms([&] { return time_ms([&] { operations = launch_multiply_adds(blocks); }); });
+  const double arithmetic_ms =
+      best_of_few_ms([&] { return time_ms([&] { operations = launch_multiply_adds(blocks); }); });
   return {static_cast<double>(large_array_bytes_) * passes / read_ms / 1e6, operations / arithmetic_ms / 1e6};
 }
 

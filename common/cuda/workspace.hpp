@@ -40,7 +40,7 @@ class Workspace final : public GpuWorkspace {
   unsigned block_size(unsigned preferred = 256);
   // The largest blocks that can still fill a multiprocessor: two of them do.
   unsigned large_block() const { return static_cast<unsigned>(properties().maxThreadsPerMultiProcessor) / 2; }
-  // The blocks that it takes to give each of `threads` threads a place. 
+  // The blocks that it takes to give each of `threads` threads a place.
   unsigned blocks_for(std::size_t threads, unsigned block_size) const {
     return checked_grid(divide_up(threads, block_size));
   }

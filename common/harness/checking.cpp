@@ -15,14 +15,16 @@ WrongAnswer mismatch(const std::string& where, double expected, float found, dou
   const auto bytes = std::bit_cast<std::array<unsigned char, sizeof(float)>>(found);
   const bool is_poison = std::ranges::all_of(bytes, [](unsigned char byte) { return byte == poison_byte; });
   // Arithmetic on a CPU passes a NaN on bit for bit, so the poison also survives `+=`.
-  const std::string what = is_poison ? "nan (never written, or made from memory that was not)" : fmt::format("{:.9g}", found);
+  const std::string what =
+      is_poison ? "nan (never written, or made from memory that was not)" : fmt::format("{:.9g}", found);
   return WrongAnswer{fmt::format("{} is {}, expected {:.9g}{}", where, what, expected,
                                  tolerance > 0 ? fmt::format(" to within {:.2g}", tolerance) : "")};
 }
 
 WrongAnswer index_mismatch(const std::string& where, const std::string& expected, std::uint32_t found) {
   const bool is_poison = found == std::numeric_limits<std::uint32_t>::max();
-  return WrongAnswer{fmt::format("{} is {}{}, expected {}", where, found, is_poison ? " (never written)" : "", expected)};
+  return WrongAnswer{
+      fmt::format("{} is {}{}, expected {}", where, found, is_poison ? " (never written)" : "", expected)};
 }
 
 double sum_in_float64(std::span<const float> values) {
@@ -65,8 +67,9 @@ void require_squares_fit_float(const std::vector<double>& extents) {
   // Near neighbours are far closer than the widest pair, so there must be room below it too.
   const bool would_vanish = widest > 0 && widest * unit_roundoff * unit_roundoff < smallest_normal;
   if (fits_float(2 * widest) && !would_vanish) return;
-  throw InputError(fmt::format("the points span {:.3g}, so their squared distances are too {} for float32; rescale them",
-                               std::sqrt(widest), would_vanish ? "small" : "large"));
+  throw InputError(
+      fmt::format("the points span {:.3g}, so their squared distances are too {} for float32; rescale them",
+                  std::sqrt(widest), would_vanish ? "small" : "large"));
 }
 
 }  // namespace gpulab

@@ -28,8 +28,8 @@ Ladder opencl_ladder();
 // A Job is a lesson's problem as one back end sees it: the arrays and sizes that every variant there needs. This joins
 // a function of a Job to the harness, which knows no lesson.
 template <class LessonProblem, class Job, class BackendWorkspace, class... Extra>
-Variant make_variant(std::string name, std::string idea, Plan (*prepare)(const Job&, BackendWorkspace&, const Extra&...),
-                     const Extra&... extra) {
+Variant make_variant(std::string name, std::string idea,
+                     Plan (*prepare)(const Job&, BackendWorkspace&, const Extra&...), const Extra&... extra) {
   std::replace(name.begin(), name.end(), '_', '-');
   return {std::move(name), std::move(idea), [=](Problem& problem, Workspace& workspace) {
             auto& device = static_cast<BackendWorkspace&>(workspace);

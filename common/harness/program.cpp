@@ -78,9 +78,9 @@ void require_room(std::vector<Selection>& selections, const Problem& problem) {
     const auto needed = static_cast<double>(problem.footprint());
     const auto free_bytes = static_cast<double>(selection.device->free_memory());
     if (needed <= free_bytes) continue;
-    selection.why_absent = fmt::format("the problem needs {} ({:.0f} bytes) on {}, but only {} is free",
-                                       format_bytes(needed), needed, selection.device->info().name,
-                                       format_bytes(free_bytes));
+    selection.why_absent =
+        fmt::format("the problem needs {} ({:.0f} bytes) on {}, but only {} is free", format_bytes(needed), needed,
+                    selection.device->info().name, format_bytes(free_bytes));
     if (selection.by_name) throw InputError(selection.why_absent);
     selection.device.reset();
   }

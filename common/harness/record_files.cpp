@@ -119,8 +119,16 @@ std::string to_json(const Record& record) {
 
 std::string to_csv(const Record& record) {
   // These come first in every file, whatever ran. The other keys follow in the order in which they appear.
-  std::vector<std::string> columns{"program", "variant", "backend",    "device",            "status",
-                                   "reason",  "threads", "block_size", "compute_ms_median", "end_to_end_ms_median"};
+  std::vector<std::string> columns{"program",
+                                   "variant",
+                                   "backend",
+                                   "device",
+                                   "status",
+                                   "reason",
+                                   "threads",
+                                   "block_size",
+                                   "compute_ms_median",
+                                   "end_to_end_ms_median"};
   std::vector<Json> rows;
   for (const Run& run : record.runs) {
     Json& row = rows.emplace_back(flatten(json_of(run, record)));

@@ -14,6 +14,9 @@ namespace {
 constexpr std::size_t page_width = 80;
 constexpr std::size_t name_width = 25;
 
+// Two runs of the same code differ by this much.
+constexpr double least_real_difference = 0.05;
+
 // Three significant digits, and no exponent.
 std::string figure(double value) {
   const int decimals = value > 0 ? std::clamp(2 - static_cast<int>(std::floor(std::log10(value))), 0, 6) : 0;
@@ -110,7 +113,11 @@ std::string comparison(const Record& record, Backend backend) {
   const auto against_cpu = [&](Clock clock) -> std::string {
     const Run* best = record.fastest(backend, clock);
     const std::optional<double> ratio = best == nullptr ? std::nullopt : speedup(*best, best_cpu, clock);
-    return ratio ? fmt::format("{}x {}", figure(std::max(*ratio, 1 / *ratio)), *ratio >= 1 ? "faster" : "slower") : "";
+    if (!ratio) return "";
+    const double factor = std::max(*ratio, 1 / *ratio);
+    const auto spread = [clock](const Run* run) { return (run->*clock).value_or(Timing{}).spread(); };
+    if (factor < 1 + std::max(least_real_difference, spread(best) + spread(best_cpu))) return "level";
+    return fmt::format("{}x {}", figure(factor), *ratio >= 1 ? "faster" : "slower");
   };
   const std::string computing = against_cpu(&Run::compute);
   if (backend == Backend::cpu || computing.empty()) return "";
@@ -122,9 +129,8 @@ std::string verdicts(const Record& record) {
   std::string text = fmt::format("{} ok", record.count(Status::ok));
   for (const Status status : {Status::wrong, Status::failed, Status::skipped}) {
     // A back end that is absent has said so once. Its variants are not counted as well.
-    const auto count = std::ranges::count_if(record.runs, [&](const Run& run) {
-      return run.status == status && record.report_of(run.backend).device;
-    });
+    const auto count = std::ranges::count_if(
+        record.runs, [&](const Run& run) { return run.status == status && record.report_of(run.backend).device; });
     if (count > 0) text += fmt::format(", {} {}", count, name_of(status));
   }
   return text;

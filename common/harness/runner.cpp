@@ -166,7 +166,8 @@ void Runner::announce(std::size_t index) {
 // The variant never asked for its width, so the same run at other widths would show nothing new.
 void Runner::drop_other_widths(std::size_t index) {
   const bool on_cpu = slots_[index].selection->backend == Backend::cpu;
-  record_.runs[index].notes.push_back(fmt::format("fixed shape; {} does not apply", on_cpu ? "--threads" : "--block-size"));
+  record_.runs[index].notes.push_back(
+      fmt::format("fixed shape; {} does not apply", on_cpu ? "--threads" : "--block-size"));
   const auto next = static_cast<std::ptrdiff_t>(index) + 1;
   while (index + 1 < slots_.size() && slots_[index + 1].variant == slots_[index].variant) {
     slots_.erase(slots_.begin() + next);

@@ -132,7 +132,8 @@ WholeTable read_fvecs(const InputFile& file) {
   for (std::size_t start = 0; start < bytes.size(); start += row_bytes) {
     const std::size_t length = load_bits(bytes.substr(start, word));
     if (length != columns) {
-      throw file.error(fmt::format("vector {} has {} elements, and the first has {}", start / row_bytes, length, columns));
+      throw file.error(
+          fmt::format("vector {} has {} elements, and the first has {}", start / row_bytes, length, columns));
     }
     if (bytes.size() - start < row_bytes) {
       throw file.error(fmt::format("it is cut short: vector {} needs {} bytes, and {} are left", start / row_bytes,

@@ -18,8 +18,8 @@ bool take(std::string_view& text, std::string_view prefix) {
 
 // Moves the digits at the front of `text` to the end of `plain`, and counts them.
 std::size_t take_digits(std::string_view& text, std::string& plain) {
-  const auto count = static_cast<std::size_t>(
-      std::ranges::find_if(text, [](char c) { return c < '0' || c > '9'; }) - text.begin());
+  const auto count =
+      static_cast<std::size_t>(std::ranges::find_if(text, [](char c) { return c < '0' || c > '9'; }) - text.begin());
   plain += text.substr(0, count);
   text.remove_prefix(count);
   return count;
@@ -64,9 +64,9 @@ bool is_number(std::string_view cell) {
 }
 
 bool is_missing(std::string_view cell) {
-  constexpr std::array<std::string_view, 18> marks{"",     "nan",  "na",      "n/a",     "null",  "none",
-                                                   "?",    "inf",  "infinity", "#n/a",   "#div/0!", "#value!",
-                                                   "#ref!", "#num!", "#name?", "#null!", "#spill!", "#calc!"};
+  constexpr std::array<std::string_view, 18> marks{"",      "nan",   "na",       "n/a",    "null",    "none",
+                                                   "?",     "inf",   "infinity", "#n/a",   "#div/0!", "#value!",
+                                                   "#ref!", "#num!", "#name?",   "#null!", "#spill!", "#calc!"};
   if (!take(cell, "-")) take(cell, "+");
   return std::ranges::count(marks, lower_case(cell)) > 0;
 }

@@ -33,7 +33,8 @@ void print_array(std::ostream& out, const std::string& name, std::span<const T> 
     out << fmt::format("{} ({})\n", name, values.size());
     show_ends(out, (values.size() + per_line - 1) / per_line, 2, "        ...\n", [&](std::size_t line) {
       out << fmt::format("{:>11}:", line * per_line);
-      for (std::size_t i = line * per_line; i < std::min(values.size(), (line + 1) * per_line); ++i) out << cell(values[i]);
+      for (std::size_t i = line * per_line; i < std::min(values.size(), (line + 1) * per_line); ++i)
+        out << cell(values[i]);
       out << '\n';
     });
     return;

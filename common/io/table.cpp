@@ -49,7 +49,8 @@ std::size_t find_by_name(const std::string& wanted, const std::vector<std::strin
   const std::vector<std::size_t>& matches = exact.empty() ? in_any_case : exact;
   if (matches.size() == 1) return matches.front();
   if (matches.size() > 1) {
-    throw InputError(fmt::format("columns {} are all named {}; give a number", fmt::join(matches, ", "), quote(wanted)));
+    throw InputError(
+        fmt::format("columns {} are all named {}; give a number", fmt::join(matches, ", "), quote(wanted)));
   }
   throw InputError(fmt::format("no column is named {}; {}", quote(wanted),
                                known.empty() ? "there is no header, so give numbers, counted from 0"

@@ -17,24 +17,28 @@ namespace gpulab {
 namespace {
 
 std::string describe_defect(std::string_view cell, Decimal mark, bool could_be_header) {
-  if (cell.empty()) return could_be_header ? "the cell is empty (if this row is the header, give --header yes)" : "the cell is empty";
+  if (cell.empty())
+    return could_be_header ? "the cell is empty (if this row is the header, give --header yes)" : "the cell is empty";
   if (const auto number = parse_number(cell, mark)) return quote(cell) + ' ' + why_not_float(*number);
   if (is_number(cell)) {
     return fmt::format("{} is not a number with the decimal {} that the rest of the file uses", quote(cell),
                        mark == Decimal::comma ? "comma" : "point");
   }
   if (is_missing(cell)) return quote(cell) + " is not a number";
-  return fmt::format("{} is not a number ({})", quote(cell),
-                     could_be_header ? "if this row is the header, give --header yes" : "--columns can leave a column out");
+  return fmt::format(
+      "{} is not a number ({})", quote(cell),
+      could_be_header ? "if this row is the header, give --header yes" : "--columns can leave a column out");
 }
 
 // A row of totals under the data would be counted as one more row of it.
 void refuse_totals(const Row& last_row, const InputFile& file) {
-  constexpr std::array<std::string_view, 7> labels{"total", "totals", "grand total", "subtotal", "sum", "mean", "average"};
+  constexpr std::array<std::string_view, 7> labels{"total", "totals", "grand total", "subtotal",
+                                                   "sum",   "mean",   "average"};
   for (std::string_view cell : last_row.cells) {
     if (cell.ends_with(':')) cell.remove_suffix(1);
     if (std::ranges::count(labels, lower_case(cell)) == 0) continue;
-    throw file.error(last_row.line, fmt::format("{} looks like a row of totals; delete it, or put # before it", quote(cell)));
+    throw file.error(last_row.line,
+                     fmt::format("{} looks like a row of totals; delete it, or put # before it", quote(cell)));
   }
 }
 
@@ -68,8 +72,9 @@ WholeTable read_text_table(const InputFile& file, const TableOptions& options) {
       column.is_data = column.is_data || number || is_number(row.cells[i]) || lower_case(row.cells[i]) == "nan";
       column.is_blank = column.is_blank && row.cells[i].empty();
       if (is_good || !column.defect.empty()) continue;
-      column.defect = fmt::format("line {}, column {}: {}", row.line, column.name.empty() ? std::to_string(i) : quote(column.name),
-                                  describe_defect(row.cells[i], mark, index == 0 && !rows.has_header()));
+      column.defect =
+          fmt::format("line {}, column {}: {}", row.line, column.name.empty() ? std::to_string(i) : quote(column.name),
+                      describe_defect(row.cells[i], mark, index == 0 && !rows.has_header()));
       column.defect_row = index;
     }
     std::swap(row, last_row);

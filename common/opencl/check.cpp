@@ -11,7 +11,10 @@ namespace {
 
 // OpenCL has no call that names an error. These are the ones that a lesson can meet.
 std::string error_name(cl_int status) {
-#define NAMED(code) {code, #code}
+#define NAMED(code) \
+  {                 \
+    code, #code     \
+  }
   static const std::map<cl_int, std::string> names{
       NAMED(CL_DEVICE_NOT_AVAILABLE),
       NAMED(CL_COMPILER_NOT_AVAILABLE),

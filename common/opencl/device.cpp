@@ -164,7 +164,8 @@ Limits Device::measure_limits() {
 
   const Kernel multiply_add = make_probe("multiply_add");
   const Grid grid(std::size_t{64} * info().compute_units, probe_group_size());
-  const double arithmetic_ms = best_of_few_ms([&] { return time_ms([&] { multiply_add(grid, 0.999F, 0.5F, sink_); }); });
+  const double arithmetic_ms =
+      best_of_few_ms([&] { return time_ms([&] { multiply_add(grid, 0.999F, 0.5F, sink_); }); });
   return {static_cast<double>(large_array_bytes_) * passes / read_ms / 1e6,
           2.0 * chains * chain_length * static_cast<double>(grid.items[0]) / arithmetic_ms / 1e6};
 }

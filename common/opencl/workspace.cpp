@@ -41,7 +41,8 @@ Workspace::Handle Workspace::allocate(std::size_t bytes) {
 void* Workspace::allocate_pinned(std::size_t bytes) {
   const cl::Buffer buffer = device_.make_buffer(CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes);
   cl_int mapping = CL_SUCCESS;
-  void* host = queue().enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, nullptr, nullptr, &mapping);
+  void* host =
+      queue().enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, nullptr, nullptr, &mapping);
   if (mapping != CL_SUCCESS) throw Skip("the driver would not pin " + std::to_string(bytes) + " bytes");
   pinned_arrays_.push_back({buffer, host});
   return host;

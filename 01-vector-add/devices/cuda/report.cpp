@@ -20,7 +20,8 @@ void describe(unsigned index) {
 
   // A launch that goes over any of these is refused.
   print_fact("threads a block", gpu.maxThreadsPerBlock);
-  print_fact("blocks a grid", fmt::format("{} by {} by {}", gpu.maxGridSize[0], gpu.maxGridSize[1], gpu.maxGridSize[2]));
+  print_fact("blocks a grid",
+             fmt::format("{} by {} by {}", gpu.maxGridSize[0], gpu.maxGridSize[1], gpu.maxGridSize[2]));
   print_bytes("shared memory a block", gpu.sharedMemPerBlock);
   print_fact("registers a block", gpu.regsPerBlock);
 }

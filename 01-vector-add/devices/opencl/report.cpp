@@ -29,7 +29,9 @@ void describe(const cl::Device& device, std::size_t index, bool is_default) {
 
 // The loader finds a driver through a one-line ICD file. Containers often have NVIDIA's driver but not its file.
 void explain_missing_nvidia(const std::vector<cl::Device>& found) {
-  const auto is_nvidia = [](const cl::Device& device) { return device.getInfo<CL_DEVICE_VENDOR>().starts_with("NVIDIA"); };
+  const auto is_nvidia = [](const cl::Device& device) {
+    return device.getInfo<CL_DEVICE_VENDOR>().starts_with("NVIDIA");
+  };
   if (std::ranges::any_of(found, is_nvidia) || dlopen("libnvidia-opencl.so.1", RTLD_LAZY) == nullptr) return;
   fmt::print(
       "\nNVIDIA's OpenCL driver is installed but shows no device. If CUDA sees the GPU, no ICD file names the driver:\n"

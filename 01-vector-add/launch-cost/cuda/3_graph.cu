@@ -30,7 +30,8 @@ Plan graph(const Job& job, Workspace& gpu) {
   const gpulab::cuda::Graph captured = capture(job, job.problem.take_fewer(gpu), stream);
   cudaGraphExec_t instance = nullptr;
   CUDA_CHECK(cudaGraphInstantiate(&instance, captured.get()));
-  const std::shared_ptr<CUgraphExec_st> replay = gpulab::cuda::GraphExec(instance);  // shared, since a Plan can be copied
+  const std::shared_ptr<CUgraphExec_st> replay =
+      gpulab::cuda::GraphExec(instance);  // shared, since a Plan can be copied
   return {[=] { CUDA_CHECK(cudaGraphLaunch(replay.get(), stream)); }};
 }
 

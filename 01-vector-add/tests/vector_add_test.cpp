@@ -1,0 +1,63 @@
+#include <cmath>
+
+#include "problem.hpp"
+#include "testing/backends.hpp"
+
+namespace gpulab::testing {
+namespace {
+
+GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl");
+
+TEST_P(Ladder, IsRightAtAwkwardSizes) {
+  for (const char* size : {"1", "3", "257", "1025", "4099", "100003"}) solve({"--size", size});
+  solve({"--size", "4099", "--op", "mul", "--block-size", "1,33,256"});
+}
+
+TEST_P(Ladder, ReadsASpreadsheet) {
+  const Arguments input{"--input", data_file("spreadsheet.csv"), "--columns", "1,2"};
+  expect_result(input, {{"checksum", 15.75}});
+  expect_result(input + Arguments{"--op", "mul"}, {{"checksum", -1.0}});
+}
+
+GPULAB_TEST_ON(Transfers, "cuda", "opencl");
+
+TEST_P(Transfers, OverlappedHasOnlyAnEndToEndTimeAndSaysThatItStartsPinned) {
+  const Json overlapped =
+      run({"--variant", GetParam() + "/overlapped", "--size", "9000001", "--repeat", "1", "--json", "-"}).runs()[0];
+  EXPECT_TRUE(overlapped.contains("end_to_end_ms")) << overlapped;
+  EXPECT_FALSE(overlapped.contains("compute_ms"));
+  EXPECT_THAT(overlapped["notes"].dump(), HasSubstr("pinned"));
+}
+
+TEST_F(OclgrindTest, EveryVariantIsClean) { expect_clean({"--size", "1031"}); }
+
+TEST(Check, RefusesAnErrorInTheLastBit) {
+  vector_add::Problem problem(vector_add::Op::add, {1, 2}, {3, 4});
+  problem.c = {4, 6};
+  EXPECT_NO_THROW(problem.check());
+  problem.c[1] = std::nextafter(6.0F, 7.0F);
+  EXPECT_THAT(message_of<WrongAnswer>([&] { problem.check(); }), HasSubstr("c[1] is 6.00000048, expected 6"));
+}
+
+TEST(Program, WritesTheAnswer) {
+  const Outcome outcome =
+      run({"--input", data_file("spreadsheet.csv"), "--backend", "cpu", "--no-timing", "--output", "-"});
+  EXPECT_EQ(outcome.out, "3.5\n1.75\n10.5\n");
+}
+
+TEST(Program, SaysInOneLineWhyCudaWasSkipped) {
+  const Outcome outcome = run({"--size", "10", "--no-timing"}, {"env", "CUDA_VISIBLE_DEVICES="});
+  EXPECT_EQ(outcome.exit_code, 0);
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("\ncuda skipped: "), Not(HasSubstr("cuda/"))));
+}
+
+TEST(Program, RefusesWhatItCannotAdd) {
+  const TemporaryFolder folder;
+  EXPECT_THAT(refusal({"--size", "2^40"}), HasSubstr("13194139533312 bytes"));
+  EXPECT_THAT(refusal({"--size", "1M", "--max-memory", "1M"}), HasSubstr("--max-memory"));
+  EXPECT_THAT(refusal({"--input", folder.write("three.csv", "1,2,3\n")}), HasSubstr("--columns"));
+  EXPECT_THAT(refusal({"--input", folder.write("huge.csv", "3e38,3e38\n")}), HasSubstr("too large"));
+}
+
+}  // namespace
+}  // namespace gpulab::testing

@@ -1,0 +1,52 @@
+#include "problem.hpp"
+#include "testing/backends.hpp"
+
+namespace gpulab::testing {
+namespace {
+
+GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl");
+
+TEST_P(Ladder, IsRightInAwkwardShapes) {
+  for (const auto& [rows, cols] : {std::pair("1", "1"), {"1", "257"}, {"257", "1"}, {"33", "9"}, {"211", "307"}}) {
+    solve({"--rows", rows, "--cols", cols});
+  }
+  solve({"--rows", "67", "--cols", "131", "--block-size", "1,48,256"});
+}
+
+TEST_P(Ladder, IsRightPastTheGridsLimitInY) {
+  solve({"--rows", "1100000", "--cols", "3"});
+  solve({"--rows", "3", "--cols", "1100000"});
+}
+
+TEST_P(Ladder, AddsTwoFiles) {
+  expect_result({"--input", data_file("three-by-two.tsv"), "--input", data_file("three-by-two.tsv")},
+                {{"checksum", 42.0}});
+}
+
+TEST_F(OclgrindTest, EveryVariantIsClean) { expect_clean({"--rows", "35", "--cols", "41"}); }
+
+TEST(Check, NamesTheRowAndTheColumn) {
+  matrix_add::Problem problem(2, 3, {1, 2, 3, 4, 5, 6}, {0, 0, 0, 0, 0, 0});
+  problem.c = problem.a;
+  EXPECT_NO_THROW(problem.check());
+  problem.c[5] = 0;
+  EXPECT_THAT(message_of<WrongAnswer>([&] { problem.check(); }), HasSubstr("c[1][2] is 0, expected 6"));
+}
+
+TEST(Program, WritesTheAnswerInItsShape) {
+  const TemporaryFolder folder;
+  const Outcome outcome =
+      run({"--input", folder.write("a.csv", "1,2,3\n4,5,6\n"), "--input", folder.write("b.txt", "10 20 30\n40 50 60\n"),
+           "--backend", "cpu", "--no-timing", "--output", "-"});
+  EXPECT_EQ(outcome.out, "11,22,33\n44,55,66\n");
+}
+
+TEST(Program, RefusesWhatItCannotAdd) {
+  EXPECT_THAT(refusal({"--input", data_file("three-by-two.tsv"), "--input", data_file("equal-first-rows.csv")}),
+              AllOf(HasSubstr("3 by 2"), HasSubstr("5 by 2")));
+  EXPECT_THAT(refusal({"--input", data_file("three-by-two.tsv")}), HasSubstr("twice"));
+  EXPECT_THAT(refusal({"--rows", "2^32", "--cols", "2^32"}), HasSubstr("bytes"));
+}
+
+}  // namespace
+}  // namespace gpulab::testing

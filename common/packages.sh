@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# Finds and installs the Debian and Ubuntu packages that ./gpulab needs. Never a driver, and never the CUDA toolkit.
+# Elsewhere it does nothing, and CMake names what it misses. GPULAB_INSTALL=no only prints the command.
+
+required=() # nothing builds without these
+wanted=()   # without these, a back end or some tests are left out
+
+# Each looks for the thing itself and not for its package, since it may have come from somewhere else.
+has_program() { command -v "$1" >/dev/null; }
+has_file() { compgen -G "/usr/$1" >/dev/null || compgen -G "/usr/local/$1" >/dev/null; }
+has_opencl_driver() { [[ ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null; }
+
+find_missing_to_run() {
+  has_program "${CXX:-c++}" || required+=(g++)
+  has_program cmake || required+=(cmake)
+  has_program ninja || has_program make || required+=(ninja-build)
+  has_file include/CLI/CLI.hpp || required+=(libcli11-dev)
+  has_file include/fmt/core.h || required+=(libfmt-dev)
+  has_file include/nlohmann/json.hpp || required+=(nlohmann-json3-dev)
+  has_file include/zlib.h || required+=(zlib1g-dev)
+  has_file 'lib/*/libOpenCL.so' || wanted+=(ocl-icd-opencl-dev)
+  has_file include/CL/opencl.hpp || wanted+=(opencl-clhpp-headers)
+  has_opencl_driver || wanted+=(pocl-opencl-icd)
+}
+
+# apt_install PACKAGE...: as root or through sudo. Fails if it can do neither, or is told not to.
+apt_install() {
+  local answer as_root=(env DEBIAN_FRONTEND=noninteractive)
+  if [[ ${GPULAB_INSTALL:-} == no ]]; then return 1; fi
+  if ((EUID != 0)); then
+    has_program sudo || return 1
+    # With nobody at a terminal, sudo must not wait for a password.
+    if [[ -t 0 ]]; then as_root=(sudo "${as_root[@]}"); else as_root=(sudo -n "${as_root[@]}"); fi
+  fi
+  if [[ -t 0 ]]; then
+    read -r -p "gpulab: install them now? [Y/n] " answer || return 1
+    [[ $answer =~ ^([Yy]|[Yy]es|)$ ]] || return 1
+  fi
+  # One source that is down fails the update, but the others may still have what we need.
+  "${as_root[@]}" apt-get update -qq >&2 || true
+  # A name given as a pattern is no error on a release that lacks it.
+  "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$(printf '?exact-name(%s)|' "$@")?false" >&2
+}
+
+install_missing() {
+  local missing=("${required[@]}" "${wanted[@]}")
+  if ((${#missing[@]} == 0)); then return; fi
+  echo "gpulab: these packages are missing: ${missing[*]}" >&2
+  if apt_install "${missing[@]}"; then return; fi
+  echo "gpulab: they were not installed. The command is:" >&2
+  echo "  sudo apt-get update && sudo apt-get install ${missing[*]}" >&2
+  if ((${#required[@]} > 0)); then exit 3; fi
+}
+
+install_packages_to_run() {
+  has_program apt-get || return 0
+  find_missing_to_run
+  install_missing
+}
+
+install_packages_to_test() {
+  has_program apt-get || return 0
+  find_missing_to_run
+  has_file include/gtest/gtest.h || required+=(libgtest-dev)
+  has_file include/gmock/gmock.h || required+=(libgmock-dev)
+  has_program oclgrind || wanted+=(oclgrind)
+  install_missing
+}

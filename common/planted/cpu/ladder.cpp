@@ -1,0 +1,67 @@
+#include "harness/ladder.hpp"
+
+#include <chrono>
+#include <cmath>
+#include <csignal>
+#include <thread>
+
+#include "cpu/workspace.hpp"
+#include "problem.hpp"
+
+namespace planted::cpu {
+namespace {
+
+using gpulab::cpu::Workspace;
+
+struct Job {
+  Job(Problem& whole, Workspace& cpu) : in(whole.in.data()), out(cpu.host_output(whole.out)), n(whole.size()) {}
+
+  void double_first(std::size_t count) const {
+    for (std::size_t i = 0; i < count; ++i) out[i] = 2 * in[i];
+  }
+
+  const float* in;
+  float* out;
+  std::size_t n;
+};
+
+// `body` is told how many calls came before this one.
+gpulab::Variant step(const std::string& name, void (*body)(const Job&, int calls)) {
+  return {name, "planted", [body](gpulab::Problem& problem, gpulab::Workspace& workspace) {
+            const Job job(static_cast<Problem&>(problem), static_cast<Workspace&>(workspace));
+            return gpulab::Plan{[=, calls = 0]() mutable { body(job, calls++); }};
+          }};
+}
+
+gpulab::Plan threaded(const Job& job, Workspace& cpu) {
+  cpu.threads();
+  return {[=] { job.double_first(job.n); }};
+}
+
+gpulab::Ladder steps() {
+  return {
+      step("right", [](const Job& job, int) { job.double_first(job.n); }),
+      step("last-dropped", [](const Job& job, int) { job.double_first(job.n - 1); }),
+      step("unwritten", [](const Job&, int) {}),
+      step("nan",
+           [](const Job& job, int) {
+             job.double_first(job.n);
+             job.out[7] = std::nanf("");
+           }),
+      step("first-call-only", [](const Job& job, int calls) { job.double_first(calls == 0 ? job.n : 0); }),
+      step("whole-blocks-only", [](const Job& job, int) { job.double_first(job.n / 256 * 256); }),
+      step("throws", [](const Job&, int) { throw std::runtime_error("=1+1, \"said\" the variant"); }),
+      step("crashes", [](const Job&, int) { std::raise(SIGSEGV); }),
+      step("slow",
+           [](const Job& job, int) {
+             std::this_thread::sleep_for(std::chrono::microseconds(50) * job.n);
+             job.double_first(job.n);
+           }),
+      gpulab::make_variant<Problem>("threaded", "planted", threaded),
+  };
+}
+
+}  // namespace
+}  // namespace planted::cpu
+
+gpulab::Ladder gpulab::cpu_ladder() { return planted::cpu::steps(); }

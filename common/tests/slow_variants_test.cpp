@@ -1,0 +1,33 @@
+// cpu/slow sleeps 50 microseconds an element. A sleep is never shorter than that, so no machine changes the verdicts.
+#include "harness/runner.hpp"
+#include "testing/program.hpp"
+
+#include "problem.hpp"
+
+namespace gpulab::testing {
+namespace {
+
+// As with no --variant, on a ladder of these alone.
+Record climb(const std::vector<std::string>& names, std::size_t size) {
+  Options options;
+  options.variants = names;
+  std::vector<Selection> selections = select_variants(options);
+  options.variants.clear();
+  options.no_timing = true;
+  planted::Problem problem(std::vector(size, 1.0F));
+  Record record;
+  Runner(problem, options, selections, record, [](const std::string&, const Record&) {}).run_all();
+  return record;
+}
+
+TEST(SlowVariant, IsSkippedWithTheReason) {
+  const Record record = climb({"cpu/right", "cpu/slow"}, 1'000'000);
+  EXPECT_EQ(record.runs[0].status, Status::ok);
+  EXPECT_EQ(record.runs[1].status, Status::skipped);
+  EXPECT_THAT(record.runs[1].reason, HasSubstr("s a run; --variant runs it anyway"));
+}
+
+TEST(SlowVariant, RunsIfItIsItsBackEndsFastest) { EXPECT_EQ(climb({"cpu/slow"}, 45'000).runs[0].status, Status::ok); }
+
+}  // namespace
+}  // namespace gpulab::testing
