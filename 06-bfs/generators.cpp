@@ -31,7 +31,7 @@ Edge kronecker_edge(std::size_t index, unsigned scale, const gpulab::Random& ran
 std::vector<Vertex> shuffled_vertices(std::size_t count, const gpulab::Random& random) {
   std::vector<Vertex> order(count);
   std::iota(order.begin(), order.end(), 0);
-  for (std::size_t last = count - 1; last > 0; --last) std::swap(order[last], order[random.bits(last) % (last + 1)]);
+  for (std::size_t left = count; left > 1; --left) std::swap(order[left - 1], order[random.bits(left - 1) % left]);
   return order;
 }
 

@@ -19,7 +19,7 @@ float squared_distance(Point a, Point b) { return (a.x - b.x) * (a.x - b.x) + (a
 
 void find_neighbours(int query, const Point* points, int* neighbours) {
   float best[k];  // squared distances, nearest first
-  for (int rank = 0; rank < k; ++rank) best[rank] = INFINITY;
+  for (float& squared : best) squared = INFINITY;
 
   for (int point = 0; point < n; ++point) {
     const float squared = squared_distance(points[query], points[point]);

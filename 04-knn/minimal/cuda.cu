@@ -32,7 +32,7 @@ __global__ void find_neighbours(const Point* points, int* neighbours) {
   const int query = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
   if (query >= n) return;
   float best[k];  // squared distances, nearest first
-  for (int rank = 0; rank < k; ++rank) best[rank] = INFINITY;
+  for (float& squared : best) squared = INFINITY;
 
   for (int point = 0; point < n; ++point) {
     const float squared = squared_distance(points[query], points[point]);

@@ -23,6 +23,10 @@ if(GPULAB_HAS_OPENMP)
 else()
   list(APPEND cxx_flags -fopenmp-simd -Wno-unknown-pragmas -Wno-unused-parameter -Wno-unused-variable)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13
+   AND fmt_VERSION VERSION_LESS 10)
+  list(APPEND cxx_flags -Wno-array-bounds -Wno-stringop-overflow) # false alarms inside fmt's own headers
+endif()
 if(GPULAB_WERROR)
   list(APPEND cxx_flags -Werror)
   list(APPEND cuda_flags -Werror=all-warnings -Xcompiler=-Werror)

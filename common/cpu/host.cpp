@@ -61,11 +61,11 @@ double measure_gb_per_s() {
 
 // Enough independent chains of multiply-adds to fill the vector units, and few enough to stay in registers.
 constexpr std::size_t chains = 96;
-constexpr int chain_length = 1 << 19;
+constexpr int chain_length = 1 << 15;
 
-float multiply_add_chains() {
+float multiply_add_chains(float first) {
   std::array<float, chains> x{};
-  std::iota(x.begin(), x.end(), 0.0F);
+  std::iota(x.begin(), x.end(), first);
   for (int step = 0; step < chain_length; ++step) {
 #pragma GCC unroll 96
     for (float& value : x) value = value * 0.999F + 0.5F;
@@ -74,14 +74,15 @@ float multiply_add_chains() {
 }
 
 double measure_gflop_per_s() {
-  const auto on_every_thread = [] {
+  // In many pieces, so that one core that is busy with something else does not hold up the rest.
+  const unsigned pieces = 32 * host_threads();
+  const auto on_every_thread = [pieces] {
     float sum = 0;
-#pragma omp parallel reduction(+ : sum)
-    sum += multiply_add_chains();
+#pragma omp parallel for schedule(dynamic) reduction(+ : sum)
+    for (unsigned piece = 0; piece < pieces; ++piece) sum += multiply_add_chains(static_cast<float>(piece));
     sink = sum;
   };
-  return 2.0 * chains * chain_length * host_threads() / best_of_few_ms([&] { return host_time_ms(on_every_thread); }) /
-         1e6;
+  return 2.0 * chains * chain_length * pieces / best_of_few_ms([&] { return host_time_ms(on_every_thread); }) / 1e6;
 }
 
 }  // namespace

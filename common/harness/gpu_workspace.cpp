@@ -40,7 +40,6 @@ GpuWorkspace::Handle GpuWorkspace::add_input(std::span<const std::byte> host) {
 
 GpuWorkspace::Handle GpuWorkspace::add_output(std::span<std::byte> host) {
   outputs_.push_back({allocate_within_budget(host.size() + guard_bytes), host});
-  poison_before_each_run(host);
   return outputs_.back().device;
 }
 
@@ -107,6 +106,10 @@ void GpuWorkspace::poison_device_outputs() {
   for (const Scratch& array : scratch_) {
     if (array.bytes > 0) fill(array.device, array.bytes, poison_byte);
   }
+}
+
+void GpuWorkspace::poison_host_copies_of_outputs() {
+  for (const auto& output : outputs_) poison(output.host);
 }
 
 void GpuWorkspace::collect_pinned_outputs() {

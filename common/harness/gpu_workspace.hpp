@@ -23,6 +23,7 @@ class GpuWorkspace : public Workspace {
   void download() final;
   void poison_device_inputs() final;
   void poison_device_outputs() final;
+  void poison_host_copies_of_outputs() final;
   void collect_pinned_outputs() final;
   void check_guards() final;
 

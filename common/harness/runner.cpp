@@ -148,7 +148,7 @@ void Runner::try_variant(Slot& slot, Run& run, bool however_slow) {
   run.work = problem_.work();
   run.notes = workspace->notes();
   for (const std::string& caveat : problem_.caveats()) run.notes.push_back(caveat);
-  if (compute_ms > 0) run.rate = problem_.rate(*compute_ms);
+  if (compute_ms && *compute_ms > 0) run.rate = problem_.rate(*compute_ms);
 }
 
 void Runner::announce(std::size_t index) {

@@ -41,6 +41,7 @@ void Trial::poison_everything() {
   workspace_.poison_device_inputs();
   workspace_.poison_device_outputs();
   workspace_.poison_host_outputs();
+  workspace_.poison_host_copies_of_outputs();
   workspace_.wait();
 }
 

@@ -16,7 +16,16 @@ void Workspace::skip_unless_named(const std::string& reason) const {
 }
 
 void Workspace::poison_host_outputs() {
-  for (const std::span<std::byte> output : host_outputs_) std::ranges::fill(output, std::byte{poison_byte});
+  for (const std::span<std::byte> output : host_outputs_) poison(output);
+}
+
+void poison(std::span<std::byte> host_array) {
+  // In parallel: one core takes longer over a gigabyte than the run that follows.
+  constexpr std::size_t piece = 1 << 22;
+#pragma omp parallel for if (host_array.size() > 8 * piece)
+  for (std::size_t first = 0; first < host_array.size(); first += piece) {
+    std::ranges::fill(host_array.subspan(first, std::min(piece, host_array.size() - first)), std::byte{poison_byte});
+  }
 }
 
 unsigned Workspace::choose_width(unsigned preferred) {

@@ -30,6 +30,8 @@ struct Request {
 // As a float this is NaN, and as an index it is out of range: no check accepts it.
 inline constexpr unsigned char poison_byte = 0xFF;
 
+void poison(std::span<std::byte> host_array);
+
 // How many groups of `per_group` it takes to cover `count`.
 constexpr std::size_t divide_up(std::size_t count, std::size_t per_group) {
   return (count + per_group - 1) / per_group;
@@ -63,6 +65,7 @@ class Workspace {
   virtual void poison_device_inputs() {}
   virtual void poison_device_outputs() {}
   void poison_host_outputs();
+  virtual void poison_host_copies_of_outputs() {}
   virtual void collect_pinned_outputs() {}
   virtual void check_guards() {}
   // Returns when the device is idle, and throws if anything went wrong on it.

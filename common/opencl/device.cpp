@@ -129,7 +129,7 @@ Kernel Device::make_probe(const std::string& name) {
 }
 
 std::size_t Device::probe_group_size() const {
-  return std::bit_floor(std::min<std::size_t>(256, device_.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()));
+  return std::clamp<std::size_t>(std::bit_floor(device_.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()), 1, 256);
 }
 
 void Device::read_large_array(unsigned passes) {
