@@ -15,8 +15,9 @@ namespace {
 
 bool is_matrix_market(const gpulab::InputFile& file) {
   const std::vector<std::string> words = opening_words(file);
-  if (!words.empty() && words[0].starts_with("matrixmarket")) return true;
-  return std::ranges::count(words, "coordinate") > 0 ? words[0] == "matrix" : file.extension() == ".mtx";
+  const bool has_banner =
+      words.size() > 1 && (words[0].starts_with("matrixmarket") || (words[0] == "matrix" && words[1] == "market"));
+  return has_banner || file.extension() == ".mtx";
 }
 
 bool is_dimacs(const gpulab::InputFile& file) {

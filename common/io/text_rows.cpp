@@ -123,9 +123,10 @@ TextRows::TextRows(const InputFile& file, const TableOptions& options)
   }
   if (std::ranges::none_of(sample, has_number)) {
     if (sample.empty()) throw file.error("it is empty but for comments and blank lines");
-    throw file.error(sample.back().line, fmt::format("{} is not a number, and no line before it holds one; cells must "
-                                                     "be separated by commas, semicolons, tabs or spaces",
-                                                     quote(sample.back().cells.front())));
+    throw file.error(sample.back().line,
+                     fmt::format("{} is not a number, and no row holds one: a header alone? Cells must "
+                                 "be separated by commas, semicolons, tabs or spaces",
+                                 quote(sample.back().cells.front())));
   }
 
   const RowKinds kinds(sample);
