@@ -23,9 +23,9 @@ find_missing_to_run() {
   has_opencl_driver || wanted+=(pocl-opencl-icd)
 }
 
-# apt_install PACKAGE...: as root or through sudo. Fails if it can do neither, or is told not to.
+# As root or through sudo. Fails if it can do neither, or is told not to.
 apt_install() {
-  local answer as_root=(env DEBIAN_FRONTEND=noninteractive)
+  local answer package packages=("${required[@]}") as_root=(env DEBIAN_FRONTEND=noninteractive)
   if [[ ${GPULAB_INSTALL:-} == no ]]; then return 1; fi
   if ((EUID != 0)); then
     has_program sudo || return 1
@@ -38,15 +38,18 @@ apt_install() {
   fi
   # One source that is down fails the update, but the others may still have what we need.
   "${as_root[@]}" apt-get update -qq >&2 || true
-  # A name given as a pattern is no error on a release that lacks it.
-  "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$(printf '?exact-name(%s)|' "$@")?false" >&2
+  # A release that lacks one of the wanted packages still gets the rest.
+  for package in "${wanted[@]}"; do
+    if [[ $(apt-cache show "$package" 2>/dev/null) ]]; then packages+=("$package"); fi
+  done
+  "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${packages[@]}" >&2
 }
 
 install_missing() {
   local missing=("${required[@]}" "${wanted[@]}")
   if ((${#missing[@]} == 0)); then return; fi
   echo "gpulab: these packages are missing: ${missing[*]}" >&2
-  if apt_install "${missing[@]}"; then return; fi
+  if apt_install; then return; fi
   echo "gpulab: they were not installed. The command is:" >&2
   echo "  sudo apt-get update && sudo apt-get install ${missing[*]}" >&2
   if ((${#required[@]} > 0)); then exit 3; fi
