@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
 #include <ostream>
 #include <utility>
 
 #include "harness/checking.hpp"
+#include "harness/random.hpp"
 #include "io/print.hpp"
 
 namespace reduction {
@@ -59,6 +61,14 @@ double Problem::rounding_bound(std::size_t additions) const {
   return roundings * gpulab::unit_roundoff * sum_of_magnitudes_ + flushed_to_zero;
 }
 
+// About the most that rounding costs one float on this very input. The bound above is far too wide to tell that from a
+// bug. A GPU adds in an order of its own, so this takes the worse of two orders, with a margin and room for chance.
+double Problem::lone_accumulator_loss() const {
+  const double forwards = std::abs(std::accumulate(values.begin(), values.end(), 0.0F) - reference_);
+  const double backwards = std::abs(std::accumulate(values.rbegin(), values.rend(), 0.0F) - reference_);
+  return 4 * std::max(forwards, backwards) + 3 * std::sqrt(size()) * rounding_bound(1);
+}
+
 void Problem::check() const {
   const float found = answer[0];
   if (op != Op::sum) {
@@ -67,13 +77,13 @@ void Problem::check() const {
   }
 
   double tolerance = rounding_bound(additions_in_a_tree);
-  if (lone_accumulator_ != nullptr) {
+  if (lone_accumulator_ != nullptr && size() <= float_stops_counting) {
     tolerance = std::max(tolerance, std::min(rounding_bound(size()), four_digits * sum_of_magnitudes_));
   }
   if (gpulab::is_within(found, reference_, tolerance)) return;
 
   const std::string message = gpulab::mismatch("the sum", reference_, found, tolerance).what();
-  if (lone_accumulator_ == nullptr || !gpulab::is_within(found, reference_, rounding_bound(size()))) {
+  if (lone_accumulator_ == nullptr || !gpulab::is_within(found, reference_, lone_accumulator_loss())) {
     throw gpulab::WrongAnswer(message);
   }
   lone_accumulator_->skip_unless_named("a lone float accumulator cannot sum this input to four digits");
@@ -90,10 +100,24 @@ void Problem::print(std::ostream& out) const {
 void Problem::write_answer(std::ostream& out) const { gpulab::write_rows(out, answer, 1); }
 
 std::unique_ptr<gpulab::Problem> Problem::smaller(std::size_t n) const {
-  std::vector first(values.data(), values.data() + n);
-  // The last element is the one most often dropped, so it gets the value that would be missed most.
-  std::swap(first.back(), op == Op::min ? *std::ranges::min_element(first) : *std::ranges::max_element(first));
-  return std::make_unique<Problem>(op, std::move(first));
+  return std::make_unique<Problem>(op, std::vector(values.data(), values.data() + n));
+}
+
+// The least of random numbers seldom lies where a bug would lose it, so these put it at the edges of blocks and tiles.
+// No value is near 0: a lost one shows in a sum, and so does 0 in place of the identity of min or max.
+std::vector<std::unique_ptr<gpulab::Problem>> Problem::traps() const {
+  struct Trap {
+    std::size_t size;
+    std::size_t extreme_at;
+  };
+  std::vector<std::unique_ptr<gpulab::Problem>> problems;
+  for (const Trap trap : {Trap{1031, 0}, {1031, 1023}, {1031, 1030}, {8209, 8191}}) {
+    std::vector<float> numbers = gpulab::Random(0, 0).uniform_array(trap.size);
+    numbers[trap.extreme_at] = -1;
+    for (float& number : numbers) number = op == Op::max ? -2 - number : 2 + number;
+    problems.push_back(std::make_unique<Problem>(op, std::move(numbers)));
+  }
+  return problems;
 }
 
 }  // namespace reduction

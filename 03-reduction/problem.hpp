@@ -27,6 +27,7 @@ struct Problem final : gpulab::Problem {
   std::size_t size() const override { return values.size(); }
   std::size_t footprint() const override { return sizeof(float) * (size() + 1); }
   std::unique_ptr<gpulab::Problem> smaller(std::size_t n) const override;
+  std::vector<std::unique_ptr<gpulab::Problem>> traps() const override;
 
   Op op;
   std::vector<float> values;
@@ -34,6 +35,7 @@ struct Problem final : gpulab::Problem {
 
  private:
   double rounding_bound(std::size_t additions) const;
+  double lone_accumulator_loss() const;
 
   double reference_ = 0;
   double sum_of_magnitudes_ = 0;

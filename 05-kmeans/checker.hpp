@@ -34,6 +34,7 @@ class Checker {
   bool has_settled(const Clustering& found) const;
   // The sum of the squared distances from the points to their centroids.
   double inertia(const Clustering& found) const;
+  bool met_close_call() const { return inertia_at_first_close_call_.has_value(); }
   std::uint32_t reference_iterations() const { return reference_.iterations[0]; }
 
  private:

@@ -5,6 +5,7 @@
 #include <ostream>
 #include <utility>
 
+#include "harness/random.hpp"
 #include "io/print.hpp"
 
 namespace kmeans {
@@ -74,6 +75,28 @@ std::unique_ptr<gpulab::Problem> Problem::smaller(std::size_t n) const {
   if (n < shape.k) return nullptr;
   const Shape fewer{static_cast<std::uint32_t>(n), shape.dims, shape.k};
   return std::make_unique<Problem>(fewer, settings, std::vector(points.data(), points.data() + n * shape.dims));
+}
+
+// A run that is cut off after a close call has few properties to check. So each variant also runs a few iterations on
+// points that have no close call, where it must match the reference exactly.
+std::vector<std::unique_ptr<gpulab::Problem>> Problem::traps() const {
+  constexpr std::uint32_t most_clusters = 300;
+  constexpr std::uint32_t most_iterations = 3;
+  constexpr std::uint64_t most_tries = 50;
+  const std::uint32_t k = std::min(shape.k, most_clusters);
+  const Shape small{263 + 2 * k, shape.dims, k};
+  const Stopping soon{std::min(settings.stopping.limit, most_iterations), settings.stopping.is_exact};
+
+  std::vector<std::unique_ptr<gpulab::Problem>> problems;
+  for (std::uint64_t seed = 0; seed < most_tries && problems.empty(); ++seed) {
+    // In many dimensions all distances are nearly equal, unless the points lie along a line.
+    const gpulab::Random random(seed, 0);
+    std::vector<float> coordinates = gpulab::Random(seed, 1).normal_array(std::size_t{small.n} * small.dims);
+    for (std::size_t i = 0; i < coordinates.size(); ++i) coordinates[i] += 10 * random.uniform(i / small.dims);
+    auto problem = std::make_unique<Problem>(small, Settings{soon, Init::first}, std::move(coordinates));
+    if (!problem->checker_.met_close_call()) problems.push_back(std::move(problem));
+  }
+  return problems;
 }
 
 }  // namespace kmeans

@@ -32,6 +32,7 @@ struct Problem final : gpulab::Problem {
   std::size_t size() const override { return shape.n; }
   std::size_t footprint() const override { return sizeof(float) * (points.size() + size() + 2 * start.size()); }
   std::unique_ptr<gpulab::Problem> smaller(std::size_t n) const override;
+  std::vector<std::unique_ptr<gpulab::Problem>> traps() const override;
 
   Shape shape;
   Settings settings;

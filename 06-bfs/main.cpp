@@ -49,13 +49,15 @@ bfs::EdgeList make_edges(const Flags& flags, const gpulab::Options& options) {
   return bfs::generate_kronecker(vertices, options.seed, budget);
 }
 
-Vertex choose_source(const bfs::Graph& graph, const Flags& flags) {
+Vertex choose_source(const bfs::Graph& graph, const Flags& flags, bool is_generated) {
   if (flags.source_id) {
     if (const auto source = graph.vertex_with_id(*flags.source_id)) return *source;
     throw gpulab::InputError(fmt::format("--source: no vertex has the id {}; the lowest is {} and the highest is {}",
                                          *flags.source_id, graph.id_of(0), graph.id_of(graph.vertices() - 1)));
   }
   Vertex source = 0;
+  // A third of a Kronecker graph's vertices have no edge, and a search from one would show nothing.
+  while (is_generated && graph.neighbours(source).empty() && !graph.targets.empty()) ++source;
   for (Vertex v = 1; flags.from_largest_degree && v < graph.vertices(); ++v) {
     if (graph.neighbours(v).size() > graph.neighbours(source).size()) source = v;
   }
@@ -80,7 +82,7 @@ int main(int argc, char** argv) {
 
   return program.run(argc, argv, [&](const gpulab::Options& options) {
     bfs::Graph graph(make_edges(flags, options));
-    const Vertex source = choose_source(graph, flags);
+    const Vertex source = choose_source(graph, flags, options.inputs.empty());
     if (graph.neighbours(source).empty() && !graph.targets.empty()) {
       gpulab::print_note(fmt::format("no edge leaves vertex {}; try --source largest-degree", graph.id_of(source)));
     }

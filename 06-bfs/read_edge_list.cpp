@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "harness/memory.hpp"
@@ -43,10 +42,12 @@ std::vector<std::size_t> find_ends(const gpulab::TextRows& rows, const gpulab::T
 
 std::uint64_t parse_id(std::string_view cell, gpulab::Decimal mark, std::size_t line, const InputFile& file) {
   if (const auto id = parse_whole_number(cell)) return *id;
-  // NumPy and pandas write ids as 3.0 or 3.000e+00. A spreadsheet's 1.23457E+11 has lost digits, and is refused.
-  constexpr double exact_in_six_digits = 1e6;
-  constexpr double exact_in_float64 = 0x1p53;
-  const double limit = cell.find('E') == std::string_view::npos ? exact_in_float64 : exact_in_six_digits;
+  // NumPy and pandas write ids as 3.0 or 3.000000000000000000e+00. But 1.23457e+11 has lost digits, and is refused.
+  constexpr std::ptrdiff_t usual_digits = 6;
+  constexpr std::ptrdiff_t digits_in_float64 = 15;
+  const auto digits =
+      std::ranges::count_if(cell.substr(0, cell.find_first_of("eE")), [](char c) { return c >= '0' && c <= '9'; });
+  const double limit = std::pow(10, std::clamp(digits, usual_digits, digits_in_float64));
   const std::optional<double> number = gpulab::parse_number(cell, mark);
   if (number && *number >= 0 && *number < limit && *number == std::floor(*number)) {
     return static_cast<std::uint64_t>(*number);

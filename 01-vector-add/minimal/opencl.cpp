@@ -44,7 +44,8 @@ bool run() {
   const cl::Device device = find_device();
   const cl::Context context(device);
   cl::CommandQueue queue(context, device, CL_QUEUE_PROFILING_ENABLE);
-  const cl::Program program(context, source, /*build=*/true);
+  const cl::Program program(context, source);
+  program.build("-cl-std=CL1.2");
 
   // Making a buffer from a range copies the range to the device.
   const cl::Buffer device_a(queue, a.begin(), a.end(), /*readOnly=*/true);

@@ -14,7 +14,7 @@ namespace {
 
 // Nothing overlaps the first copy in or the last copy out, so chunks should be small; but each has a fixed cost.
 constexpr std::size_t fewest_chunks = 4;
-constexpr std::size_t largest_chunk = 1 << 21;
+constexpr std::size_t largest_chunk = 1 << 22;
 
 struct Lane {
   Lane(Workspace& gpu, std::size_t chunk)

@@ -50,7 +50,8 @@ bool run() {
   const cl::Device device = find_device();
   const cl::Context context(device);
   cl::CommandQueue queue(context, device, CL_QUEUE_PROFILING_ENABLE);
-  const cl::Program program(context, source, /*build=*/true);
+  const cl::Program program(context, source);
+  program.build("-cl-std=CL1.2");
   const cl::Buffer device_a(queue, a.begin(), a.end(), /*readOnly=*/true);
   const cl::Buffer device_b(queue, b.begin(), b.end(), /*readOnly=*/true);
   const cl::Buffer device_c(context, CL_MEM_WRITE_ONLY, n * sizeof(float));

@@ -52,7 +52,8 @@ bool run() {
   const cl::Device device = find_device();
   const cl::Context context(device);
   cl::CommandQueue queue(context, device, CL_QUEUE_PROFILING_ENABLE);
-  const cl::Program program(context, source, /*build=*/true);
+  const cl::Program program(context, source);
+  program.build("-cl-std=CL1.2");
   constexpr std::size_t group = 256;  // a power of two, so that it halves down to 1
   constexpr std::size_t groups = (n + group - 1) / group;
   const cl::Buffer device_values(queue, values.begin(), values.end(), /*readOnly=*/true);

@@ -1,5 +1,8 @@
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 
+#include "cpu/workspace.hpp"
 #include "harness/random.hpp"
 #include "problem.hpp"
 #include "testing/backends.hpp"
@@ -37,13 +40,47 @@ TEST_F(OclgrindTest, EveryVariantIsClean) {
 }
 
 TEST(Program, NamingTheSerialStepShowsItStall) {
-  const Outcome outcome = run({"--generate", "ones", "--size", "17000000", "--variant", "cpu/serial", "--no-timing"});
+  const Outcome outcome = run({"--generate", "ones", "--size", "2^24+1000", "--variant", "cpu/serial", "--no-timing"});
   EXPECT_EQ(outcome.exit_code, 1);
   EXPECT_THAT(outcome.out, HasSubstr("16777216"));
 }
 
 TEST(Program, RefusesASumThatWouldOverflow) {
   EXPECT_THAT(refusal({"--input", TemporaryFolder().write("huge.csv", "3e38\n3e38\n")}), HasSubstr("overflow"));
+}
+
+TEST(Check, LoneAccumulatorIsExcusedOnlyForWhatRoundingLoses) {
+  const cpu::Workspace workspace(Request{});
+  const std::vector<float> tenths(4'000'000, 0.1F);
+  reduction::Problem problem(reduction::Op::sum, tenths);
+  problem.declare_lone_accumulator(workspace);
+  problem.answer[0] = std::accumulate(tenths.begin(), tenths.end(), 0.0F);
+  EXPECT_THROW(problem.check(), Skip);
+  problem.answer[0] = 320'000;
+  EXPECT_THROW(problem.check(), WrongAnswer);
+}
+
+// How many of the problem's traps a way of finding the greatest value fails.
+template <class Greatest>
+std::size_t traps_sprung(const Greatest& greatest) {
+  std::size_t count = 0;
+  for (const auto& trap : reduction::Problem(reduction::Op::max, {1}).traps()) {
+    auto& problem = static_cast<reduction::Problem&>(*trap);
+    problem.answer[0] = greatest(std::span<const float>(problem.values));
+    try {
+      problem.check();
+    } catch (const WrongAnswer&) {
+      ++count;
+    }
+  }
+  return count;
+}
+
+TEST(Check, TrapsCatchTheUsualMistakesInMax) {
+  EXPECT_EQ(traps_sprung([](auto all) { return std::ranges::max(all); }), 0);
+  EXPECT_GT(traps_sprung([](auto all) { return std::max(0.0F, std::ranges::max(all)); }), 0);
+  EXPECT_GT(traps_sprung([](auto all) { return std::ranges::max(all.subspan(1)); }), 0);
+  EXPECT_GT(traps_sprung([](auto all) { return std::ranges::max(all.first(all.size() - 1)); }), 0);
 }
 
 TEST(Check, CatchesOneDroppedElementAndNan) {

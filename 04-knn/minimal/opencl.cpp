@@ -83,7 +83,8 @@ bool run() {
   const cl::Device device = find_device();
   const cl::Context context(device);
   cl::CommandQueue queue(context, device, CL_QUEUE_PROFILING_ENABLE);
-  const cl::Program program(context, source, /*build=*/true);
+  const cl::Program program(context, source);
+  program.build("-cl-std=CL1.2");
   const cl::Buffer device_points(queue, points.begin(), points.end(), /*readOnly=*/true);
   const cl::Buffer device_neighbours(context, CL_MEM_READ_WRITE, neighbours.size() * sizeof(int));
   cl::Kernel find_neighbours(program, "find_neighbours");

@@ -91,7 +91,8 @@ bool run() {
   const cl::Device device = find_device();
   const cl::Context context(device);
   cl::CommandQueue queue(context, device);
-  const cl::Program program(context, source, /*build=*/true);
+  const cl::Program program(context, source);
+  program.build("-cl-std=CL1.2");
   constexpr std::size_t sums_bytes = sizeof(int) * 3 * k;  // x, y and a count for each cluster
   const cl::Buffer device_points(queue, points.begin(), points.end(), /*readOnly=*/true);
   const cl::Buffer device_centroids(context, CL_MEM_READ_WRITE, k * sizeof(Point));

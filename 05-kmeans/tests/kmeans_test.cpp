@@ -68,6 +68,17 @@ TEST(Check, AfterACloseCallAnotherPathPassesOnlyIfItHasTheProperties) {
   EXPECT_THAT(verdict(problem, {{0, 0, 0}, {5, 99}, {2}}), HasSubstr("inertia"));
 }
 
+TEST(Check, TrapCatchesCentroidsThatNeverMoveWhateverTheShape) {
+  for (const kmeans::Shape shape : {kmeans::Shape{9, 1, 9}, {300, 2, 300}, {64, 32, 64}, {256, 64, 256}, {9, 784, 9}}) {
+    const kmeans::Problem problem(shape, {{10, true}, kmeans::Init::first},
+                                  std::vector<float>(std::size_t{shape.n} * shape.dims));
+    const auto traps = problem.traps();
+    ASSERT_EQ(traps.size(), 1) << shape.dims << " dimensions";
+    auto& trap = static_cast<kmeans::Problem&>(*traps[0]);
+    EXPECT_THAT(verdict(trap, {trap.answer.labels, trap.start, {3}}), HasSubstr("centroids["));
+  }
+}
+
 TEST(Start, PlusPlusIsSeededAndNeverDrawsATwinWhileOthersRemain) {
   const std::vector<float> points{7, 7, 7, 7, 7, 7, 1, 3};
   std::vector<float> firsts;

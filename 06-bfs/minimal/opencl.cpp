@@ -80,7 +80,8 @@ bool run() {
   const cl::Device device = find_device();
   const cl::Context context(device);
   cl::CommandQueue queue(context, device);
-  const cl::Program program(context, source, /*build=*/true);
+  const cl::Program program(context, source);
+  program.build("-cl-std=CL1.2");
   const cl::Buffer offsets(queue, graph.offsets.begin(), graph.offsets.end(), /*readOnly=*/true);
   const cl::Buffer targets(queue, graph.targets.begin(), graph.targets.end(), /*readOnly=*/true);
   const cl::Buffer device_depths(queue, depths.begin(), depths.end(), /*readOnly=*/false);

@@ -110,7 +110,7 @@ TEST(EdgeList, FindsItsTwoEnds) {
 }
 
 TEST(EdgeList, NamesTheLineOfABadId) {
-  for (const std::string id : {"-1", "2.5", "bob", "", "18446744073709551616", "1.23457E+11"}) {
+  for (const std::string id : {"-1", "2.5", "bob", "", "18446744073709551616", "1.23457E+11", "1.23457e+11"}) {
     EXPECT_THAT(error_in("a.csv", "1,2\n2,3\n3," + id + "\n4,5\n"), HasSubstr("a.csv: line 3: ")) << id;
   }
   EXPECT_THAT(error_in("a.txt", "1 2\n2 3\n3"), HasSubstr("line 3: a ragged row"));

@@ -63,6 +63,8 @@ class Problem {
   virtual std::size_t footprint() const = 0;
   // The same problem cut down to about `size`, on which variants rehearse. Null where there is no such thing.
   virtual std::unique_ptr<Problem> smaller(std::size_t /*size*/) const { return nullptr; }
+  // Small problems of this kind that are made to expose mistakes which this input would hide. Each variant meets them.
+  virtual std::vector<std::unique_ptr<Problem>> traps() const { return {}; }
 };
 
 }  // namespace gpulab

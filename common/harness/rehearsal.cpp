@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "harness/errors.hpp"
 #include "harness/memory.hpp"
 #include "harness/record.hpp"
@@ -13,7 +15,7 @@ namespace {
 // A prime that fills a few of the largest blocks, and leaves three elements over after 16-byte loads.
 constexpr std::size_t awkward_size = 2063;
 
-// A copy that takes this long is past the launch overhead, so its time scales.
+// A copy that takes this long is past the launch overhead.
 constexpr double telling_run_ms = 40;
 
 // A small copy sits in the cache, where the same work can be this many times quicker.
@@ -25,7 +27,9 @@ std::optional<double> try_on(Problem& copy, const Variant& variant, Device& devi
     const std::unique_ptr<Workspace> workspace = device.make_workspace(request);
     Trial trial(variant, copy, *workspace);
     trial.check();  // this first run also pays for loading the kernel
-    return trial.rough_time_ms();
+    const double time_ms = trial.rough_time_ms();
+    // A busy machine can stall any one run, so a long time gets a second opinion.
+    return time_ms > telling_run_ms ? std::min(time_ms, trial.rough_time_ms()) : time_ms;
   } catch (const Skip&) {
     return std::nullopt;
   } catch (const WrongAnswer& wrong) {
@@ -43,10 +47,12 @@ Problem* Rehearsal::copy_of_size(std::size_t size) {
 void Rehearsal::check(const Variant& variant, Device& device, const Request& request) {
   Problem* copy = problem_.size() > awkward_size ? copy_of_size(awkward_size) : nullptr;
   if (copy != nullptr) try_on(*copy, variant, device, request);
+  for (const std::unique_ptr<Problem>& trap : traps_) try_on(*trap, variant, device, request);
 }
 
 double Rehearsal::forecast_ms(const Variant& variant, Device& device, const Request& request, double limit_ms) {
   double forecast = 0;
+  double previous_ms = limit_ms;
   for (std::size_t size = awkward_size; size <= problem_.size() / 4; size *= 3) {
     // The copies stay for the next variant, so they must not crowd out the real problem.
     if (!copies_.contains(size) && problem_.footprint() / problem_.size() * size > free_host_memory() / 8) break;
@@ -56,7 +62,10 @@ double Rehearsal::forecast_ms(const Variant& variant, Device& device, const Requ
     const std::optional<double> time_ms = try_on(*copy, variant, device, request);
     if (!time_ms) return 0;  // let it give its own reason, for the real problem
     forecast = *time_ms * problem_.work().items / copy->work().items;
-    if (*time_ms > telling_run_ms || forecast * cache_advantage < limit_ms) break;
+    // A time that has not grown with the size is a fixed cost, and says nothing of the real problem.
+    const bool scales = *time_ms > telling_run_ms && *time_ms > 2 * previous_ms;
+    if (scales || *time_ms > limit_ms / 4 || forecast * cache_advantage < limit_ms) break;
+    previous_ms = *time_ms;
   }
   return forecast;
 }

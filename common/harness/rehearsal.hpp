@@ -14,9 +14,9 @@ namespace gpulab {
 
 class Rehearsal {
  public:
-  explicit Rehearsal(const Problem& problem) : problem_(problem) {}
+  explicit Rehearsal(const Problem& problem) : problem_(problem), traps_(problem.traps()) {}
 
-  // Throws WrongAnswer, naming the size.
+  // On one such copy, and on the problem's own traps. Throws WrongAnswer, naming the size.
   void check(const Variant& variant, Device& device, const Request& request);
 
   // The expected time of one real run. It tries larger copies only until it can tell which side of `limit_ms` that is.
@@ -26,6 +26,7 @@ class Rehearsal {
   Problem* copy_of_size(std::size_t size);
 
   const Problem& problem_;
+  std::vector<std::unique_ptr<Problem>> traps_;
   std::map<std::size_t, std::unique_ptr<Problem>> copies_;
 };
 

@@ -90,7 +90,10 @@ void Runner::run_backend(const Selection& selection, BackendReport& report) {
     if (was_too_slow && (!least_slow || slots_[i].forecast_ms < slots_[*least_slow].forecast_ms)) least_slow = i;
   }
   // A back end's fastest variant is never skipped for being slow.
-  if (!any_ran && least_slow) run_slot(*least_slow, true);
+  if (any_ran || !least_slow) return;
+  print_note(fmt::format("{} will take about {:.0f} s a run, and its back end has nothing faster",
+                         record_.runs[*least_slow].variant, slots_[*least_slow].forecast_ms / 1000));
+  run_slot(*least_slow, true);
 }
 
 void Runner::run_slot(std::size_t index, bool however_slow) {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <span>
 
 #include "io/cells.hpp"
@@ -19,45 +18,71 @@ bool splits_into_numbers(const Row& row) {
 
 bool splits_off_a_number(const Row& row) { return row.cells.size() > 1 && std::ranges::any_of(row.cells, is_number); }
 
+// A quote that is left over shows that a quoted cell was cut in two.
+bool cuts_no_quotes(const Row& row) {
+  return std::ranges::all_of(row.cells, [](std::string_view cell) { return std::ranges::count(cell, '"') % 2 == 0; });
+}
+
+// How sure it is that a separator which gives these rows is the right one. 0 means that it is not.
+int merit(const std::vector<Row>& sample) {
+  // The later half is past any title and header.
+  const std::span<const Row> later = std::span(sample).subspan(sample.size() / 2);
+  const auto in_most_rows = [&](bool (*holds)(const Row&)) {
+    const auto count = static_cast<std::size_t>(std::ranges::count_if(later, holds));
+    return count > 0 && 2 * count >= later.size();
+  };
+  if (in_most_rows(splits_into_numbers)) return 4;
+  if (!in_most_rows(splits_off_a_number)) return 0;
+  // With text in the table, another separator may be part of that text. A header as wide as the rows settles it.
+  if (!std::ranges::all_of(later, cuts_no_quotes)) return 1;
+  const auto first_with_number = std::ranges::find_if(sample, splits_off_a_number);
+  if (first_with_number == sample.begin()) return 2;
+  const Row& above = *std::prev(first_with_number);
+  const auto is_name = [](std::string_view cell) { return cell.find_first_of("0123456789") != 0; };
+  return above.cells.size() == first_with_number->cells.size() && std::ranges::all_of(above.cells, is_name) ? 3 : 2;
+}
+
 }  // namespace
 
 Separator detect_separator(std::string_view text) {
-  // The rarer a character is inside a cell, the sooner it is tried: "1,5;2,5" is two cells and not three.
-  constexpr std::array candidates{Separator::tab, Separator::semicolon, Separator::comma, Separator::space};
-  for (const auto fits : {splits_into_numbers, splits_off_a_number}) {
-    for (const Separator separator : candidates) {
-      const std::vector<Row> sample = RowSplitter(text, separator).peek(sample_rows);
-      // The later half is past any title and header.
-      const std::span<const Row> later = std::span(sample).subspan(sample.size() / 2);
-      const auto fitting = static_cast<std::size_t>(std::ranges::count_if(later, fits));
-      if (fitting > 0 && 2 * fitting >= later.size()) return separator;
-    }
+  Separator best = Separator::comma;  // as good as any for a single column
+  int best_merit = 0;
+  // In a tie, the one that is rarer inside a cell wins: "1,5;2,5" is two cells and not three.
+  for (const Separator separator : {Separator::tab, Separator::semicolon, Separator::comma, Separator::space}) {
+    const int own_merit = merit(RowSplitter(text, separator).peek(sample_rows));
+    if (own_merit <= best_merit) continue;
+    best = separator;
+    best_merit = own_merit;
   }
-  return Separator::comma;  // a single column
+  return best;
 }
 
-Decimal detect_decimal_mark(RowSplitter rows, Separator separator, const InputFile& file) {
-  std::size_t only_with_point = 0;
-  std::size_t only_with_comma = 0;
+Decimal detect_decimal_mark(RowSplitter rows, Separator separator, const std::vector<bool>& is_used,
+                            const InputFile& file) {
+  // Semicolons go with decimal commas, and all other separators with points. Only the other mark raises a doubt.
+  const Decimal usual = separator == Separator::semicolon ? Decimal::comma : Decimal::point;
+  const Decimal unusual = usual == Decimal::comma ? Decimal::point : Decimal::comma;
+  std::size_t only_usual = 0;
+  std::size_t only_unusual = 0;
   std::string_view doubtful;
   std::size_t doubtful_line = 0;
-  for (Row row; only_with_point + only_with_comma < sample_rows && rows.next(row);) {
-    for (const std::string_view cell : row.cells) {
+  for (Row row; only_usual + only_unusual < sample_rows && rows.next(row);) {
+    for (std::size_t i = 0; i < std::min(row.cells.size(), is_used.size()); ++i) {
+      const std::string_view cell = row.cells[i];
       if (cell.find_first_of(",.") == std::string_view::npos) continue;
-      const bool with_point = parse_number(cell, Decimal::point).has_value();
-      const bool with_comma = parse_number(cell, Decimal::comma).has_value();
-      if (with_point != with_comma) ++(with_point ? only_with_point : only_with_comma);
-
-      // Semicolons go with decimal commas, and all other separators with points. Only the other mark raises a doubt.
-      const char unusual_mark = separator == Separator::semicolon ? '.' : ',';
-      if (with_point && with_comma && doubtful.empty() && cell.find(unusual_mark) != std::string_view::npos) {
+      const bool with_usual = parse_number(cell, usual).has_value();
+      const bool with_unusual = parse_number(cell, unusual).has_value();
+      if (with_usual && !with_unusual) ++only_usual;
+      if (!is_used[i] || !with_unusual) continue;  // an unused column may hold dates, such as 1.12
+      if (!with_usual) ++only_unusual;
+      if (with_usual && doubtful.empty() && cell.find(usual == Decimal::comma ? '.' : ',') != std::string_view::npos) {
         doubtful = cell;
         doubtful_line = row.line;
       }
     }
   }
-  if (only_with_point + only_with_comma > 0) return only_with_comma > only_with_point ? Decimal::comma : Decimal::point;
-  if (doubtful.empty()) return separator == Separator::semicolon ? Decimal::comma : Decimal::point;
+  if (only_unusual > only_usual) return unusual;
+  if (only_usual > 0 || doubtful.empty()) return usual;
   throw file.error(doubtful_line, fmt::format("{} could hold a decimal mark or a thousands mark; say which the file "
                                               "uses for decimals with --decimal point or --decimal comma",
                                               quote(doubtful)));

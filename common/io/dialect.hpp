@@ -12,6 +12,7 @@ inline constexpr std::size_t sample_rows = 200;
 Separator detect_separator(std::string_view text);
 
 // `rows` stands at the first row of data. Throws InputError where 1,234 or 1.234 could be either of two numbers.
-Decimal detect_decimal_mark(RowSplitter rows, Separator separator, const InputFile& file);
+Decimal detect_decimal_mark(RowSplitter rows, Separator separator, const std::vector<bool>& is_used,
+                            const InputFile& file);
 
 }  // namespace gpulab

@@ -53,6 +53,8 @@ std::string_view RowSplitter::take_cell(Row& row) {
   skip_spaces();
   const std::size_t start = position_;
   if (quotes_ == Quotes::enclose_cells && text_.substr(position_, 1) == "\"") {
+    ++row.quoted_cells;
+    row.starts_quoted = row.starts_quoted || row.cells.empty();
     // Separators and line ends lose their meaning until the closing quote. A doubled quote does not close.
     do {
       const std::size_t quote = text_.find('"', position_ + 1);
@@ -67,10 +69,14 @@ std::string_view RowSplitter::take_cell(Row& row) {
 }
 
 bool RowSplitter::next(Row& row) {
+  row.comment_line_above = 0;
   while (position_ < text_.size()) {
     row.line = line_;
     row.cells.clear();
+    row.quoted_cells = 0;
+    row.starts_quoted = false;
     skip_spaces();
+    if (at_comment() && row.comment_line_above == 0) row.comment_line_above = line_;
     for (bool has_more = !at_comment() && !at_line_end(); has_more;) {
       row.cells.push_back(take_cell(row));
       has_more = at_separator();

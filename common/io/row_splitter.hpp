@@ -12,7 +12,10 @@ namespace gpulab {
 struct Row {
   std::size_t line = 0;                 // where it starts, counted from 1
   std::vector<std::string_view> cells;  // without the spaces or quotes around them
+  std::size_t quoted_cells = 0;
+  bool starts_quoted = false;
   bool has_unclosed_quote = false;
+  std::size_t comment_line_above = 0;  // the first comment since the row before, if there is one
 };
 
 // In a format that has no quoting, a stray " in a comment must not swallow the lines after it.

@@ -31,6 +31,8 @@ class TextRows {
   RowSplitter splitter_;
   std::vector<std::string> names_;
   bool has_header_ = false;
+  bool is_past_first_row_ = false;
+  bool has_noted_comment_ = false;
 };
 
 }  // namespace gpulab

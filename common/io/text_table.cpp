@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "harness/memory.hpp"
 #include "harness/terminal.hpp"
@@ -17,8 +18,8 @@ namespace gpulab {
 namespace {
 
 std::string describe_defect(std::string_view cell, Decimal mark, bool could_be_header) {
-  if (cell.empty())
-    return could_be_header ? "the cell is empty (if this row is the header, give --header yes)" : "the cell is empty";
+  if (cell.empty() && could_be_header) return "the cell is empty (if this row is the header, give --header yes)";
+  if (cell.empty()) return "the cell is empty";
   if (const auto number = parse_number(cell, mark)) return quote(cell) + ' ' + why_not_float(*number);
   if (is_number(cell)) {
     return fmt::format("{} is not a number with the decimal {} that the rest of the file uses", quote(cell),
@@ -30,15 +31,34 @@ std::string describe_defect(std::string_view cell, Decimal mark, bool could_be_h
       could_be_header ? "if this row is the header, give --header yes" : "--columns can leave a column out");
 }
 
-// A row of totals under the data would be counted as one more row of it.
-void refuse_totals(const Row& last_row, const InputFile& file) {
-  constexpr std::array<std::string_view, 7> labels{"total", "totals", "grand total", "subtotal",
-                                                   "sum",   "mean",   "average"};
-  for (std::string_view cell : last_row.cells) {
-    if (cell.ends_with(':')) cell.remove_suffix(1);
-    if (std::ranges::count(labels, lower_case(cell)) == 0) continue;
-    throw file.error(last_row.line,
-                     fmt::format("{} looks like a row of totals; delete it, or put # before it", quote(cell)));
+// Whether each number in the last row is the sum, or each the mean, of those above it, to three digits.
+bool ends_in_summary(const WholeTable& table) {
+  const std::size_t width = table.columns.size();
+  const std::size_t rows_above = table.values.size() / width - 1;
+  bool are_sums = rows_above > 1;
+  bool are_means = are_sums;
+  for (std::size_t column = 0; column < width && (are_sums || are_means); ++column) {
+    double sum = 0;
+    for (std::size_t row = 0; row < rows_above; ++row) sum += table.values[row * width + column];
+    const double last = table.values[rows_above * width + column];
+    are_sums = are_sums && std::abs(last - sum) <= 1e-3 * std::abs(sum);
+    are_means = are_means && std::abs(last * static_cast<double>(rows_above) - sum) <= 1e-3 * std::abs(sum);
+  }
+  return are_sums || are_means;
+}
+
+// A row of totals under the data would be counted as one more row of it. "Average" may also be an honest rating, and
+// a label may just be missing, so for those the numbers must agree too.
+void refuse_totals(const Row& last_row, const WholeTable& table, const InputFile& file) {
+  constexpr std::array<std::string_view, 5> sure_labels{"total", "totals", "grand total", "subtotal", "sum"};
+  for (std::size_t i = 0; i < last_row.cells.size(); ++i) {
+    if (table.columns[i].is_data || table.columns[i].is_blank) continue;
+    const std::string label = lower_case(last_row.cells[i].substr(0, last_row.cells[i].find(':')));
+    const bool is_suspect = label.empty() || label.find("total") != std::string::npos || label.starts_with("sum") ||
+                            label.starts_with("mean") || label.starts_with("average");
+    if (std::ranges::count(sure_labels, label) == 0 && !(is_suspect && ends_in_summary(table))) continue;
+    throw file.error(last_row.line, fmt::format("{} looks like a row of totals; delete it, or put # before it",
+                                                label.empty() ? "this" : quote(last_row.cells[i])));
   }
 }
 
@@ -79,7 +99,7 @@ WholeTable read_text_table(const InputFile& file, const TableOptions& options) {
     }
     std::swap(row, last_row);
   }
-  refuse_totals(last_row, file);
+  refuse_totals(last_row, table, file);
   if (starts_with_row_numbers) table.columns[0].is_data = false;
   return table;
 }

@@ -84,7 +84,8 @@ TEST(TextTable, ReadsBackHoweverItWasSaved) {
   for (unsigned seed = 0; seed < 500; ++seed) {
     const SavedTable saved(seed);
     SCOPED_TRACE(fmt::format("seed {}:\n{}", seed, saved.text));
-    const Table table = read_text(saved.text, {}, seed % 5 == 0 ? "table.csv.gz" : "table.csv");
+    Table table;
+    ASSERT_NO_THROW(table = read_text(saved.text, {}, seed % 5 == 0 ? "table.csv.gz" : "table.csv"));
     ASSERT_EQ(table.columns, saved.columns);
     ASSERT_EQ(table.values, saved.values);
   }
@@ -145,6 +146,7 @@ TEST(TextTable, WhatCouldBeMisreadIsRefused) {
   EXPECT_THAT(error_in("width\n1,5\n2,25\n"), HasSubstr("--decimal comma"));
   EXPECT_THAT(read_text("width\n1,5\n2,25\n", {.columns = {}, .decimal = Decimal::comma}).values,
               ElementsAre(1.5, 2.25));
+  EXPECT_THAT(error_in("1,5\n2,05\n"), HasSubstr("--decimal comma"));
   EXPECT_THAT(error_in("x;y\n1.234;5\n"), HasSubstr("thousands"));
   EXPECT_THAT(error_in("name,x\na,1\nb,2\nTotal,3\n"), HasSubstr("totals"));
   EXPECT_THAT(error_in("1,2\n3,\"4\n5,6\n"), HasSubstr("never closes"));
@@ -153,6 +155,40 @@ TEST(TextTable, WhatCouldBeMisreadIsRefused) {
                                    6)),
               HasSubstr("UTF-16"));
   EXPECT_THAT(error_in("x,y\n"), HasSubstr("not a number"));
+}
+
+TEST(TextTable, SeparatorInsideTextDoesNotSeparate) {
+  EXPECT_THAT(read_text("name,score,rooms\nAnna,10.5,1;2;3\nBen,2,4;5;6\n").values, ElementsAre(10.5, 2));
+  EXPECT_THAT(read_text("Anna,10.5,\"1;2;3\"\nBen,2,\"4;5;6\"\n").values, ElementsAre(10.5, 2));
+  EXPECT_THAT(read_text("name value\nAnna 1,5\nBen 2,25\n").values, ElementsAre(1.5, 2.25));
+  EXPECT_THAT(error_in("montant\n1 234,5\n2 345,5\n"), HasSubstr("thousands"));
+}
+
+TEST(TextTable, HeaderIsNeverTakenForDataNorDataForAHeader) {
+  EXPECT_THAT(read_text("\"x\" \"y\"\n\"1\" 5 6\n\"2\" 7 8\n").values, ElementsAre(5, 6, 7, 8));
+  EXPECT_THAT(error_in("name,score\nAnna,absent\nBen,2\n"), HasSubstr("line 2: 'absent' is not a number"));
+  for (const char* text : {"2019,2020,2021\n1.5,2,3\n", "0,1,2\n1.5,2,3\n"}) {
+    EXPECT_THAT(error_in(text), HasSubstr("--header yes"));
+    EXPECT_THAT(read_text(text, {.columns = {}, .header = Header::yes}).values, ElementsAre(1.5, 2, 3));
+  }
+  EXPECT_THAT(read_text("0,1,2\n3,4,5\n").values, ElementsAre(0, 1, 2, 3, 4, 5));
+}
+
+TEST(TextTable, DatesInAnUnusedColumnDoNotSetTheDecimalMark) {
+  EXPECT_THAT(error_in("Datum;Umsatz\n1.12;1.200\n2.12;6.800\n", {.columns = {"Umsatz"}}), HasSubstr("thousands"));
+}
+
+TEST(TextTable, DoubtfulLastRowIsToldByItsNumbers) {
+  EXPECT_THAT(error_in("name,x\na,1\nb,2\nTotal sales,3\n"), HasSubstr("totals"));
+  EXPECT_THAT(error_in("name,x\na,1\nb,2\n,3\n"), HasSubstr("totals"));
+  EXPECT_THAT(read_text("score,rating\n9,Good\n1,Poor\n4,Average\n").values, ElementsAre(9, 1, 4));
+}
+
+TEST(TextTable, GuessesAndCommentsAmongTheRowsAreReported) {
+  const TemporaryFolder folder;
+  const std::string file = folder.write("parts.csv", "part;count\nbolt;1\n#8 screw;100\nnut;2\n");
+  EXPECT_THAT(run({"--input", file, "--variant", "cpu/right", "--no-timing"}).err,
+              AllOf(HasSubstr("between semicolons, with line 1 as the header"), HasSubstr("line 3 starts with #")));
 }
 
 TEST(TextTable, GzipThatIsCutShortIsRefused) {
