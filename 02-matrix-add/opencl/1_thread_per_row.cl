@@ -2,9 +2,10 @@
 //
 // Still slow because: a few thousand rows are far too few work-items for a GPU, and neighbouring work-items are a whole
 // row apart in memory. See step 2.
+#include "global_index.cl"
 
 kernel void add(global const float* a, global const float* b, global float* c, ulong rows, ulong cols) {
-  const ulong row = get_global_id(0);
+  const ulong row = global_index();
   if (row >= rows) return;
   for (ulong col = 0; col < cols; ++col) {
     const ulong i = row * cols + col;

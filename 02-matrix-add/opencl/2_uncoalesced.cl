@@ -2,9 +2,10 @@
 //
 // Still slow because: that is the wrong way round. Work-items that run together differ in dimension 0, so they touch
 // different rows, and most of what is fetched for them goes unused. See step 3.
+#include "global_index.cl"
 
 kernel void add(global const float* a, global const float* b, global float* c, ulong rows, ulong cols) {
-  const ulong row = get_global_id(0);
+  const ulong row = global_index();
   if (row >= rows) return;
   // One pass, unless the matrix needs more work-groups in dimension 1 than some GPUs allow.
   for (ulong col = get_global_id(1); col < cols; col += get_global_size(1)) {

@@ -3,12 +3,13 @@
 // A work-group combines pairs, then pairs of pairs, and leaves one partial result for the next launch.
 //
 // Still slow because: the busy work-items are scattered among idle ones, and `%` is a slow instruction. See step 3.
+#include "global_index.cl"
 #include "op.cl"
 
 kernel void reduce(global const float* input, ulong n, global float* partials, local float* tile) {
   const uint t = get_local_id(0);
   const uint items = get_local_size(0);  // PoCL 3 miscompiles the loop if this call stands in its condition
-  const ulong i = get_global_id(0);
+  const ulong i = global_index();
   tile[t] = i < n ? input[i] : IDENTITY;
 
   for (uint stride = 1; stride < items; stride *= 2) {

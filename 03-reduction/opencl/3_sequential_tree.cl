@@ -2,12 +2,13 @@
 //
 // Still slow because: each work-item loads one float, and then pays for a whole tree. OpenCL 1.2 has no shuffles, so
 // there is no step 4. See step 5.
+#include "global_index.cl"
 #include "op.cl"
 
 kernel void reduce(global const float* input, ulong n, global float* partials, local float* tile) {
   const uint t = get_local_id(0);
   const uint items = get_local_size(0);
-  const ulong i = get_global_id(0);
+  const ulong i = global_index();
   tile[t] = i < n ? input[i] : IDENTITY;
 
   for (uint stride = items / 2; stride > 0; stride /= 2) {

@@ -45,6 +45,11 @@ TEST(Program, NamingTheSerialStepShowsItStall) {
   EXPECT_THAT(outcome.out, HasSubstr("16777216"));
 }
 
+TEST(Program, LongInputHasItsExtremeAtTheEnd) {
+  const Outcome outcome = run({"--size", "2^24+1", "--op", "max", "--variant", "cpu/serial", "--no-timing", "--print"});
+  EXPECT_THAT(outcome.out, ::testing::EndsWith(" 1\nmax: 1\n"));
+}
+
 TEST(Program, RefusesASumThatWouldOverflow) {
   EXPECT_THAT(refusal({"--input", TemporaryFolder().write("huge.csv", "3e38\n3e38\n")}), HasSubstr("overflow"));
 }

@@ -4,10 +4,11 @@
 // so turn the loop inside out: one work-item owns one coordinate of one centroid, and looks at every point.
 //
 // Still slow because: only k * dims work-items share the summing, and each reads all the labels.
+#include "global_index.cl"
 
 kernel void assign_labels(uint n, uint dims, uint k, global const float* points, global const float* centroids,
                           global uint* labels, global uint* changed) {
-  const ulong i = get_global_id(0);
+  const ulong i = global_index();
   if (i >= n) return;
   uint nearest = 0;
   float least = INFINITY;
@@ -30,7 +31,7 @@ kernel void assign_labels(uint n, uint dims, uint k, global const float* points,
 // which are small even far from the origin. And it carries what each addition rounds away into the next (Kahan's sum).
 kernel void move_centroids(uint n, uint dims, uint k, global const float* points, global const uint* labels,
                            global float* centroids) {
-  const ulong value = get_global_id(0);
+  const ulong value = global_index();
   const ulong cluster = value / dims;
   const ulong d = value - cluster * dims;
   if (cluster >= k) return;

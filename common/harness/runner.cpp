@@ -85,7 +85,7 @@ void Runner::run_backend(const Selection& selection, BackendReport& report) {
   for (std::size_t i = 0; i < slots_.size(); ++i) {
     if (slots_[i].selection != &selection) continue;
     run_slot(i, slots_[i].request.by_name);
-    any_ran |= record_.runs[i].status == Status::ok;
+    any_ran |= record_.runs[i].status != Status::skipped;
     const bool was_too_slow = slots_[i].forecast_ms > too_slow_ms;
     if (was_too_slow && (!least_slow || slots_[i].forecast_ms < slots_[*least_slow].forecast_ms)) least_slow = i;
   }

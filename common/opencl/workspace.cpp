@@ -57,10 +57,12 @@ void Workspace::copy_to_host(std::span<std::byte> to, Handle from, std::size_t o
 }
 
 void Workspace::fill(Handle array, std::size_t bytes, unsigned char value) {
-  // In pieces, so as not to depend on how a driver counts past 2^31.
+  // NVIDIA's fill faults far into a large buffer, and its copy does not. So fill one piece, and copy that to the rest.
   constexpr std::size_t piece = std::size_t{1} << 30;
-  for (std::size_t offset = 0; offset < bytes; offset += piece) {
-    CL_CHECK(queue().enqueueFillBuffer(buffer_of(array), cl_uchar{value}, offset, std::min(piece, bytes - offset)));
+  const cl::Buffer buffer = buffer_of(array);
+  CL_CHECK(queue().enqueueFillBuffer(buffer, cl_uchar{value}, 0, std::min(piece, bytes)));
+  for (std::size_t offset = piece; offset < bytes; offset += piece) {
+    CL_CHECK(queue().enqueueCopyBuffer(buffer, buffer, 0, offset, std::min(piece, bytes - offset)));
   }
 }
 
