@@ -2,7 +2,7 @@
 //
 // The grid has as many blocks as it takes, and the GPU deals them out to its multiprocessors.
 //
-// Still slow because: a thread is started and ended for the sake of one addition. See step 4.
+// Still slow because: too few bytes are in flight. Step 5 mends that; step 4 first frees the grid from the size.
 #include "job.hpp"
 
 namespace vector_add::cuda {

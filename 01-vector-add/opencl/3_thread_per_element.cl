@@ -2,7 +2,7 @@
 //
 // OpenCL's get_global_id(0) gives a work-item its index. global_index(), from common/opencl/, is the same for any size.
 //
-// Still slow because: a work-item is started and ended for the sake of one addition. See step 4.
+// Still slow because: too few bytes are in flight. Step 5 mends that; step 4 first frees the grid from the size.
 #include "global_index.cl"
 
 kernel void add(global const float* a, global const float* b, global float* c, ulong n) {

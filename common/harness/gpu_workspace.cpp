@@ -12,8 +12,8 @@ namespace gpulab {
 namespace {
 
 // A GPU rounds its allocations up, so a kernel that forgets `if (i < n)` seldom faults. Each output is followed by
-// this many poisoned bytes, and they must still be there afterwards.
-constexpr std::size_t guard_bytes = 256;
+// this many poisoned bytes, and they must still be there afterwards. It is room for 1,024 threads of 16 bytes each.
+constexpr std::size_t guard_bytes = 16384;
 
 // OpenCL refuses an empty buffer, and a graph with no edges needs one.
 constexpr std::size_t smallest_allocation = 16;

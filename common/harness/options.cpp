@@ -49,7 +49,10 @@ void declare_run_flags(CommandLine& flags, Options& options) {
   flags.flag("--list", options.list, "List the variants, each with its idea");
   const auto append_backend = [&options](const std::string& text) { options.backends.push_back(parse_backend(text)); };
   flags.list("--backend", "A,B", append_backend, "Only these back ends: cpu, cuda, opencl");
-  const auto append_variant = [&options](const std::string& text) { options.variants.push_back(text); };
+  const auto append_variant = [&options](const std::string& text) {
+    // A variant's function has underscores where its name has dashes.
+    std::ranges::replace(options.variants.emplace_back(text), '_', '-');
+  };
   flags.list("--variant", "A,B", append_variant, "Only these variants, however slow, named as --list names them");
   flags.option("--device", "N", store_device(options.cuda_device), "CUDA device (default 0)");
   flags.option("--opencl-device", "N", store_device(options.opencl_device), "OpenCL device (default: the best GPU)");

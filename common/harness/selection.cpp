@@ -13,9 +13,12 @@ namespace {
 constexpr std::array all_backends{Backend::cpu, Backend::cuda, Backend::opencl, Backend::sim};
 
 Ladder ladder_of(Backend backend) {
-  if (backend == Backend::cpu) return cpu_ladder();
-  if (backend == Backend::cuda) return cuda_ladder();
-  return backend == Backend::opencl ? opencl_ladder() : Ladder{};
+  Ladder ladder;
+  if (backend == Backend::cpu) ladder = cpu_ladder();
+  if (backend == Backend::cuda) ladder = cuda_ladder();
+  if (backend == Backend::opencl) ladder = opencl_ladder();
+  require_distinct_names(ladder, backend);
+  return ladder;
 }
 
 std::unique_ptr<Device> open_device(Backend backend, const Options& options) {
@@ -41,7 +44,9 @@ void check_variant_name(const std::string& name, const Options& options) {
   // An empty ladder was not built. Opening its device will say so.
   const Ladder ladder = ladder_of(backend);
   if (!ladder.empty() && std::ranges::count(ladder, name.substr(name.find('/') + 1), &Variant::name) == 0) {
-    throw InputError(fmt::format("--variant: there is no '{}'; --list shows the variants", name));
+    throw InputError(fmt::format(
+        "--variant: there is no '{}'; --list shows the variants, and a new one needs its line in {}/ladder.cpp", name,
+        name_of(backend)));
   }
 }
 
@@ -70,6 +75,15 @@ std::vector<Selection> choose(const Options& options) {
 }
 
 }  // namespace
+
+void require_distinct_names(const Ladder& ladder, Backend backend) {
+  for (const Variant& variant : ladder) {
+    if (std::ranges::count(ladder, variant.name, &Variant::name) == 1) continue;
+    throw InputError(
+        fmt::format("{}/ladder.cpp has two variants named {}; a file's leading number is not part of its name",
+                    name_of(backend), variant.name));
+  }
+}
 
 std::vector<Selection> select_variants(const Options& options) {
   std::vector<Selection> selections = choose(options);

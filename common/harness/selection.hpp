@@ -21,6 +21,9 @@ struct Selection {
   std::string full_name(const Variant& variant) const { return name_of(backend) + '/' + variant.name; }
 };
 
+// Throws InputError if two share a name.
+void require_distinct_names(const Ladder& ladder, Backend backend);
+
 // Throws InputError for a name that does not exist, and Unavailable for one that cannot run here.
 std::vector<Selection> select_variants(const Options& options);
 

@@ -2,6 +2,7 @@
 #include <sstream>
 
 #include "harness/command_line.hpp"
+#include "harness/selection.hpp"
 #include "testing/program.hpp"
 
 namespace gpulab::testing {
@@ -36,6 +37,17 @@ TEST(Flags, BackEndThatWasAskedForAndCannotRunIsExit3) {
   EXPECT_EQ(run({"--backend", "cuda"}, {"env", "CUDA_VISIBLE_DEVICES="}).exit_code, 3);
   EXPECT_EQ(run({"--variant", "cuda/right"}, {"env", "CUDA_VISIBLE_DEVICES="}).exit_code, 3);
   EXPECT_EQ(run({"--backend", "opencl", "--opencl-device", "999"}).exit_code, 3);
+}
+
+TEST(Flags, VariantMayBeNamedAsItsFunctionIs) {
+  EXPECT_EQ(run({"--variant", "cpu/last_dropped", "--no-timing", "--json", "-"}).runs()[0]["variant"],
+            "cpu/last-dropped");
+}
+
+TEST(Ladder, TwoVariantsOfOneNameAreRefused) {
+  const Ladder ladder{{"tree", "", nullptr}, {"other", "", nullptr}, {"tree", "", nullptr}};
+  EXPECT_THAT(message_of<InputError>([&] { require_distinct_names(ladder, Backend::opencl); }),
+              HasSubstr("opencl/ladder.cpp has two variants named tree"));
 }
 
 TEST(Flags, ListRunsNothing) {

@@ -45,5 +45,6 @@ expect 0 "extra ran" run extra
 expect 1 $'first: fine\nsecond-one: 1 wrong' run
 expect 2 "no lesson or program '07'" run 07
 expect 2 "--json is for one lesson" run --json=record.json
+expect 2 "the lesson comes before its flags" run --size 10 02
 expect 2 "no command 'rnu'" rnu
 expect 0 "usage:" --help

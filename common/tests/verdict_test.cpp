@@ -54,7 +54,7 @@ TEST_P(Planted, RightOnlyOnTheFirstCallIsWrong) {
 GPULAB_TEST_ON(PlantedOnDevice, "cuda", "opencl");
 
 TEST_P(PlantedOnDevice, WritingPastTheEndIsWrong) {
-  EXPECT_THAT(why_wrong(GetParam(), "overrun"), HasSubstr("past the end"));
+  EXPECT_THAT(why_wrong(GetParam(), "overrun", {"--size", "257"}), HasSubstr("past the end"));
 }
 
 TEST_P(PlantedOnDevice, RefusedLaunchFailsAndTheNextVariantRuns) {

@@ -22,7 +22,7 @@ kernel void first_call_only(global const float* in, global float* out, ulong n, 
 
 kernel void overrun(global const float* in, global float* out, ulong n, int calls) {
   const ulong i = get_global_id(0);
-  if (i <= n) out[i] = i < n ? 2 * in[i] : 0;
+  out[i] = i < n ? 2 * in[i] : 0;
 }
 
 // Right wherever work-items run in order, as they do in PoCL.
