@@ -56,6 +56,7 @@ int main(int argc, char** argv) {
   program.flags().count("--dims", flags.dims, "Coordinates of each generated point (default 8)");
   program.flags().choice("--norm", flags.norm, {"euclidean", "max"}, "The distance (default euclidean)");
   program.flags().exclude("--dims", "--input");
+  program.simulate_at(300);
   return program.run(argc, argv, [&](const gpulab::Options& options) {
     return options.inputs.empty() ? generate(flags, options) : load(flags, options);
   });

@@ -78,6 +78,7 @@ int main(int argc, char** argv) {
   gpulab::Program program("kmeans", "Lesson 05: sorts points into k clusters. --size counts points.");
   Flags flags;
   declare_flags(program.flags(), flags);
+  program.simulate_at(2000);
   return program.run(argc, argv, [&](const gpulab::Options& options) {
     flags.settings.seed = options.seed;
     return options.inputs.empty() ? generate(flags, options) : load(flags, options);

@@ -80,6 +80,7 @@ int main(int argc, char** argv) {
   line.exclude("--generate", "--input");
   line.exclude("--generate", "--size");
 
+  program.simulate_at(4096);
   return program.run(argc, argv, [&](const gpulab::Options& options) {
     bfs::Graph graph(make_edges(flags, options));
     const Vertex source = choose_source(graph, flags, options.inputs.empty());

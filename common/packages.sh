@@ -20,6 +20,7 @@ find_missing_to_run() {
   has_file include/zlib.h || required+=(zlib1g-dev)
   has_file 'lib/*/libOpenCL.so' || wanted+=(ocl-icd-opencl-dev)
   has_file include/CL/opencl.hpp || wanted+=(opencl-clhpp-headers)
+  has_file 'lib/*/cmake/boost_context-*' || wanted+=(libboost-context-dev)
   has_opencl_driver || wanted+=(pocl-opencl-icd)
 }
 

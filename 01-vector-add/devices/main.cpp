@@ -6,6 +6,7 @@
 
 #include "harness/command_line.hpp"
 #include "harness/errors.hpp"
+#include "harness/simulator.hpp"
 #include "report.hpp"
 
 namespace {
@@ -20,6 +21,11 @@ void report_cpu() {
   devices::print_fact("OpenMP", "not in this build; with Clang, install libomp and configure again");
 #endif
   devices::print_limits(*cpu);
+}
+
+void report_simulator() {
+  if (const std::string why = gpulab::why_no_simulator(); !why.empty()) throw gpulab::Unavailable(why);
+  std::cout << "\nThe simulator runs CUDA on the CPU: ./gpulab run --backend sim, or ./gpulab sim FILE.cu\n";
 }
 
 void report_or_explain(const char* backend, void (*report)()) {
@@ -51,4 +57,5 @@ int main(int argc, char** argv) {
   report_or_explain("The CPU", report_cpu);
   report_or_explain("CUDA", devices::report_cuda);
   report_or_explain("OpenCL", devices::report_opencl);
+  report_or_explain("The simulator", report_simulator);
 }

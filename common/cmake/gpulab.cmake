@@ -28,3 +28,6 @@ include("${CMAKE_CURRENT_LIST_DIR}/programs.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/tests.cmake")
 
 add_subdirectory("${GPULAB_COMMON}" "${CMAKE_BINARY_DIR}/common")
+if(GPULAB_HAS_SIM)
+  add_subdirectory("${GPULAB_SIM_FOLDER}" "${CMAKE_BINARY_DIR}/tools/sim")
+endif()

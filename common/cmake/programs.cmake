@@ -39,6 +39,9 @@ function(gpulab_add_program name)
   gpulab_embed_kernels(${name}-objects "${folder}")
 
   add_executable(${name} "${folder}/main.cpp")
+  if(GPULAB_HAS_SIM)
+    gpulab_add_sim_backend(${name} "${folder}")
+  endif()
   target_link_libraries(${name} PRIVATE ${name}-objects)
 endfunction()
 

@@ -102,6 +102,12 @@ bool CommandLine::parse(int argc, const char* const* argv) {
   return true;
 }
 
+bool CommandLine::is_given_or_ruled_out(const std::string& name) const {
+  const CLI::Option* option = parser_->app.get_option(name);
+  return option->count() > 0 ||
+         std::ranges::any_of(option->get_excludes(), [](const CLI::Option* rival) { return rival->count() > 0; });
+}
+
 std::string CommandLine::without_folders() const {
   std::string command = parser_->app.get_name();
   for (std::string argument : parser_->arguments) {

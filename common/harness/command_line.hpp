@@ -44,6 +44,9 @@ class CommandLine {
   // False if --help was asked for, and printed. Throws InputError.
   bool parse(int argc, const char* const* argv);
 
+  // Whether this flag was given, or one that cannot stand with it.
+  bool is_given_or_ruled_out(const std::string& name) const;
+
   // The command as typed, but with no folders: they often hold the user's name, and students hand records in.
   std::string without_folders() const;
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "harness/errors.hpp"
 #include "harness/memory.hpp"
@@ -13,7 +12,7 @@ namespace {
 
 // A GPU rounds its allocations up, so a kernel that forgets `if (i < n)` seldom faults. Each output is followed by
 // this many poisoned bytes, and they must still be there afterwards. It is room for 1,024 threads of 16 bytes each.
-constexpr std::size_t guard_bytes = 16384;
+constexpr std::size_t usual_guard_bytes = 16384;
 
 // OpenCL refuses an empty buffer, and a graph with no edges needs one.
 constexpr std::size_t smallest_allocation = 16;
@@ -30,7 +29,15 @@ GpuWorkspace::Handle GpuWorkspace::allocate_within_budget(std::size_t bytes) {
                            format_bytes(static_cast<double>(budget_))));
   }
   used_ += bytes;
-  return allocate(std::max(bytes, smallest_allocation));
+  return allocate(std::max(bytes, mark_unwritten_ == nullptr ? smallest_allocation : 1));
+}
+
+std::size_t GpuWorkspace::guard_bytes() const { return mark_unwritten_ == nullptr ? usual_guard_bytes : 0; }
+
+void GpuWorkspace::poison_on_device(Handle array, std::size_t bytes) {
+  if (bytes == 0) return;
+  fill(array, bytes, poison_byte);
+  if (mark_unwritten_ != nullptr) mark_unwritten_(array, bytes);
 }
 
 GpuWorkspace::Handle GpuWorkspace::add_input(std::span<const std::byte> host) {
@@ -39,7 +46,7 @@ GpuWorkspace::Handle GpuWorkspace::add_input(std::span<const std::byte> host) {
 }
 
 GpuWorkspace::Handle GpuWorkspace::add_output(std::span<std::byte> host) {
-  outputs_.push_back({allocate_within_budget(host.size() + guard_bytes), host});
+  outputs_.push_back({allocate_within_budget(host.size() + guard_bytes()), host});
   return outputs_.back().device;
 }
 
@@ -95,17 +102,13 @@ void GpuWorkspace::download() {
 }
 
 void GpuWorkspace::poison_device_inputs() {
-  for (const auto& input : inputs_) {
-    if (!input.host.empty()) fill(input.device, input.host.size(), poison_byte);
-  }
+  for (const auto& input : inputs_) poison_on_device(input.device, input.host.size());
 }
 
 void GpuWorkspace::poison_device_outputs() {
-  for (const auto& output : outputs_) fill(output.device, output.host.size() + guard_bytes, poison_byte);
+  for (const auto& output : outputs_) poison_on_device(output.device, output.host.size() + guard_bytes());
   // Scratch too: what the last run left there would hide a read that comes before its write.
-  for (const Scratch& array : scratch_) {
-    if (array.bytes > 0) fill(array.device, array.bytes, poison_byte);
-  }
+  for (const Scratch& array : scratch_) poison_on_device(array.device, array.bytes);
 }
 
 void GpuWorkspace::poison_host_copies_of_outputs() {
@@ -118,7 +121,7 @@ void GpuWorkspace::collect_pinned_outputs() {
 
 void GpuWorkspace::check_guards() {
   for (const auto& output : outputs_) {
-    std::array<std::byte, guard_bytes> guard{};
+    std::vector<std::byte> guard(guard_bytes());
     copy_to_host(guard, output.device, output.host.size());
     if (std::ranges::any_of(guard, [](std::byte value) { return value != std::byte{poison_byte}; })) {
       throw WrongAnswer("it wrote past the end of its output: does every thread check that its index is in range?");

@@ -18,6 +18,9 @@ class GpuWorkspace : public Workspace {
     return static_cast<T*>(add_pinned_output(std::as_writable_bytes(std::span(array))));
   }
 
+  // The simulator sees every access. So arrays get no guard to hide an overrun, and poison counts as never written.
+  void rely_on_simulator(void (*mark_unwritten)(void* array, std::size_t bytes)) { mark_unwritten_ = mark_unwritten; }
+
   bool has_own_memory() const final { return true; }
   void upload() final;
   void download() final;
@@ -49,6 +52,8 @@ class GpuWorkspace : public Workspace {
   virtual void fill(Handle array, std::size_t bytes, unsigned char value) = 0;
 
   Handle allocate_within_budget(std::size_t bytes);
+  std::size_t guard_bytes() const;
+  void poison_on_device(Handle array, std::size_t bytes);
   std::span<std::byte> pin(std::size_t bytes);
   const void* add_pinned_input(std::span<const std::byte> host);
   void* add_pinned_output(std::span<std::byte> host);
@@ -73,6 +78,7 @@ class GpuWorkspace : public Workspace {
   std::vector<PinnedOutput> pinned_outputs_;
   std::size_t budget_;
   std::size_t used_ = 0;
+  void (*mark_unwritten_)(void* array, std::size_t bytes) = nullptr;
 };
 
 }  // namespace gpulab

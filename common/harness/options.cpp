@@ -48,7 +48,7 @@ void declare_run_flags(CommandLine& flags, Options& options) {
   flags.heading("What runs");
   flags.flag("--list", options.list, "List the variants, each with its idea");
   const auto append_backend = [&options](const std::string& text) { options.backends.push_back(parse_backend(text)); };
-  flags.list("--backend", "A,B", append_backend, "Only these back ends: cpu, cuda, opencl");
+  flags.list("--backend", "A,B", append_backend, "Only these back ends: cpu, cuda, opencl, sim");
   const auto append_variant = [&options](const std::string& text) {
     // A variant's function has underscores where its name has dashes.
     std::ranges::replace(options.variants.emplace_back(text), '_', '-');
@@ -79,7 +79,8 @@ std::string name_of(Backend backend) { return backend_names.at(static_cast<std::
 
 Backend parse_backend(const std::string& name) {
   const auto index = static_cast<std::size_t>(std::ranges::find(backend_names, name) - backend_names.begin());
-  if (index == backend_names.size()) throw InputError(fmt::format("'{}' is not a back end: cpu, cuda, opencl", name));
+  if (index == backend_names.size())
+    throw InputError(fmt::format("'{}' is not a back end: cpu, cuda, opencl, sim", name));
   return static_cast<Backend>(index);
 }
 

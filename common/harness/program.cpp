@@ -18,6 +18,9 @@ namespace {
 
 enum ExitCode : std::uint8_t { all_right = 0, wrong_or_failed = 1, bad_usage = 2, cannot_run_here = 3 };
 
+// A few seconds of the simulator's.
+constexpr double most_simulated_operations = 1e8;
+
 // The places that the user asked us to write to. Making them tries each, so a bad path fails before the long work.
 class Outputs {
  public:
@@ -75,7 +78,7 @@ void show_answer(const Problem& problem, const std::string& variant, const Optio
 void require_room(std::vector<Selection>& selections, const Problem& problem) {
   for (Selection& selection : selections) {
     if (!selection.device || selection.backend == Backend::cpu) continue;
-    const auto needed = static_cast<double>(problem.footprint());
+    const auto needed = static_cast<double>((selection.own_problem ? *selection.own_problem : problem).footprint());
     const auto free_bytes = static_cast<double>(selection.device->free_memory());
     if (needed <= free_bytes) continue;
     selection.why_absent =
@@ -117,17 +120,44 @@ int Program::run(int argc, const char* const* argv, const MakeProblem& make_prob
   }
 }
 
+// Returns the problem that the record is about. The simulator may get a smaller one, or sit out.
+std::unique_ptr<Problem> Program::make_problems(const MakeProblem& make_problem,
+                                                std::vector<Selection>& selections) const {
+  Selection& simulator = selections.back();
+  if (simulator.backend != Backend::sim || !simulator.device) return make_problem(options_);
+  const bool has_users_size = flags_.is_given_or_ruled_out("--size");
+  Options small = options_;
+  if (!has_users_size) small.size = simulated_size_;
+  if (selections.size() == 1) return make_problem(small);
+
+  std::unique_ptr<Problem> problem = make_problem(options_);
+  try {
+    if (!has_users_size) simulator.own_problem = make_problem(small);
+  } catch (const InputError& error) {
+    if (simulator.by_name) throw;
+    simulator.why_absent = fmt::format("at its own --size of {}, {}", simulated_size_, error.what());
+  }
+  const Problem& simulated = simulator.own_problem ? *simulator.own_problem : *problem;
+  const bool is_slow =
+      (has_users_size && simulated.size() > simulated_size_) || simulated.work().operations > most_simulated_operations;
+  if (is_slow && !simulator.by_name && simulator.why_absent.empty())
+    simulator.why_absent = "this problem would take it long; --backend sim runs it anyway";
+  if (!simulator.why_absent.empty()) simulator.device.reset();
+  return problem;
+}
+
 int Program::run_variants(const MakeProblem& make_problem) const {
   const Outputs outputs(options_);
   std::vector<Selection> selections = select_variants(options_);
   show_progress("preparing the input");
-  const std::unique_ptr<Problem> problem = make_problem(options_);
+  const std::unique_ptr<Problem> problem = make_problems(make_problem, selections);
   require_room(selections, *problem);
 
   Record record;
   record.program = name_;
   record.command_line = flags_.without_folders();
   record.serial_variant = serial_variant_;
+  record.shows_lines = !options_.variants.empty();
 
   const bool wants_answer = options_.print || outputs.answer;
   std::optional<std::string> answered_by;

@@ -8,6 +8,7 @@
 #include "harness/command_line.hpp"
 #include "harness/options.hpp"
 #include "harness/problem.hpp"
+#include "harness/selection.hpp"
 
 namespace gpulab {
 
@@ -20,14 +21,19 @@ class Program {
 
   CommandLine& flags() { return flags_; }
 
+  // The --size at which the simulator runs all the variants in a few seconds. It is used unless the user gives another.
+  void simulate_at(std::size_t size) { simulated_size_ = size; }
+
   // The one place where errors become messages and exit codes.
   int run(int argc, const char* const* argv, const MakeProblem& make_problem);
 
  private:
   int run_variants(const MakeProblem& make_problem) const;
+  std::unique_ptr<Problem> make_problems(const MakeProblem& make_problem, std::vector<Selection>& selections) const;
 
   std::string name_;
   std::string serial_variant_;
+  std::size_t simulated_size_ = 1 << 16;
   Options options_;
   CommandLine flags_;
 };

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/counts.hpp"
 #include "harness/device.hpp"
 #include "harness/problem.hpp"
 #include "harness/timing.hpp"
@@ -32,6 +33,7 @@ struct Run {
   std::optional<Timing> compute;
   std::optional<Timing> end_to_end;
   std::optional<Rate> rate;
+  std::vector<KernelCounts> kernels{};  // the simulator has these, and no times
 };
 
 // A back end that was wanted: its device, or why there is none.
@@ -40,6 +42,7 @@ struct BackendReport {
   std::optional<DeviceInfo> device;
   std::optional<Limits> limits;
   std::string why_absent;
+  std::optional<Fields> own_problem = std::nullopt;  // if it is not the record's
 };
 
 // One of a run's two clocks.
@@ -52,6 +55,7 @@ struct Record {
   Fields problem;
   std::vector<BackendReport> backends;
   std::vector<Run> runs;
+  bool shows_lines = false;  // whether the table breaks the counts down
 
   const BackendReport& report_of(Backend backend) const;
   std::size_t count(Status status) const;

@@ -28,6 +28,37 @@ Json json_of(const Timing& timing) {
           {"spread", timing.spread()}, {"noisy", timing.is_noisy()}, {"samples", timing.samples}};
 }
 
+Json json_of(const Counts& counts) {
+  Json object = {{"load_requests", counts.load_requests},
+                 {"load_sectors", counts.load_sectors},
+                 {"store_requests", counts.store_requests},
+                 {"store_sectors", counts.store_sectors},
+                 {"shared_requests", counts.shared_requests},
+                 {"bank_conflicts", counts.bank_conflicts},
+                 {"atomics", counts.atomics},
+                 {"barriers", counts.barriers}};
+  if (const auto sectors = counts.sectors_per_request()) object["sectors_per_request"] = *sectors;
+  if (const auto lanes = counts.active_lanes()) object["active_lanes"] = *lanes;
+  return object;
+}
+
+Json counts_of(const KernelCounts& kernel) {
+  Json object = {{"launches", kernel.launches}, {"blocks", kernel.blocks}};
+  object.update(json_of(kernel.counts));
+  return object;
+}
+
+Json json_of(const std::vector<KernelCounts>& kernels) {
+  Json array = Json::array();
+  for (const KernelCounts& kernel : kernels) {
+    Json lines = Json::array();
+    for (const LineCounts& line : kernel.lines)
+      lines.push_back({{"file", line.file}, {"line", line.line}, {"counts", json_of(line.counts)}});
+    array.push_back({{"name", kernel.name}, {"counts", counts_of(kernel)}, {"lines", lines}});
+  }
+  return array;
+}
+
 Json json_of(const DeviceInfo& device, const std::optional<Limits>& limits) {
   Json object = {{"backend", name_of(device.backend)},
                  {"name", device.name},
@@ -62,6 +93,10 @@ Json json_of(const Run& run, const Record& record) {
   if (const auto ratio = speedup(run, record.serial_run())) object["speedup_over_serial"] = *ratio;
   if (const auto ratio = speedup(run, record.fastest(Backend::cpu))) object["speedup_over_best_cpu"] = *ratio;
   object["result"] = json_of(run.result);
+  if (run.backend == Backend::sim) {
+    object["counts"] = counts_of(total_of(run.kernels));
+    object["kernels"] = json_of(run.kernels);
+  }
   return object;
 }
 
@@ -133,6 +168,7 @@ std::string to_csv(const Record& record) {
   for (const Run& run : record.runs) {
     Json& row = rows.emplace_back(flatten(json_of(run, record)));
     row["program"] = record.program;
+    row.erase("kernels");  // a table within a cell
     for (const auto& item : row.items()) {
       if (std::ranges::count(columns, item.key()) == 0) columns.push_back(item.key());
     }

@@ -54,10 +54,19 @@ std::string label(const Run& run, const Record& record) {
   return at_several_widths && run.width ? fmt::format("{} @{}", run.variant, *run.width) : run.variant;
 }
 
+std::string simulated_rows(const Run& run, const Record& record) {
+  std::string text = count_row(label(run, record), total_of(run.kernels));
+  if (!record.shows_lines) return text;
+  for (const KernelCounts& kernel : run.kernels)
+    text += count_row(' ' + kernel.name, kernel) + count_rows_by_line(kernel);
+  return text;
+}
+
 std::string row(const Run& run, const Record& record) {
   std::string name = fmt::format("{:<{}}", label(run, record), name_width);
   if (name.size() > name_width) name += fmt::format("\n{:{}}", "", name_width);
   if (run.status != Status::ok) return wrap(name, name_of(run.status) + ": " + run.reason);
+  if (run.backend == Backend::sim) return simulated_rows(run, record);
   if (!run.compute && !run.end_to_end) return name + " ok\n";
 
   const std::optional<double> share = record.share_of_limit(run);
@@ -82,6 +91,11 @@ std::string column_titles(const Record& record) {
 
 std::string heading(const BackendReport& report) {
   if (!report.device) return fmt::format("\n{} skipped: {}\n", name_of(report.backend), report.why_absent);
+  if (report.backend == Backend::sim) {
+    const std::string problem = report.own_problem ? "; " + to_text(*report.own_problem) : "";
+    return '\n' + wrap("sim:", "CUDA run and checked on the CPU, with counts and no times" + problem) +
+           count_titles("variant");
+  }
   std::string text = report.device->name;
   if (report.device->is_cpu && report.backend != Backend::cpu) text += ", a CPU";
   if (report.limits) {
@@ -167,7 +181,7 @@ std::string to_table(const Record& record) {
 
   const Run* last_right = nullptr;
   for (const Run& run : record.runs) {
-    if (run.status == Status::ok) last_right = &run;
+    if (run.status == Status::ok && !record.report_of(run.backend).own_problem) last_right = &run;
   }
   if (last_right != nullptr) text += wrap("Result of " + last_right->variant + ':', to_text(last_right->result));
   return text + "Checked: " + verdicts(record) + ".\n";

@@ -7,6 +7,7 @@
 
 #include "harness/errors.hpp"
 #include "harness/profiler_range.hpp"
+#include "harness/simulator.hpp"
 #include "harness/terminal.hpp"
 #include "harness/trial.hpp"
 
@@ -23,6 +24,18 @@ void conclude(Run& run, Status status, std::string reason) {
   run.rate = std::nullopt;
   run.result.clear();
   run.notes.clear();
+  run.kernels.clear();
+}
+
+void accept(Run& run, const Problem& problem, const Workspace& workspace) {
+  const std::optional<double> compute_ms = run.compute ? std::optional(run.compute->median()) : std::nullopt;
+  run.status = Status::ok;
+  run.reason.clear();
+  run.result = problem.result(compute_ms);
+  run.work = problem.work();
+  run.notes = workspace.notes();
+  for (const std::string& caveat : problem.caveats()) run.notes.push_back(caveat);
+  if (compute_ms && *compute_ms > 0) run.rate = problem.rate(*compute_ms);
 }
 
 }  // namespace
@@ -44,6 +57,7 @@ void Runner::add_slots(const Selection& selection) {
   report.backend = selection.backend;
   report.why_absent = selection.why_absent;
   if (selection.device) report.device = selection.device->info();
+  if (selection.device && selection.own_problem) report.own_problem = selection.own_problem->describe();
 
   const std::vector<unsigned>& asked = selection.backend == Backend::cpu ? options_.threads : options_.block_sizes;
   std::vector<std::optional<unsigned>> widths(asked.begin(), asked.end());
@@ -57,7 +71,7 @@ void Runner::add_slots(const Selection& selection) {
       run.variant = selection.full_name(variant);
       run.backend = selection.backend;
       run.width = width;
-      run.problem = record_.problem;
+      run.problem = report.own_problem.value_or(record_.problem);
       run.reason = selection.why_absent;
     }
   }
@@ -71,7 +85,7 @@ void Runner::run_all() {
 }
 
 void Runner::run_backend(const Selection& selection, BackendReport& report) {
-  if (!options_.no_timing && selection.device->responds()) {
+  if (!options_.no_timing && selection.backend != Backend::sim && selection.device->responds()) {
     show_progress("measuring the limits of " + selection.device->info().name);
     try {
       report.limits = selection.device->measure_limits();
@@ -108,7 +122,7 @@ void Runner::run_slot(std::size_t index, bool however_slow) {
   announce(index);
   const ProfilerRange range(run.variant);
   try {
-    try_variant(slot, run, however_slow);
+    slot.selection->backend == Backend::sim ? simulate_variant(slot, run) : try_variant(slot, run, however_slow);
   } catch (const Skip& skip) {
     conclude(run, Status::skipped, skip.what());
   } catch (const WrongAnswer& wrong) {
@@ -143,15 +157,25 @@ void Runner::try_variant(Slot& slot, Run& run, bool however_slow) {
     run.end_to_end = has_transfers ? trial.time_end_to_end(options_.repeat) : run.compute;
   }
   rehearsal_.check(*slot.variant, device, slot.request);
+  accept(run, problem_, *workspace);
+}
 
-  const std::optional<double> compute_ms = run.compute ? std::optional(run.compute->median()) : std::nullopt;
-  run.status = Status::ok;
-  run.reason.clear();
-  run.result = problem_.result(compute_ms);
-  run.work = problem_.work();
-  run.notes = workspace->notes();
-  for (const std::string& caveat : problem_.caveats()) run.notes.push_back(caveat);
-  if (compute_ms && *compute_ms > 0) run.rate = problem_.rate(*compute_ms);
+// The counts are those of one run on the whole problem. The small copies that follow are only checked.
+void Runner::simulate_variant(const Slot& slot, Run& run) {
+  auto& device = static_cast<SimulatedDevice&>(*slot.selection->device);
+  Problem& problem = slot.selection->own_problem ? *slot.selection->own_problem : problem_;
+  const std::unique_ptr<Workspace> workspace = device.make_workspace(slot.request);
+  Diagnosis diagnosis = watch(device, [&] {
+    Trial trial(*slot.variant, problem, *workspace);
+    run.width = workspace->width_used();
+    run.problem = problem.describe();
+    trial.check();
+  });
+  watch(device, [&] { Rehearsal(problem).check(*slot.variant, device, slot.request); });
+
+  accept(run, problem, *workspace);
+  run.kernels = std::move(diagnosis.kernels);
+  run.notes.insert(run.notes.end(), diagnosis.notes.begin(), diagnosis.notes.end());
 }
 
 void Runner::announce(std::size_t index) {
@@ -181,7 +205,8 @@ void Runner::drop_other_widths(std::size_t index) {
 std::optional<std::string> Runner::restore_a_right_answer() {
   for (std::size_t i = slots_.size(); i-- > 0;) {
     const Slot& slot = slots_[i];
-    if (record_.runs[i].status != Status::ok || !slot.selection->device->responds()) continue;
+    if (record_.runs[i].status != Status::ok || slot.selection->own_problem || !slot.selection->device->responds())
+      continue;
     announce(i);
     try {
       const std::unique_ptr<Workspace> workspace = slot.selection->device->make_workspace(slot.request);

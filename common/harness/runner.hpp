@@ -37,6 +37,7 @@ class Runner {
   void run_backend(const Selection& selection, BackendReport& report);
   void run_slot(std::size_t index, bool however_slow);
   void try_variant(Slot& slot, Run& run, bool however_slow);
+  void simulate_variant(const Slot& slot, Run& run);
   void announce(std::size_t index);
   void drop_other_widths(std::size_t index);
 

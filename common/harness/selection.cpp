@@ -6,6 +6,7 @@
 #include <array>
 
 #include "harness/errors.hpp"
+#include "harness/simulator.hpp"
 
 namespace gpulab {
 namespace {
@@ -17,6 +18,7 @@ Ladder ladder_of(Backend backend) {
   if (backend == Backend::cpu) ladder = cpu_ladder();
   if (backend == Backend::cuda) ladder = cuda_ladder();
   if (backend == Backend::opencl) ladder = opencl_ladder();
+  if (backend == Backend::sim) ladder = sim_ladder();
   require_distinct_names(ladder, backend);
   return ladder;
 }
@@ -25,7 +27,7 @@ std::unique_ptr<Device> open_device(Backend backend, const Options& options) {
   if (backend == Backend::cpu) return open_cpu_device();
   if (backend == Backend::cuda) return open_cuda_device(options.cuda_device);
   if (backend == Backend::opencl) return open_opencl_device(options.opencl_device);
-  throw Unavailable("this build has no CUDA simulator");
+  return open_sim_device(options.cuda_device);
 }
 
 Backend backend_of_variant(const std::string& name) {
@@ -46,7 +48,7 @@ void check_variant_name(const std::string& name, const Options& options) {
   if (!ladder.empty() && std::ranges::count(ladder, name.substr(name.find('/') + 1), &Variant::name) == 0) {
     throw InputError(fmt::format(
         "--variant: there is no '{}'; --list shows the variants, and a new one needs its line in {}/ladder.cpp", name,
-        name_of(backend)));
+        name_of(backend == Backend::sim ? Backend::cuda : backend)));
   }
 }
 
@@ -60,7 +62,7 @@ std::vector<Selection> choose(const Options& options) {
 
   std::vector<Selection> selections;
   for (const Backend backend : all_backends) {
-    if (named.empty() ? backend == Backend::sim : std::ranges::count(named, backend) == 0) continue;
+    if (!named.empty() && std::ranges::count(named, backend) == 0) continue;
     Selection& selection = selections.emplace_back();
     selection.backend = backend;
     selection.by_name = !named.empty() || (backend == Backend::cuda && options.cuda_device) ||
@@ -96,12 +98,21 @@ std::vector<Selection> select_variants(const Options& options) {
       selection.why_absent = error.what();
     }
   }
+  // Unless it is asked for, the simulator only stands in for a GPU.
+  const auto is_working_cuda = [](const Selection& selection) {
+    return selection.backend == Backend::cuda && selection.device;
+  };
+  if (selections.back().backend == Backend::sim && !selections.back().by_name &&
+      std::ranges::any_of(selections, is_working_cuda))
+    selections.pop_back();
   return selections;
 }
 
 std::string list_variants(const Options& options) {
   std::string text;
   for (const Selection& selection : choose(options)) {
+    // Its variants are CUDA's, and are listed once.
+    if (selection.backend == Backend::sim && !selection.by_name && !cuda_ladder().empty()) continue;
     for (const Variant& variant : selection.variants) {
       text += fmt::format("{:<25} {}\n", selection.full_name(variant), variant.idea);
     }

@@ -16,6 +16,7 @@ struct Selection {
   bool by_name = false;            // the user asked for this back end, or for one of its variants
   std::unique_ptr<Device> device;  // null if it cannot run here
   std::string why_absent;
+  std::unique_ptr<Problem> own_problem;  // the simulator's small one, while the others have the default
 
   // "cuda/warp-shuffle"
   std::string full_name(const Variant& variant) const { return name_of(backend) + '/' + variant.name; }

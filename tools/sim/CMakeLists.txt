@@ -1,0 +1,82 @@
+# The CUDA simulator. common/cmake/gpulab.cmake adds this folder; it is not a project of its own.
+
+include(lessons.cmake)
+
+set(headers "${CMAKE_CURRENT_SOURCE_DIR}/include")
+
+# CUDA spreads over many headers what we have in three.
+set(header_aliases "${CMAKE_CURRENT_BINARY_DIR}/aliases")
+function(gpulab_alias_headers header)
+  foreach(alias IN LISTS ARGN)
+    file(CONFIGURE OUTPUT "${header_aliases}/${alias}" CONTENT "#include <${header}>\n")
+  endforeach()
+endfunction()
+gpulab_alias_headers(cuda_runtime.h cuda.h cuda_runtime_api.h cuda_profiler_api.h builtin_types.h driver_types.h
+                     device_launch_parameters.h device_functions.h device_atomic_functions.h math_functions.h
+                     vector_types.h vector_functions.h)
+gpulab_alias_headers(cooperative_groups.h cooperative_groups/reduce.h cooperative_groups/scan.h)
+gpulab_alias_headers(gpulab_sim/scoped_atomics.hpp cuda/atomic cuda/std/atomic)
+
+# The runtime: what a simulated program links in place of CUDA's, and in place of the sanitizers'.
+file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp)
+add_library(gpulab_sim_runtime SHARED ${sources} "${GPULAB_COMMON}/harness/counts.cpp")
+target_include_directories(gpulab_sim_runtime PUBLIC "${headers}" "${GPULAB_COMMON}" "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(gpulab_sim_runtime PRIVATE gpulab_flags fmt::fmt Boost::context ${CMAKE_DL_LIBS})
+target_compile_definitions(gpulab_sim_runtime PRIVATE "GPULAB_ADDR2LINE=\"${GPULAB_ADDR2LINE}\"")
+target_compile_options(gpulab_sim_runtime PRIVATE -O2 -fwrapv -fno-semantic-interposition)
+target_link_options(gpulab_sim_runtime PRIVATE LINKER:-Bsymbolic-functions)
+set_source_files_properties(runtime/intrinsics.cpp PROPERTIES COMPILE_OPTIONS -frounding-math)
+set_target_properties(gpulab_sim_runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/lib")
+
+# How programs are compiled for it. The sanitizers put in the calls that runtime/hooks.cpp answers. No optimisation may
+# move, merge or drop an access, or copy a barrier, or reorder the blocks of the code.
+set(compile_flags -g1 "-fdebug-prefix-map=${headers}=/gpulab_sim_headers" -fsanitize=thread,alignment -fwrapv -fno-plt
+                  -fvisibility=hidden -ffp-contract=off -fno-stack-protector)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # -Og, with its passes off, is for the inlining: see run_thread() in translated.hpp.
+  list(APPEND compile_flags -Og -fno-tree-fre -fno-tree-dce -fno-tree-dse -fno-thread-jumps -fno-reorder-blocks
+                            -fno-ipa-pure-const -fsanitize-coverage=trace-pc --param=tsan-distinguish-volatile=1)
+else()
+  list(APPEND compile_flags -O0 -gdwarf-4 -fsanitize-coverage=bb,no-prune,trace-pc
+                            -mllvm -tsan-distinguish-volatile -mllvm -tsan-instrument-read-before-write)
+endif()
+set(wraps "")
+foreach(function printf memcpy memmove memset malloc calloc realloc free)
+  list(APPEND compile_flags -fno-builtin-${function})
+  list(APPEND wraps --wrap=${function})
+endforeach()
+foreach(function clock __assert_fail _Znwm _Znam _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm)
+  list(APPEND wraps --wrap=${function})
+endforeach()
+list(JOIN wraps "," wraps)
+set(GPULAB_SIM_LINK_OPTIONS "-Wl,${wraps}" "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" CACHE INTERNAL "")
+set(link_flags ${GPULAB_SIM_LINK_OPTIONS} "-L${CMAKE_BINARY_DIR}/lib" -lgpulab_sim_runtime -Xlinker "-rpath=${CMAKE_BINARY_DIR}/lib")
+list(JOIN compile_flags ")\", R\"(" compile_flags_text)
+list(JOIN link_flags ")\", R\"(" link_flags_text)
+configure_file(compiler/toolchain.hpp.in toolchain.hpp @ONLY)
+
+# The source pass, and the two programs around it.
+file(GLOB sources CONFIGURE_DEPENDS compiler/*.cpp)
+list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
+add_library(gpulab_sim_compiler STATIC ${sources})
+target_include_directories(gpulab_sim_compiler PUBLIC compiler PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(gpulab_sim_compiler PUBLIC gpulab_flags fmt::fmt)
+target_compile_options(gpulab_sim_compiler PRIVATE -O1)
+
+add_executable(gpulab-sim compiler/main.cpp)
+target_link_libraries(gpulab-sim PRIVATE gpulab_sim_compiler CLI11::CLI11)
+add_dependencies(gpulab-sim gpulab_sim_runtime)
+add_executable(gpulab-sim-variant compiler/variant_main.cpp)
+target_link_libraries(gpulab-sim-variant PRIVATE gpulab_sim_compiler)
+set_target_properties(gpulab-sim-variant PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/lib")
+set_source_files_properties(compiler/main.cpp compiler/variant_main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+# The `sim` back end of the lessons: common/cuda/ once more, against our headers.
+gpulab_compile_for_sim(probes common "${GPULAB_COMMON}" "${GPULAB_COMMON}/cuda/probes.cu")
+add_library(gpulab_sim_backend STATIC backend/device.cpp "${GPULAB_COMMON}/cuda/device.cpp"
+                                      "${GPULAB_COMMON}/cuda/workspace.cpp" ${probes})
+target_link_libraries(gpulab_sim_backend PUBLIC gpulab_sim_runtime fmt::fmt PRIVATE gpulab_flags)
+set_target_properties(gpulab_sim_backend PROPERTIES POSITION_INDEPENDENT_CODE ON)
+add_library(gpulab_sim_attach OBJECT backend/attach.cpp)
+target_link_libraries(gpulab_sim_attach PRIVATE gpulab_flags)
+target_include_directories(gpulab_sim_attach PRIVATE "${GPULAB_COMMON}")

@@ -1,0 +1,25 @@
+// From a .cu file to an object file or a program, with the compiler that built gpulab.
+#pragma once
+
+#include "process.hpp"
+#include "source.hpp"
+
+namespace gpulab::sim {
+
+struct Compilation {
+  std::string file;
+  Words preprocessor_flags;  // -I and -D
+  std::string standard;      // "gnu++17"
+};
+
+// The compiler's own words.
+struct Diagnostics : std::runtime_error {
+  using std::runtime_error::runtime_error;
+  std::set<std::string> unknown_names;  // of those that it complains of, the ones that look like CUDA's
+};
+
+// Throws Diagnostics, CompileError or Unsupported. Returns the flags that linking it needs.
+Words compile(const Compilation& compilation, const std::string& object, const Scratch& scratch);
+void link(const Words& objects_and_flags, const std::string& program, const Scratch& scratch);
+
+}  // namespace gpulab::sim

@@ -1,0 +1,147 @@
+#include "devices.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "forever.hpp"
+#include "host_access.hpp"
+#include "memory.hpp"
+#include "model.hpp"
+#include "settings.hpp"
+#include "streams.hpp"
+
+namespace gpulab::sim {
+namespace {
+
+struct Devices {
+  std::set<std::pair<int, int>> peers;
+  std::array<std::size_t, 3> limits{1024, 8650752, 8388608};  // an H100's; they are reported, and not enforced
+};
+
+thread_local int device_of_thread = 0;
+
+cudaDeviceProp properties_of(int device) {
+  require_device(device);
+  cudaDeviceProp made{};
+  std::strcpy(made.name, "gpulab simulator");  // NOLINT(clang-analyzer-security.insecureAPI.strcpy)
+  made.major = 9;
+  made.pciBusID = device;
+  made.totalGlobalMem = model::memory_bytes;
+  made.totalConstMem = 65536;
+  made.memPitch = INT_MAX;
+  made.textureAlignment = 512;
+  made.sharedMemPerBlock = model::shared_bytes_per_block;
+  made.sharedMemPerBlockOptin = most_dynamic_shared_bytes;
+  made.sharedMemPerMultiprocessor = model::shared_bytes_per_multiprocessor;
+  made.reservedSharedMemPerBlock = model::reserved_shared_bytes;
+  made.warpSize = model::warp_size;
+  made.maxThreadsPerBlock = made.maxThreadsDim[0] = made.maxThreadsDim[1] = model::threads_per_block;
+  made.maxThreadsDim[2] = model::block_depth;
+  made.maxGridSize[0] = model::grid_width;
+  made.maxGridSize[1] = made.maxGridSize[2] = model::grid_height_and_depth;
+  made.multiProcessorCount = model::multiprocessors;
+  made.maxThreadsPerMultiProcessor = model::threads_per_multiprocessor;
+  made.maxBlocksPerMultiProcessor = model::blocks_per_multiprocessor;
+  made.regsPerBlock = made.regsPerMultiprocessor = 65536;
+  made.l2CacheSize = 50 << 20;
+  made.memoryBusWidth = 5120;
+  made.clockRate = 1'980'000;
+  made.memoryClockRate = 2'619'000;
+  made.asyncEngineCount = 3;
+  made.canMapHostMemory = made.concurrentKernels = made.unifiedAddressing = made.managedMemory =
+      made.concurrentManagedAccess = 1;
+  made.cooperativeLaunch = made.memoryPoolsSupported = made.streamPrioritiesSupported = made.deviceOverlap =
+      made.ECCEnabled = 1;
+  return made;
+}
+
+}  // namespace
+
+int current_device() { return device_of_thread; }
+
+void require_device(int device) {
+  if (device >= 0 && static_cast<std::uint64_t>(device) < device_count.value()) return;
+  throw Refusal{cudaErrorInvalidDevice,
+                fmt::format("there is no device {}; the simulator has {}, and --devices changes that", device,
+                            device_count.value())};
+}
+
+bool can_reach(int device, int owner) { return device == owner || forever<Devices>().peers.contains({device, owner}); }
+
+}  // namespace gpulab::sim
+
+using namespace gpulab::sim;
+
+cudaError_t cudaGetDeviceCount(int* count) { return *count = static_cast<int>(device_count.value()), cudaSuccess; }
+cudaError_t cudaGetDevice(int* device) { return *device = current_device(), cudaSuccess; }
+cudaError_t cudaDriverGetVersion(int* version) { return *version = CUDART_VERSION, cudaSuccess; }
+cudaError_t cudaRuntimeGetVersion(int* version) { return *version = CUDART_VERSION, cudaSuccess; }
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+  return forever<Devices>().limits.at(limit) = value, cudaSuccess;
+}
+cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
+  return *value = forever<Devices>().limits.at(limit), cudaSuccess;
+}
+
+cudaError_t cudaSetDevice(int device) {
+  return api_call([&](const Work&) {
+    require_device(device);
+    device_of_thread = device;
+  });
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
+  return api_call([&](const Work&) { *properties = properties_of(device); });
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+  return api_call([&](const Work&) {
+    const cudaDeviceProp properties = properties_of(device);
+#define GPULAB_SIM_READ(name, number, property) \
+  if (attribute == (number)) *value = static_cast<int>(properties.property);
+    GPULAB_SIM_ATTRIBUTES(GPULAB_SIM_READ)
+  });
+}
+
+cudaError_t cudaDeviceSynchronize() {
+  return api_call([](const Work&) { wait_for_device(current_device()); });
+}
+
+cudaError_t cudaDeviceReset() {
+  if (!is_on_device()) forget_errors();
+  return api_call([](const Work& call) {
+    wait_for_device(current_device());
+    for (Region* region : live_allocations()) {
+      if (region->device == current_device()) release(*region, call.site);
+    }
+    for (Region* variable : variables()) {
+      if (variable->space != Space::shared && variable->space != Space::managed)
+        variable->move_out(static_cast<std::uint64_t>(current_device()));
+    }
+  });
+}
+
+cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
+  return api_call([&](const Work&) {
+    require_device(device);
+    require_device(peer);
+    *can = device != peer ? 1 : 0;
+  });
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned /*flags*/) {
+  return api_call([&](const Work&) {
+    require_device(peer);
+    require(peer != current_device(), cudaErrorPeerAccessUnsupported, "a device is not its own peer");
+    require(forever<Devices>().peers.insert({current_device(), peer}).second, cudaErrorPeerAccessAlreadyEnabled,
+            "it is on already");
+  });
+}
+
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+  return api_call([&](const Work&) {
+    require(forever<Devices>().peers.erase({current_device(), peer}) != 0, cudaErrorPeerAccessNotEnabled,
+            "it is not on");
+  });
+}
