@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace gpulab {
 namespace {
 
@@ -70,11 +72,13 @@ std::string count_row(const std::string& label, const KernelCounts& kernel) {
 
 std::string count_rows_by_line(const KernelCounts& kernel) {
   std::string text;
+  std::string last_file;
   for (const auto& [file, line, counts] : kernel.lines) {
     const bool does_something = counts.requests() + counts.shared_requests + counts.atomics + counts.barriers > 0;
-    if (does_something || counts.active_lanes() < kernel.counts.active_lanes()) {
-      text += row(fmt::format("  {}:{}", file, line), "", counts);
-    }
+    if (!does_something && counts.active_lanes() >= kernel.counts.active_lanes()) continue;
+    if (file != std::exchange(last_file, file)) text += "  " + file + '
+';
+    text += row(fmt::format("    line {}", line), "", counts);
   }
   return text;
 }

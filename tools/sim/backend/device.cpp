@@ -5,9 +5,7 @@
 #include "cuda/workspace.hpp"
 #include "harness/memory.hpp"
 #include "harness/simulator.hpp"
-#include "runtime/api_call.hpp"
-#include "runtime/region.hpp"
-#include "runtime/tally.hpp"
+#include "runtime/for_lessons.hpp"
 
 namespace gpulab::sim {
 namespace {
@@ -17,7 +15,7 @@ constexpr std::size_t memory_factor = 10;
 
 class Backend final : public SimulatedDevice {
  public:
-  explicit Backend(unsigned index) : device_(index) { diagnose(); }
+  explicit Backend(unsigned index) : device_(index) { take_diagnosis(); }  // drops what opening it has left
 
   DeviceInfo info() const override {
     DeviceInfo info = device_.info();
@@ -36,22 +34,11 @@ class Backend final : public SimulatedDevice {
     Request within_means = request;
     within_means.max_memory = std::min(free_memory(), request.max_memory.value_or(SIZE_MAX));
     auto workspace = std::make_unique<cuda::Workspace>(device_, within_means);
-    workspace->rely_on_simulator([](void* array, std::size_t bytes) { region_near(array)->mark_unwritten(0, bytes); });
+    workspace->rely_on_simulator(mark_unwritten);
     return workspace;
   }
 
-  Diagnosis diagnose() override {
-    forget_errors();
-    Diagnosis diagnosis{.findings = {}, .notes = {}, .kernels = take_counts()};
-    for (const Finding& finding : take_findings()) {
-      if (is_note(finding.kind))
-        diagnosis.notes.push_back(place_of(finding.site) + ": " + title_of(finding.kind));
-      else
-        diagnosis.findings += to_text(finding);
-    }
-    forget_findings();
-    return diagnosis;
-  }
+  Diagnosis diagnose() override { return take_diagnosis(); }
 
  private:
   cuda::Device device_;

@@ -1,0 +1,26 @@
+#include "for_lessons.hpp"
+
+#include "api_call.hpp"
+#include "device_library.hpp"
+#include "region.hpp"
+#include "tally.hpp"
+
+namespace gpulab::sim {
+
+Diagnosis take_diagnosis() {
+  flush_device_output();
+  forget_errors();
+  Diagnosis diagnosis{.findings = {}, .notes = {}, .kernels = take_counts()};
+  for (const Finding& finding : take_findings()) {
+    if (is_note(finding.kind))
+      diagnosis.notes.push_back(place_of(finding.site) + ": " + title_of(finding.kind));
+    else
+      diagnosis.findings += to_text(finding);
+  }
+  forget_findings();
+  return diagnosis;
+}
+
+void mark_unwritten(void* array, std::size_t bytes) { region_near(array)->mark_unwritten(0, bytes); }
+
+}  // namespace gpulab::sim
