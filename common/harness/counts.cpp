@@ -76,8 +76,7 @@ std::string count_rows_by_line(const KernelCounts& kernel) {
   for (const auto& [file, line, counts] : kernel.lines) {
     const bool does_something = counts.requests() + counts.shared_requests + counts.atomics + counts.barriers > 0;
     if (!does_something && counts.active_lanes() >= kernel.counts.active_lanes()) continue;
-    if (file != std::exchange(last_file, file)) text += "  " + file + '
-';
+    if (file != std::exchange(last_file, file)) text += "  " + file + '\n';
     text += row(fmt::format("    line {}", line), "", counts);
   }
   return text;

@@ -160,18 +160,24 @@ void Runner::try_variant(Slot& slot, Run& run, bool however_slow) {
   accept(run, problem_, *workspace);
 }
 
-// The counts are those of one run on the whole problem. The small copies that follow are only checked.
+// The counts are those of one run on the whole problem. The runs that follow are only checked.
 void Runner::simulate_variant(const Slot& slot, Run& run) {
   auto& device = static_cast<SimulatedDevice&>(*slot.selection->device);
   Problem& problem = slot.selection->own_problem ? *slot.selection->own_problem : problem_;
   const std::unique_ptr<Workspace> workspace = device.make_workspace(slot.request);
+  std::unique_ptr<Trial> trial;
+  bool has_compute = false;
   Diagnosis diagnosis = watch(device, [&] {
-    Trial trial(*slot.variant, problem, *workspace);
+    trial = std::make_unique<Trial>(*slot.variant, problem, *workspace);
     run.width = workspace->width_used();
     run.problem = problem.describe();
-    trial.check();
+    has_compute = trial->check_compute();
+    if (!has_compute) trial->check_end_to_end();
   });
-  watch(device, [&] { Rehearsal(problem).check(*slot.variant, device, slot.request); });
+  watch(device, [&] {
+    if (has_compute) trial->check_end_to_end();
+    Rehearsal(problem).check(*slot.variant, device, slot.request);
+  });
 
   accept(run, problem, *workspace);
   run.kernels = std::move(diagnosis.kernels);

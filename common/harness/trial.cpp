@@ -58,21 +58,29 @@ void Trial::check_host_answer() {
 }
 
 void Trial::check() {
-  if (plan_.compute) {
-    workspace_.upload();
-    workspace_.poison_device_outputs();
-    workspace_.poison_host_outputs();
-    first_run_ms_ = host_time_ms([&] {
-      plan_.compute();
-      workspace_.wait();
-    });
-    check_device_answer();
-  }
-  if (plan_.end_to_end) {
-    poison_everything();
-    first_run_ms_ = host_time_ms([&] { run_end_to_end(); });
-    check_host_answer();
-  }
+  check_compute();
+  check_end_to_end();
+}
+
+bool Trial::check_compute() {
+  if (!plan_.compute) return false;
+  workspace_.upload();
+  workspace_.poison_device_outputs();
+  workspace_.poison_host_outputs();
+  first_run_ms_ = host_time_ms([&] {
+    plan_.compute();
+    workspace_.wait();
+  });
+  check_device_answer();
+  return true;
+}
+
+bool Trial::check_end_to_end() {
+  if (!plan_.end_to_end) return false;
+  poison_everything();
+  first_run_ms_ = host_time_ms([&] { run_end_to_end(); });
+  check_host_answer();
+  return true;
 }
 
 double Trial::rough_time_ms() {

@@ -18,6 +18,9 @@ class Trial {
 
   // Runs each of the variant's paths once, and checks the answer. Call it before timing.
   void check();
+  // Its two halves. Each does nothing, and returns false, if the variant has no such path of its own.
+  bool check_compute();
+  bool check_end_to_end();
   // One run by the host's clock, unchecked: enough to tell a slow variant from a fast one.
   double rough_time_ms();
 

@@ -202,6 +202,8 @@ void forget_host_memory(const void* first, std::size_t bytes) {
 }
 
 void note_heap_object(void* first, std::size_t bytes) {
+  // Most of a lesson is not watched, and frees what the watched part allocated.
+  if (!is_standalone()) return;
   const auto lock = lock_runtime();
   auto& heap = forever<Host>().heap;
   const auto* begin = static_cast<const std::byte*>(first);

@@ -105,6 +105,8 @@ void on_crash(int signal) {
 
 }  // namespace
 
+bool is_standalone() { return report_file != nullptr; }
+
 void print_findings() {
   if (report_file == nullptr) return;
   for (const Finding& finding : take_findings()) print(finding);

@@ -4,6 +4,8 @@
 
 namespace gpulab::sim {
 
+bool is_standalone();
+
 void print_findings();
 
 // Reports what there is to report, and exits with code 1.
