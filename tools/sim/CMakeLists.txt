@@ -30,14 +30,23 @@ set_target_properties(gpulab_sim_runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${
 
 # How programs are compiled for it. The sanitizers put in the calls that runtime/hooks.cpp answers. No optimisation may
 # move, merge or drop an access, or copy a barrier, or reorder the blocks of the code.
-set(compile_flags -g1 "-fdebug-prefix-map=${headers}=/gpulab_sim_headers" -fsanitize=thread,alignment -fwrapv -fno-plt
-                  -fvisibility=hidden -ffp-contract=off -fno-stack-protector)
+# DWARF 4, since addr2line 2.40 names the wrong file for some code in version 5.
+set(compile_flags -gdwarf-4 -g1 "-fdebug-prefix-map=${headers}=/gpulab_sim_headers" -fsanitize=thread,alignment,return
+                  -fwrapv -fno-plt -fvisibility=hidden -ffp-contract=off -fno-stack-protector
+                  -Wuninitialized -Wformat -Wunused-value -Waddress -Wno-attributes -Wno-deprecated -Wno-write-strings)
+# A local that was never set then holds the same wrong value on every run.
+check_cxx_compiler_flag(-ftrivial-auto-var-init=pattern GPULAB_HAS_AUTO_VAR_INIT)
+if(GPULAB_HAS_AUTO_VAR_INIT)
+  list(APPEND compile_flags -ftrivial-auto-var-init=pattern)
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # -Og, with its passes off, is for the inlining: see run_thread() in translated.hpp.
   list(APPEND compile_flags -Og -fno-tree-fre -fno-tree-dce -fno-tree-dse -fno-thread-jumps -fno-reorder-blocks
-                            -fno-ipa-pure-const -fsanitize-coverage=trace-pc --param=tsan-distinguish-volatile=1)
+                            -fno-ipa-pure-const -fno-aggressive-loop-optimizations -Wno-narrowing -Wmaybe-uninitialized
+                            -fsanitize=bounds -fsanitize-coverage=trace-pc --param=tsan-distinguish-volatile=1)
 else()
-  list(APPEND compile_flags -O0 -gdwarf-4 -fsanitize-coverage=bb,no-prune,trace-pc
+  list(APPEND compile_flags -O0 -fsanitize=array-bounds -fsanitize-coverage=bb,no-prune,trace-pc
+                            -Wno-unused-command-line-argument -Wno-vla -Wno-c++11-narrowing -Wno-register
                             -mllvm -tsan-distinguish-volatile -mllvm -tsan-instrument-read-before-write)
 endif()
 set(wraps "")

@@ -31,17 +31,29 @@ constexpr std::array libraries{
     Library{"cuda_gl_interop|cudaGL", "OpenGL interoperation"},
 };
 
-// Only a header that is missing can be one of these, but one that is found may be NVIDIA's own, which needs nvcc.
-void refuse_libraries(const std::string& diagnostics, const std::string& included_files) {
+// Such a header may be missing. Or it is NVIDIA's own, installed in /usr/include, and does not compile here.
+void refuse_libraries(const std::string& diagnostics) {
   for (const auto& [headers, name] : libraries) {
     std::smatch missing;
-    const std::regex complaint(fmt::format("([^\n]+:[0-9]+):[0-9]+: fatal error: '?(?:{})", headers));
     Unsupported unsupported(name);
+    const std::regex complaint(fmt::format("([^\n]+:[0-9]+):[0-9]+: fatal error: '?(?:{})", headers));
     if (std::regex_search(diagnostics, missing, complaint)) unsupported.place = missing[1];
-    if (!missing.empty() ||
-        std::regex_search(included_files, std::regex(fmt::format("/include/(cccl/)?({})", headers))))
+    if (!missing.empty() || std::regex_search(diagnostics, std::regex(fmt::format("/include/(cccl/)?({})", headers))))
       throw Unsupported(unsupported);
   }
+}
+
+// Leaves out what would only show how the source pass works.
+std::string in_users_terms(const std::string& diagnostics) {
+  std::smatch own;
+  if (std::regex_search(
+          diagnostics, own,
+          std::regex(fmt::format("([^\n]+:[0-9]+):[0-9]+: error: static.assert[^\n]*{}([^\n\"]*)", own_assertion)))) {
+    return fmt::format("{}: error: {}\n", own.str(1), own.str(2));
+  }
+  return std::regex_replace(
+      diagnostics,
+      std::regex("[^\n]*In (lambda function|member function [^\n]*<lambda)[^\n]*\n|_gpulab_(type|initial)"), "");
 }
 
 class Compiler {
@@ -61,12 +73,14 @@ class Compiler {
     return read_file(scratch_ / "preprocessed.ii");
   }
 
-  void invoke(const Words& flags) const {
+  // Returns its warnings.
+  std::string invoke(const Words& flags) const {
     const Words command =
-        Words{toolchain::compiler, "-std=" + compilation_.standard, "-w", "-fPIC"} + toolchain::compile_flags + flags;
-    if (run(command, scratch_ / "log") == 0) return;
-    const std::string diagnostics = read_file(scratch_ / "log");
-    refuse_libraries(diagnostics, diagnostics);
+        Words{toolchain::compiler, "-std=" + compilation_.standard, "-fPIC"} + toolchain::compile_flags + flags;
+    const bool has_compiled = run(command, scratch_ / "log") == 0;
+    std::string diagnostics = in_users_terms(read_file(scratch_ / "log"));
+    if (has_compiled) return diagnostics;
+    refuse_libraries(diagnostics);
     throw Diagnostics(diagnostics);
   }
 
@@ -77,15 +91,15 @@ class Compiler {
 
 }  // namespace
 
-Words compile(const Compilation& compilation, const std::string& object, const Scratch& scratch) {
+Compiled compile(const Compilation& compilation, const std::string& object, const Scratch& scratch) {
   const Compiler compiler(compilation, scratch);
   const std::string preprocessed = compiler.preprocess({"-D__CUDA_ARCH__=900"});
   Source source(preprocessed);
-  write_file(scratch / "translated.ii", translate(source, [&] { return compiler.preprocess({}); }));
+  write_file(scratch / "translated.ii", translate(source, Source(compiler.preprocess({}))));
 
-  Words openmp = preprocessed.find("/omp.h\"") != std::string::npos ? Words{"-fopenmp"} : Words{};
+  const Words openmp = preprocessed.find("/omp.h\"") != std::string::npos ? Words{"-fopenmp"} : Words{};
   try {
-    compiler.invoke(openmp + Words{"-c", scratch / "translated.ii", "-o", object});
+    return {openmp, compiler.invoke(openmp + Words{"-c", scratch / "translated.ii", "-o", object})};
   } catch (Diagnostics& diagnostics) {
     for (const std::string& name : unknown_cuda_names(source)) {
       if (std::regex_search(diagnostics.what(), std::regex(fmt::format("error: [^\n]*\\b{}\\b", name))))
@@ -93,7 +107,6 @@ Words compile(const Compilation& compilation, const std::string& object, const S
     }
     throw;
   }
-  return openmp;
 }
 
 void link(const Words& objects_and_flags, const std::string& program, const Scratch& scratch) {

@@ -18,8 +18,13 @@ struct Diagnostics : std::runtime_error {
   std::set<std::string> unknown_names;  // of those that it complains of, the ones that look like CUDA's
 };
 
-// Throws Diagnostics, CompileError or Unsupported. Returns the flags that linking it needs.
-Words compile(const Compilation& compilation, const std::string& object, const Scratch& scratch);
+struct Compiled {
+  Words link_flags;
+  std::string warnings;
+};
+
+// Throws Diagnostics, CompileError or Unsupported.
+Compiled compile(const Compilation& compilation, const std::string& object, const Scratch& scratch);
 void link(const Words& objects_and_flags, const std::string& program, const Scratch& scratch);
 
 }  // namespace gpulab::sim

@@ -22,7 +22,7 @@ std::size_t count_errors(std::string_view text) {
 }
 
 // nvcc's default is C++17, and some programs of that age break in C++20. But newer ones need it.
-Words compile_in_either_standard(Compilation compilation, const std::string& object, const Scratch& scratch) {
+Compiled compile_in_either_standard(Compilation compilation, const std::string& object, const Scratch& scratch) {
   try {
     compilation.standard = "gnu++17";
     return compile(compilation, object, scratch);
@@ -38,8 +38,9 @@ Words compile_in_either_standard(Compilation compilation, const std::string& obj
 
 bool build(const Compilation& compilation, const std::string& program, const Scratch& scratch) {
   try {
-    const Words flags = compile_in_either_standard(compilation, scratch / "program.o", scratch);
-    link(Words{scratch / "program.o"} + flags, program, scratch);
+    const Compiled compiled = compile_in_either_standard(compilation, scratch / "program.o", scratch);
+    fmt::print(stderr, "{}", compiled.warnings);
+    link(Words{scratch / "program.o"} + compiled.link_flags, program, scratch);
     return true;
   } catch (const Diagnostics& diagnostics) {
     fmt::print(stderr, "{}", diagnostics.what());
@@ -72,7 +73,8 @@ ExitCode run_and_judge(const Words& command, const Scratch& scratch) {
         fmt::format("{} the program was ended by a signal ({})", findings == 0 ? ", but" : ", and", strsignal(-code));
   if (code > 0 && findings == 0) verdict += fmt::format(", but the program failed with exit code {}", code);
   fmt::print(stderr, "gpulab sim: {}. It ran on the CPU, so any time that it printed is not a GPU's.\n", verdict);
-  if (report.find("unsupported") != std::string::npos) return does_not_compile;
+  if (report.find("unsupported") != std::string::npos || report.find("not-cuda") != std::string::npos)
+    return does_not_compile;
   return findings == 0 && code == 0 ? clean : finding_or_failure;
 }
 

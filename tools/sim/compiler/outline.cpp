@@ -126,10 +126,7 @@ Outline outline_of(const Source& source) {
   for (std::size_t i = 0; i < source.size(); ++i) {
     if (is_marker(source, i) ? marks_lambda(source, i) : !is_device_static(source, outline, i)) continue;
     const std::size_t first = start_of_declaration(source, i);
-    std::size_t after_template = first;
-    while (source.has(after_template, {"template", "<"})) after_template = source.angle_partner(after_template + 1) + 1;
-
-    if (const std::optional<std::size_t> parameters = find_parameters(source, std::min(after_template, i))) {
+    if (const std::optional<std::size_t> parameters = find_parameters(source, i)) {
       outline.functions.push_back(read_function(source, first, *parameters));
       i = std::max(i, *parameters);
     } else {

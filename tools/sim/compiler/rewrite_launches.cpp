@@ -36,7 +36,9 @@ void rewrite_launch(Source& source, std::size_t chevrons) {
   std::size_t close = chevrons + 3;
   while (close < source.size() && !source.has(close, {">", ">", ">", "("}) && !source.is_any(close, {";", "}", ")"}))
     close = source.skip(close);
-  if (source[close] != ">")
+  std::size_t comma = chevrons + 3;
+  while (comma < close && !source.is_any(comma, {",", "."})) comma = source.skip(comma);  // or the dots of a pack
+  if (source[close] != ">" || comma >= close)
     throw CompileError(source.at(chevrons), "a launch is written kernel<<<blocks, threads>>>(arguments)");
 
   source.insert_before(start_of_kernel(source, chevrons),

@@ -25,6 +25,10 @@ std::string reference_to_place(std::string_view name, const std::string& type, s
       name, type, space, initial_value);
 }
 
+std::string assertion(const std::string& condition, const char* message) {
+  return fmt::format("static_assert({}, \"{}{}\");", condition, own_assertion, message);
+}
+
 // Shared memory has no initial value, so the declaration becomes a typedef.
 void rewrite_shared(Source& source, const Variables& variables) {
   source.insert_before(variables.first, "typedef");
@@ -45,7 +49,12 @@ void rewrite_shared(Source& source, const Variables& variables) {
         variables.end,
         says(source, variables, "extern")
             ? fmt::format("static {1}& {0} = reinterpret_cast<{1}&>(::gpulab::sim::dynamic_shared.value);", name, type)
-            : reference_to_place(name, type, "shared", "nullptr"));
+            : assertion("__builtin_constant_p(sizeof(" + type + "))",
+                        "the size of a __shared__ array must be a constant. Otherwise declare it extern __shared__, "
+                        "and give its bytes as the third value of the launch") +
+                  assertion("!__builtin_constant_p(sizeof(" + type + ")) || sizeof(" + type + ") <= 49152",
+                            "a kernel can have at most 48 KiB of static shared memory") +
+                  reference_to_place(name, type, "shared", "nullptr"));
   }
 }
 
@@ -56,14 +65,15 @@ void rewrite_global(Source& source, const Variables& variables) {
   for (const Declarator& declarator : variables.declarators) {
     const std::string initial = fmt::format("{}_gpulab_initial", source[declarator.name]);
     source.replace(declarator.name, initial);
+    if (says(source, variables, "__constant__"))
+      source.insert_after(variables.end, assertion("sizeof(" + initial + ") <= 65536",
+                                                   "a program can have at most 64 KiB of constant memory"));
     source.insert_after(variables.end,
                         reference_to_place(source[declarator.name], "decltype(" + initial + ')', space, '&' + initial));
   }
 }
 
-}  // namespace
-
-void rewrite_variables(Source& source, const Variables& variables) {
+void rewrite(Source& source, const Variables& variables) {
   const Token& first = source.at(variables.first);
   const bool is_shared = says(source, variables, "__shared__");
   if (variables.declarators.empty()) {
@@ -77,10 +87,23 @@ void rewrite_variables(Source& source, const Variables& variables) {
 
   // These may be needed at compile time. They stay among the host's constants, which kernels may read.
   const bool is_const_number = says(source, variables, "const") && !says(source, variables, "*") &&
+                               !says(source, variables, "float") && !says(source, variables, "double") &&
                                std::ranges::all_of(variables.declarators, [](const Declarator& one) {
                                  return one.has_initialiser && !one.is_array;
                                });
   if (!is_const_number && !says(source, variables, "constexpr")) rewrite_global(source, variables);
+}
+
+}  // namespace
+
+void rewrite_variables(Source& source, const Outline& outline) {
+  std::set<std::string> outside_functions;
+  for (const Variables& variables : outline.variables) {
+    // An `extern` declaration may be repeated, but what we make of it may not.
+    const bool is_repeat = says(source, variables, "extern") && outline.function_at(variables.first) == nullptr &&
+                           !outside_functions.insert(source.join(variables.first, variables.end)).second;
+    is_repeat ? source.erase(variables.first, variables.end) : rewrite(source, variables);
+  }
 }
 
 }  // namespace gpulab::sim

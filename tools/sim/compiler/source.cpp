@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdint>
 #include <cstdlib>
 
 namespace gpulab::sim {
@@ -132,7 +133,12 @@ std::size_t Source::angle_partner(std::size_t index) const {
   const bool forwards = at(index).text == "<";
   int depth = 0;
   for (std::size_t i = index; i < size() && !is_any(i, {";", "{", "}"}); forwards ? ++i : --i) {
-    if (is_any(i, {"<", ">"})) depth += at(i).text == at(index).text ? 1 : -1;
+    const auto is_pair = [&](std::size_t first, std::string_view text) {
+      return first < size() && std::string_view(at(first).text.data(), 2) == text;
+    };
+    const bool is_operator =
+        i != index && (is_pair(i, "<<") || is_pair(i - 1, "<<") || is_pair(i, "<=") || is_pair(i, ">="));
+    if (is_any(i, {"<", ">"}) && !is_operator) depth += at(i).text == at(index).text ? 1 : -1;
     if (depth == 0) return i;
     if (!is_any(i, {"(", ")", "[", "]"})) continue;
     if ((partner(i) > i) != forwards) break;

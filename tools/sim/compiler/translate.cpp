@@ -58,13 +58,9 @@ void rewrite_markers(Source& source, const Outline& outline) {
 }
 
 // nvcc compiles such a function twice, with __CUDA_ARCH__ and without. We keep both bodies, and choose as it runs.
-void add_host_bodies(Source& source, const Outline& outline, const std::function<std::string()>& as_host_code) {
-  const auto is_for_both = [](const Function& function) { return function.is_also_host && function.body; };
-  if (std::ranges::none_of(outline.functions, is_for_both)) return;
-  const Source host(as_host_code());
-  const Outline host_outline = outline_of(host);
+void add_host_bodies(Source& source, const Outline& outline, const Source& host, const Outline& host_outline) {
   for (const Function& function : outline.functions) {
-    if (!is_for_both(function)) continue;
+    if (!function.is_also_host || !function.body) continue;
     const Token& name = source.at(function.name);
     const auto is_here = [&](const Source& text, const Function& other) {
       const Token& other_name = text.at(other.name);
@@ -110,10 +106,9 @@ void note_extents(Source& source, std::size_t open) {
     std::size_t end = first;
     while (end < source.partner(open) && source[end] != ",") end = source.skip(end);
     const bool is_address = end == first + 2 && source[first] == "&";
-    if (source.at(end - 1).is_name() && source[end - 1] != "__null" && (is_address || end == first + 1)) {
-      source.insert_before(
-          first, is_address ? fmt::format("::gpulab::sim::address_with_extent<decltype({})>(", source[end - 1])
-                            : "::gpulab::sim::with_extent(");
+    if (source.at(end - 1).is_name() && !source.is_any(end - 1, {"__null", "nullptr", "this"}) &&
+        (is_address || end == first + 1)) {
+      source.insert_before(first, fmt::format("(::gpulab::sim::note_extent(&({0}), sizeof({0})),", source[end - 1]));
       source.insert_after(end - 1, ")");
     }
     first = end + 1;
@@ -122,16 +117,17 @@ void note_extents(Source& source, std::size_t open) {
 
 }  // namespace
 
-std::string translate(Source& source, const std::function<std::string()>& as_host_code) {
+std::string translate(Source& source, const Source& host) {
   const Outline outline = outline_of(source);
+  refuse_host_code_that_differs(source, host);
   refuse_what_cannot_run(source, outline);
   rewrite_markers(source, outline);
   for (const Function& function : outline.functions) {
     if (function.is_kernel) rewrite_kernel(source, function);
     fill_empty_loops(source, function);
   }
-  add_host_bodies(source, outline, as_host_code);
-  for (const Variables& variables : outline.variables) rewrite_variables(source, variables);
+  add_host_bodies(source, outline, host, outline_of(host));
+  rewrite_variables(source, outline);
   rewrite_launches(source, outline);
   for (std::size_t i = 0; i < source.size(); ++i) {
     const bool is_copy =

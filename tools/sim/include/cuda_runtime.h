@@ -4,6 +4,7 @@
 // CUDA's header brings these in, and programs rely on it.
 // NOLINTBEGIN(modernize-deprecated-headers)
 #include <assert.h>
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <stdint.h>
@@ -19,6 +20,9 @@
 #define CUDART_VERSION 13000
 #define CUDA_VERSION CUDART_VERSION
 #define CUDART_CB
+// NVIDIA's helper_cuda.h tests for these.
+#define __CUDA_RUNTIME_H__
+#define __DRIVER_TYPES_H__
 #define __forceinline__ __inline__
 #define __grid_constant__
 #define __align__(bytes) __attribute__((aligned(bytes)))
@@ -31,6 +35,9 @@
 #define __shared__ __shared__
 #define __constant__ __constant__
 #define __managed__ __managed__
+#define __CUDACC_VER_MAJOR__ 13
+#define __CUDACC_VER_MINOR__ 0
+#define __builtin_assume(condition) static_cast<void>(0)
 #else
 #define __device__
 #define __host__

@@ -10,6 +10,8 @@
 #define CUDART_PI_F static_cast<float>(M_PI)
 #define CUDART_PIO2_F static_cast<float>(M_PI_2)
 #define CUDART_SQRT_TWO_F static_cast<float>(M_SQRT2)
+#define CUDART_SQRT_HALF_F static_cast<float>(M_SQRT1_2)
+#define CUDART_L2E_F static_cast<float>(M_LOG2E)
 #define CUDART_LN2_F static_cast<float>(M_LN2)
 #define CUDART_INF HUGE_VAL
 #define CUDART_NAN static_cast<double>(NAN)

@@ -13,7 +13,11 @@ namespace {
 constexpr std::size_t pitch_alignment = 512;
 
 void make(void** array, std::size_t bytes, Space space, const Work& call) {
-  require(array != nullptr, cudaErrorInvalidValue, "it needs the address of a pointer, as in &d_a");
+  if (array == nullptr || !is_mapped(static_cast<const void*>(array))) {
+    reject(Kind::device_pointer, call,
+           {fmt::format("{} is given nowhere to put the new pointer.", call.name),
+            "pass the pointer's address: &d_a, and not d_a."});
+  }
   // The pointer itself may lie in memory that the host cannot write, or in managed memory that kernels will read.
   check_host_access(static_cast<const void*>(array), sizeof(*array), Action::write, call.site);
   *array = nullptr;
@@ -46,6 +50,8 @@ Region& region_to_free(void* array, bool is_pinned, const Work& call) {
   if (region->base != array)
     refuse(fmt::format("a pointer to byte {} of {}", region->offset_of(array), region->describe()),
            "free the pointer that the allocation returned.");
+  // Destructors that run after a reset at the end of main() do this, and no harm.
+  require(!region->was_reset, cudaErrorInvalidValue, "cudaDeviceReset has freed it already");
   if (region->freed_at != nullptr) {
     refuse(fmt::format("{}, which were freed already at {}", region->describe(), place_of(region->freed_at)),
            "free each allocation once. An object that frees in its destructor must not be copied.");

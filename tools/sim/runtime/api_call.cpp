@@ -4,7 +4,7 @@
 
 #include "forever.hpp"
 #include "grid.hpp"
-#include "host_access.hpp"
+#include "host_objects.hpp"
 #include "standalone.hpp"
 
 namespace gpulab::sim {
@@ -111,7 +111,7 @@ Site* current_site(const void* return_address) {
 Thread& running_thread(const void* return_address) {
   if (running != nullptr) return *running;
   report(
-      Kind::crash, host_site(return_address),
+      Kind::not_cuda, host_site(return_address),
       {"The host calls a function that exists only in kernels.", "call it from a __global__ or __device__ function."});
   end_program();
 }

@@ -36,7 +36,13 @@ T updated(AtomicOp op, T old, T value, T expected) {
 Region* begin_atomic(Thread& thread, Site* site, AtomicOp op, const void* address, std::size_t bytes) {
   site->action = op == AtomicOp::load ? Action::atomic_read : Action::atomic;
   settle_pending_store(thread);
-  if (Fiber::is_on_a_stack(address)) return nullptr;
+  if (Fiber::is_on_a_stack(address)) {
+    report(Kind::crash, site,
+           {"In " + name_of(thread) +
+                " applies an atomic to a local variable. A GPU faults, and each thread has its own anyway.",
+            "put the variable in global or __shared__ memory."});
+    fault(cudaErrorIllegalAddress);
+  }
   Region* region = admit(thread, site, site->action, address, bytes);
   if (region == nullptr) return nullptr;
   if (reinterpret_cast<std::uintptr_t>(address) % bytes != 0) refuse_misaligned(thread, site, address, bytes);

@@ -112,6 +112,20 @@ void refuse_address(const Thread& thread, const Site* site, Action action, const
   }
 }
 
+void refuse_declared_index(const Thread& thread, const Site* site, std::string_view type, std::int64_t index) {
+  // If it may be a variable with a region, leave it to that. It knows the name, and allows `tile[0][i]` to run over
+  // rows.
+  const std::size_t length = std::strtoull(type.data() + std::min(type.find('['), type.size() - 1) + 1, nullptr, 10);
+  if (length == 0 || std::ranges::any_of(variables(), [&](const Region* variable) {
+        return std::ranges::count(variable->extents, length) > 0;
+      }))
+    return;
+  report(Kind::out_of_bounds, site,
+         {fmt::format("In {} uses index {} of an array of type {}.", name_of(thread), index, type),
+          "keep the index below the array's length, or make the array longer."});
+  fault(cudaErrorIllegalAddress);
+}
+
 void refuse_variable_as_argument(const Thread& thread, const Site* site, const Region& variable) {
   if (!is_argument(variable.base)) return;
   report(Kind::host_pointer, site,

@@ -28,6 +28,13 @@ Operand slice_of(const cudaPitchedPtr& array, const cudaPos& corner, std::size_t
           array.pitch};
 }
 
+void copy_box(const Work& call, const cudaMemcpy3DParms& box, cudaStream_t stream, Wait wait) {
+  for (std::size_t z = 0; z < box.extent.depth; ++z) {
+    copy(call, slice_of(box.dstPtr, box.dstPos, z), slice_of(box.srcPtr, box.srcPos, z),
+         {box.extent.width, box.extent.height}, box.kind, stream, wait);
+  }
+}
+
 // Unlike the other copies, the blocking form is ordered with all work on both devices.
 void copy_between_devices(const Work& call, void* to, int to_device, const void* from, int from_device,
                           std::size_t bytes, cudaStream_t stream, Wait wait) {
@@ -70,12 +77,11 @@ cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_
 }
 
 cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* box) {
-  return api_call([&](const Work& call) {
-    for (std::size_t z = 0; z < box->extent.depth; ++z) {
-      copy(call, slice_of(box->dstPtr, box->dstPos, z), slice_of(box->srcPtr, box->srcPos, z),
-           {box->extent.width, box->extent.height}, box->kind, nullptr, Wait::yes);
-    }
-  });
+  return api_call([&](const Work& call) { copy_box(call, *box, nullptr, Wait::yes); });
+}
+
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* box, cudaStream_t stream) {
+  return api_call([&](const Work& call) { copy_box(call, *box, stream, Wait::no); });
 }
 
 cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device, size_t bytes) {
@@ -100,6 +106,10 @@ cudaError_t cudaMemsetAsync(void* array, int value, size_t bytes, cudaStream_t s
 
 cudaError_t cudaMemset2D(void* array, size_t pitch, int value, size_t width, size_t height) {
   return api_call([&](const Work& call) { fill(call, {array, pitch}, value, {width, height}, nullptr, Wait::yes); });
+}
+
+cudaError_t cudaMemset2DAsync(void* array, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream) {
+  return api_call([&](const Work& call) { fill(call, {array, pitch}, value, {width, height}, stream, Wait::no); });
 }
 
 cudaError_t cudaMemset3D(cudaPitchedPtr array, int value, cudaExtent extent) {

@@ -1,61 +1,25 @@
-#include "device_library.hpp"
-
+// The parts of the C library that kernels have too, apart from printf. The linker sends calls here first (--wrap).
 #include <fmt/core.h>
 
-#include <cstdarg>
+#include <bit>
 
 #include "api_call.hpp"
-#include "barriers.hpp"
-#include "forever.hpp"
 #include "host_access.hpp"
+#include "host_objects.hpp"
 #include "kernel_access.hpp"
 #include "races.hpp"
 #include "standalone.hpp"
-#include "warp_ops.hpp"
 
 namespace gpulab::sim {
 namespace {
-
-struct DeviceOutput {
-  std::string text;
-  const Site* first_site = nullptr;
-};
-
-// A GPU's buffer is smaller still. Without a limit, a printf in an endless loop would take all the memory.
-constexpr std::size_t most_output_bytes = std::size_t{64} << 20;
-constexpr unsigned steps_per_printf = 200;
-
-// A kernel's printf returns the number of its arguments.
-int count_arguments(std::string_view format) {
-  int count = 0;
-  for (std::size_t i = format.find('%'); i != std::string_view::npos; i = format.find('%', i + 2))
-    count += format.substr(i, 2) != "%%" ? 1 : 0;
-  return count;
-}
-
-int print_in_kernel(const char* format, std::va_list arguments, const void* return_address) {
-  // The lanes of a warp print each line together, in lane order.
-  meet(State::at_warp_op, {.op = WarpOp::converge}, return_address);
-  const Site* site = current_site(return_address);
-  if (running->undefined.shuffle != nullptr && !running->undefined.offered)
-    store_after_undefined_shuffle(*running, site);
-  grid->steps += steps_per_printf;
-
-  DeviceOutput& output = forever<DeviceOutput>();
-  if (output.text.empty()) output.first_site = site;
-  char* line = nullptr;
-  if (const int length = vasprintf(&line, format, arguments); length >= 0) {
-    if (output.text.size() < most_output_bytes) output.text.append(line, static_cast<std::size_t>(length));
-    std::free(line);
-  }
-  return count_arguments(format);
-}
 
 // Clang copies and clears structs through these calls too, and does not say how they are aligned.
 void check_range(const void* address, std::size_t bytes, Action action, const void* return_address) {
   if (bytes == 0) return;
   if (running == nullptr) {
     if (is_watched_on_host(address)) check_host_range(address, bytes, action, return_address);
+    constexpr std::size_t worth_a_look_up = 64;
+    if (bytes >= worth_a_look_up) check_heap_guard(address, bytes, action, return_address);
   } else if (!Fiber::is_on_a_stack(address)) {
     const bool is_one_piece =
         bytes <= 16 && std::has_single_bit(bytes) && reinterpret_cast<std::uintptr_t>(address) % bytes == 0;
@@ -80,11 +44,6 @@ void* allocate_in_kernel(std::size_t bytes, const char* name, const void* return
   const Region* region =
       allocate(Space::global, bytes, grid->device, {.site = current_site(return_address), .name = name});
   return region == nullptr ? nullptr : region->base;
-}
-
-void* noted(void* object, std::size_t bytes) {
-  note_heap_object(object, bytes);
-  return object;
 }
 
 // True if it is the C library's to free.
@@ -115,19 +74,6 @@ bool begin_free(void* object, const void* return_address) {
 
 }  // namespace
 
-void flush_device_output() {
-  const std::string text = std::exchange(forever<DeviceOutput>().text, {});
-  std::fwrite(text.data(), 1, text.size(), stdout);
-}
-
-void report_lost_output() {
-  const DeviceOutput& output = forever<DeviceOutput>();
-  if (output.text.empty() || has_faulted()) return;
-  report(Kind::not_waited_for, output.first_site,
-         {"A kernel prints here, but the program ends without waiting for it, so nothing appears.",
-          "call cudaDeviceSynchronize() after the launch."});
-}
-
 }  // namespace gpulab::sim
 
 using namespace gpulab::sim;
@@ -136,15 +82,6 @@ extern "C" {
 
 // <cassert> hides it when NDEBUG is defined.
 [[noreturn]] void __assert_fail(const char* condition, const char* file, unsigned line, const char* function) noexcept;
-
-int __wrap_printf(const char* format, ...) {  // NOLINT(modernize-avoid-variadic-functions)
-  std::va_list arguments;
-  va_start(arguments, format);
-  const int result = running != nullptr ? print_in_kernel(format, arguments, __builtin_return_address(0))
-                                        : std::vprintf(format, arguments);
-  va_end(arguments);
-  return result;
-}
 
 void __wrap___assert_fail(const char* condition, const char* file, unsigned line, const char* function) {
   if (running == nullptr) __assert_fail(condition, file, line, function);
@@ -168,12 +105,17 @@ void* __wrap_memset(void* to, int value, std::size_t bytes) {
 
 void* __wrap_malloc(std::size_t bytes) {
   return running != nullptr ? allocate_in_kernel(bytes, "malloc in a kernel", __builtin_return_address(0))
-                            : noted(std::malloc(bytes), bytes);
+                            : guard_heap_object(std::malloc(with_heap_guard(bytes)), bytes);
 }
-void* __wrap_calloc(std::size_t count, std::size_t bytes) { return noted(std::calloc(count, bytes), count * bytes); }
+void* __wrap_calloc(std::size_t count, std::size_t bytes) {
+  std::size_t total = 0;
+  return __builtin_mul_overflow(count, bytes, &total)
+             ? nullptr
+             : guard_heap_object(std::calloc(with_heap_guard(total), 1), total);
+}
 void* __wrap_realloc(void* object, std::size_t bytes) {
   forget_heap_object(object);
-  return noted(std::realloc(object, bytes), bytes);
+  return guard_heap_object(std::realloc(object, with_heap_guard(bytes)), bytes);
 }
 void __wrap_free(void* object) {
   if (begin_free(object, __builtin_return_address(0))) std::free(object);
@@ -182,7 +124,7 @@ void __wrap_free(void* object) {
 // new, new[], delete and delete[]. The sized forms of delete pass a second argument, which is not needed.
 void* __wrap__Znwm(std::size_t bytes) {
   return running != nullptr ? allocate_in_kernel(bytes, "new in a kernel", __builtin_return_address(0))
-                            : noted(operator new(bytes), bytes);
+                            : guard_heap_object(operator new(with_heap_guard(bytes)), bytes);
 }
 void __wrap__ZdlPv(void* object) {
   if (begin_free(object, __builtin_return_address(0))) operator delete(object);

@@ -53,6 +53,7 @@ cudaDeviceProp properties_of(int device) {
       made.concurrentManagedAccess = 1;
   made.cooperativeLaunch = made.memoryPoolsSupported = made.streamPrioritiesSupported = made.deviceOverlap =
       made.ECCEnabled = 1;
+  made.globalL1CacheSupported = made.localL1CacheSupported = made.computePreemptionSupported = 1;
   return made;
 }
 
@@ -113,7 +114,8 @@ cudaError_t cudaDeviceReset() {
   return api_call([](const Work& call) {
     wait_for_device(current_device());
     for (Region* region : live_allocations()) {
-      if (region->device == current_device()) release(*region, call.site);
+      region->was_reset = region->device == current_device();
+      if (region->was_reset) release(*region, call.site);
     }
     for (Region* variable : variables()) {
       if (variable->space != Space::shared && variable->space != Space::managed)

@@ -25,7 +25,9 @@ enum class Kind : std::uint8_t {
   not_waited_for,
   never_ends,
   failed_assert,
+  bad_handle,
   crash,
+  not_cuda,
   unsupported,
   // Notes.
   leak,

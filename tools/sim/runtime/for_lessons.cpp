@@ -1,7 +1,7 @@
 #include "for_lessons.hpp"
 
 #include "api_call.hpp"
-#include "device_library.hpp"
+#include "printing.hpp"
 #include "region.hpp"
 #include "tally.hpp"
 

@@ -77,6 +77,10 @@ struct Thread {
   const void* last_address = nullptr;
   Site* last_site = nullptr;
 
+  // Its last few plain reads, in a ring.
+  std::array<std::pair<const void*, Site*>, 4> reads{};
+  unsigned read_count = 0;
+
   // Its latest fences, and what it has learnt from others' atomics.
   Time block_fence = 0;
   Time device_fence = 0;

@@ -3,8 +3,11 @@
 #include <atomic>
 
 #include "api_call.hpp"
+#include "bad_addresses.hpp"
 #include "host_access.hpp"
+#include "host_objects.hpp"
 #include "kernel_access.hpp"
+#include "standalone.hpp"
 
 using namespace gpulab::sim;
 
@@ -21,16 +24,31 @@ constexpr unsigned deepest_site = 14;
                         address, bytes, piece);
   } else if (is_watched_on_host(address)) {
     check_host_access(address, bytes, action, return_address);
+  } else if (static_cast<const std::byte*>(address)[bytes - 1] == heap_guard_byte) {
+    check_heap_guard(address, bytes, action, return_address);
   }
 }
 
-// The layout of UBSan's description of a misaligned access.
-struct TypeCheck {
+// The layouts in which UBSan describes what it checked.
+struct SourceLocation {
   const char* file;
   std::uint32_t line;
   std::uint32_t column;
-  const void* type;
+};
+struct TypeDescription {
+  std::uint16_t kind;
+  std::uint16_t sign_and_log_bits;
+  char name[1];
+};
+struct TypeCheck {
+  SourceLocation location;
+  const TypeDescription* type;
   std::uint8_t log_alignment;
+};
+struct BoundsCheck {
+  SourceLocation location;
+  const TypeDescription* array;
+  const TypeDescription* index;
 };
 
 }  // namespace
@@ -127,6 +145,20 @@ void __tsan_func_exit() {
 
 void __sanitizer_cov_trace_pc() {
   if (Thread* thread = running) take_step(*thread, reinterpret_cast<std::uintptr_t>(__builtin_return_address(0)));
+}
+
+void __ubsan_handle_out_of_bounds(const BoundsCheck* check, std::int64_t index) {
+  if (running == nullptr) return;
+  constexpr std::uint16_t signed_32_bits = 5 << 1 | 1;
+  refuse_declared_index(*running, current_site(__builtin_return_address(0)), check->array->name,
+                        check->index->sign_and_log_bits == signed_32_bits ? static_cast<std::int32_t>(index) : index);
+}
+
+void __ubsan_handle_missing_return(const SourceLocation* /*location*/) {
+  report(
+      Kind::crash, current_site(__builtin_return_address(0)),
+      {"This function reaches its end without returning a value.", "add the `return`, or declare the function void."});
+  running != nullptr ? fault(cudaErrorLaunchFailure) : end_program();
 }
 
 // A CPU forgives a misaligned access, and a GPU does not.

@@ -8,6 +8,7 @@
 
 #include "api_call.hpp"
 #include "forever.hpp"
+#include "host_objects.hpp"
 #include "standalone.hpp"
 
 namespace gpulab::sim {
@@ -25,11 +26,7 @@ struct Suspect {
   std::size_t offset;  // of `first`, in the source
 };
 
-struct Host {
-  std::deque<Suspect> suspects;
-  std::map<const std::byte*, std::size_t> heap;
-  std::vector<std::span<const std::byte>> extents;  // of the variables given to the copy that is being made
-};
+using Suspects = std::deque<Suspect>;
 
 constexpr std::size_t most_suspects = 16;
 
@@ -37,7 +34,7 @@ using SiteOf = std::function<const Site*()>;
 
 void bound_suspects() {
   suspected = {UINTPTR_MAX, 0};
-  for (const Suspect& suspect : forever<Host>().suspects) {
+  for (const Suspect& suspect : forever<Suspects>()) {
     const auto first = reinterpret_cast<std::uintptr_t>(suspect.first);
     suspected = {std::min(suspected.first, first), std::max(suspected.end, first + suspect.contents.size())};
   }
@@ -45,7 +42,7 @@ void bound_suspects() {
 
 void add_suspect(Suspect suspect) {
   if (std::ranges::count(suspect.is_suspect, true) == 0) return;
-  std::deque<Suspect>& suspects = forever<Host>().suspects;
+  Suspects& suspects = forever<Suspects>();
   suspects.push_back(std::move(suspect));
   if (suspects.size() > most_suspects) suspects.pop_front();
   bound_suspects();
@@ -69,7 +66,7 @@ void report_suspect(const Suspect& suspect, std::size_t index, std::size_t bytes
 }
 
 void check_suspects(const std::byte* address, std::size_t bytes, const SiteOf& site) {
-  std::deque<Suspect>& suspects = forever<Host>().suspects;
+  Suspects& suspects = forever<Suspects>();
   for (auto suspect = suspects.begin(); suspect != suspects.end(); ++suspect) {
     const auto index = static_cast<std::size_t>(address - suspect->first);
     if (index >= suspect->contents.size() || bytes > suspect->contents.size() - index) continue;
@@ -190,52 +187,15 @@ void suspect_short_copy(const std::byte* on_host, const Region& source, std::siz
 
 void forget_host_memory(const void* first, std::size_t bytes) {
   const auto* begin = static_cast<const std::byte*>(first);
-  const auto count = std::erase_if(forever<Host>().suspects, [&](const Suspect& suspect) {
+  const auto count = std::erase_if(forever<Suspects>(), [&](const Suspect& suspect) {
     return begin <= suspect.first && suspect.first + suspect.contents.size() <= begin + bytes;
   });
   if (count > 0) bound_suspects();
-  for (Suspect& suspect : forever<Host>().suspects) {
+  for (Suspect& suspect : forever<Suspects>()) {
     const std::ptrdiff_t from = std::max<std::ptrdiff_t>(begin - suspect.first, 0);
     const std::ptrdiff_t to = std::min(begin + bytes - suspect.first, std::ssize(suspect.contents));
     if (from < to) std::fill(suspect.is_suspect.begin() + from, suspect.is_suspect.begin() + to, false);
   }
 }
-
-void note_heap_object(void* first, std::size_t bytes) {
-  // Most of a lesson is not watched, and frees what the watched part allocated.
-  if (!is_standalone()) return;
-  const auto lock = lock_runtime();
-  auto& heap = forever<Host>().heap;
-  const auto* begin = static_cast<const std::byte*>(first);
-  // Whatever lay here was freed by code that we cannot watch.
-  if (const auto old = host_object_at(first)) heap.erase(old->data());
-  heap.erase(heap.lower_bound(begin), heap.lower_bound(begin + bytes));
-  if (first != nullptr) heap[begin] = bytes;
-}
-
-void forget_heap_object(const void* first) {
-  const auto lock = lock_runtime();
-  if (const auto object = forever<Host>().heap.extract(static_cast<const std::byte*>(first)))
-    forget_host_memory(first, object.mapped());
-}
-
-std::optional<std::span<const std::byte>> host_object_at(const void* address) {
-  const Host& host = forever<Host>();
-  if (const Region* pinned = find_region(address)) return std::span(pinned->base, pinned->size);
-  for (const std::span<const std::byte> extent : host.extents) {
-    if (extent.data() == address) return extent;
-  }
-  const auto after = host.heap.upper_bound(static_cast<const std::byte*>(address));
-  if (after == host.heap.begin()) return std::nullopt;
-  const auto [first, bytes] = *std::prev(after);
-  return address < first + bytes ? std::optional(std::span(first, bytes)) : std::nullopt;
-}
-
-void note_extent(const volatile void* object, std::size_t bytes) {
-  const auto lock = lock_runtime();
-  forever<Host>().extents.emplace_back(static_cast<const std::byte*>(const_cast<const void*>(object)), bytes);
-}
-
-void forget_extents() { forever<Host>().extents.clear(); }
 
 }  // namespace gpulab::sim

@@ -34,10 +34,4 @@ void suspect_short_copy(const std::byte* on_host, const Region& source, std::siz
 // These bytes have been written anew, or freed.
 void forget_host_memory(const void* first, std::size_t bytes);
 
-// The sizes of the program's own arrays, against which copies are checked.
-void note_heap_object(void* first, std::size_t bytes);
-void forget_heap_object(const void* first);
-std::optional<std::span<const std::byte>> host_object_at(const void* address);
-void forget_extents();
-
 }  // namespace gpulab::sim

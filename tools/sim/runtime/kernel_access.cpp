@@ -104,6 +104,7 @@ void require_written(const Thread& thread, const Site* site, Region& region, std
 void check_kernel_access(Thread& thread, Site* site, Action action, const void* address, std::size_t bytes,
                          std::size_t piece) {
   site->action = action;
+  site->bytes = bytes;
   if (writes(action)) settle_pending_store(thread);
   Region* region = admit(thread, site, action, address, bytes);
   if (region == nullptr) return;
@@ -115,6 +116,8 @@ void check_kernel_access(Thread& thread, Site* site, Action action, const void* 
     thread.trace->add({site, reinterpret_cast<std::uintptr_t>(address), static_cast<std::uint32_t>(bytes),
                        static_cast<std::uint8_t>(piece), type});
   }
+
+  if (action == Action::read) thread.reads[thread.read_count++ % thread.reads.size()] = {address, site};
 
   action = as_checked(action, thread, *region);
   if (action == Action::atomic_read) acquire_through(address, region->space, thread);
@@ -143,9 +146,9 @@ void check_kernel_atomic(Thread& thread, Site* site, Region& region, AtomicOp op
   // These are right whatever an earlier look at the word saw. An addition is not.
   constexpr std::array corrective{AtomicOp::compare_and_swap, AtomicOp::min, AtomicOp::max, AtomicOp::bit_and,
                                   AtomicOp::bit_or};
-  if (address == thread.last_address && thread.last_site->action == Action::read &&
-      std::ranges::count(corrective, op) != 0)
-    thread.last_site->is_peek = true;
+  for (const auto& [read_address, read_site] : thread.reads) {
+    if (read_address == address && std::ranges::count(corrective, op) != 0) read_site->is_peek = true;
+  }
   note_impatience(thread, site, address, true, !changes);
 
   if (op != AtomicOp::store) acquire_through(address, region.space, thread);

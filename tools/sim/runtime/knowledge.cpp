@@ -27,7 +27,7 @@ bool Knowledge::has_fact(Agent agent, Time time, Time as_of) const {
   return first_to_cover != found->second.end() && first_to_cover->learnt <= as_of;
 }
 
-bool Knowledge::covers(Agent thread, Agent block, Time time) const {
+bool Knowledge::covers(std::span<const Agent> agents, Time time) const {
   static std::uint64_t question = 0;
   ++question;
   std::vector<std::pair<const Knowledge*, Time>> open{{this, now}};
@@ -40,7 +40,9 @@ bool Knowledge::covers(Agent thread, Agent block, Time time) const {
     holder->last_question_ = question;
     holder->searched_as_of_ = as_of;
 
-    if (holder->has_fact(thread, time, as_of) || holder->has_fact(block, time, as_of)) return true;
+    for (const Agent agent : agents) {
+      if (holder->has_fact(agent, time, as_of)) return true;
+    }
     auto link = std::ranges::upper_bound(holder->links_, searched, {}, &Link::learnt);
     for (; link != holder->links_.end() && link->learnt <= as_of; ++link) open.emplace_back(link->source, link->as_of);
   }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -13,10 +14,11 @@
 
 namespace gpulab::sim {
 
-// A thread, or all the threads of a block.
+// Whose accesses a fact is about: a thread's, those of all the threads of a block, or the atomics on one word.
 enum class Agent : std::uint64_t {};
-constexpr Agent thread_agent(std::uint64_t thread) { return Agent{2 * thread}; }
-constexpr Agent block_agent(std::uint64_t block) { return Agent{2 * block + 1}; }
+constexpr Agent thread_agent(std::uint64_t thread) { return Agent{4 * thread}; }
+constexpr Agent block_agent(std::uint64_t block) { return Agent{4 * block + 1}; }
+inline Agent word_agent(const void* word) { return Agent{4 * reinterpret_cast<std::uintptr_t>(word) + 2}; }
 
 class Knowledge {
  public:
@@ -25,8 +27,8 @@ class Knowledge {
   // All that `source` knew at `as_of`.
   void learn_from(const Knowledge* source, Time as_of);
 
-  // Whether an access at `time`, by this thread of this block, is behind us.
-  bool covers(Agent thread, Agent block, Time time) const;
+  // Whether an access at `time`, by any of these agents, is behind us.
+  bool covers(std::span<const Agent> agents, Time time) const;
 
  private:
   struct Fact {

@@ -144,8 +144,8 @@ void launch(const Kernel& kernel) {
   if (configuration_count == 0) {
     // The innermost calls are the kernel's own and its helper's.
     const Site* site = running != nullptr ? running->frame : host_site(kernel.code)->caller->caller;
-    report(Kind::unchecked_launch, site,
-           {fmt::format("Kernel {} is called like a function, which nvcc refuses.", kernel.name),
+    report(Kind::not_cuda, site,
+           {fmt::format("Kernel {} is called like a function.", kernel.name),
             "launch it from the host, with <<<blocks, threads>>>."});
     end_program();
   }

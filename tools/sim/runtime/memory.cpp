@@ -120,7 +120,7 @@ Region* registered_region_at(const void* address) {
 bool declare(const Declaration& declaration, const Layout& layout, void* place) {
   Region* region = add_variable(declaration.space, declaration.name, place, layout.bytes);
   region->element_bytes = layout.element_bytes;
-  region->row_length = layout.row_length;
+  std::ranges::copy(layout.extents, region->extents.begin());
   region->is_const = layout.is_const;
   region->initial_value = const_cast<const void*>(declaration.initial_value);
   if (region->space != Space::shared) region->move_in(0);

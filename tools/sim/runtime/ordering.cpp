@@ -16,7 +16,11 @@ Time synced_until(const Thread& thread, unsigned lane) {
   return warp.synced.empty() ? warp.all_synced : std::max(warp.all_synced, warp.synced[thread.lane][lane]);
 }
 
-void release(Knowledge& word, const Thread& thread, Time fenced) {
+void release(const void* address, std::uint64_t audience, const Thread& thread, Time fenced) {
+  Knowledge& word = grid->released[{address, audience}];
+  // Whoever sees this atomic has seen those before it. That is why the last block may reset the counter with a plain
+  // store.
+  word.learn(word_agent(address), tick());
   if (!word.learn(thread_agent(thread.id), fenced)) return;
   const Block& block = *thread.block;
   if (block.last_barrier != 0) word.learn(block_agent(block.id), std::min(fenced, block.last_barrier));
@@ -50,10 +54,12 @@ Distance distance_within_block(const Access& access, const Thread& thread) {
   return access.time < synced_until(thread, lane) ? Distance::ordered : Distance::warp;
 }
 
-bool was_handed_over(const Access& access, const Thread& thread) {
-  const Agent block = block_agent(access.thread / grid->launch.block_size());
+bool was_handed_over(const Access& access, const void* address, const Thread& thread) {
+  const std::array agents{thread_agent(access.thread), block_agent(access.thread / grid->launch.block_size()),
+                          word_agent(address)};
+  const std::span possible = std::span(agents).first(access.site()->action > Action::atomic_read ? 3 : 2);
   return std::ranges::any_of(std::array{thread.knowledge, thread.block->knowledge}, [&](const Knowledge* knowledge) {
-    return knowledge != nullptr && knowledge->covers(thread_agent(access.thread), block, access.time);
+    return knowledge != nullptr && knowledge->covers(possible, access.time);
   });
 }
 
@@ -64,9 +70,9 @@ void fence(Thread& thread, Scope scope) {
 
 void release_through(const void* word, Space space, const Thread& thread) {
   const bool reaches_all = space != Space::shared && thread.device_fence != 0;
-  if (reaches_all) release(grid->released[{word, every_block}], thread, thread.device_fence);
+  if (reaches_all) release(word, every_block, thread, thread.device_fence);
   if (thread.block_fence > (reaches_all ? thread.device_fence : 0))
-    release(grid->released[{word, thread.block->id}], thread, thread.block_fence);
+    release(word, thread.block->id, thread, thread.block_fence);
 }
 
 // CUDA's memory model asks for a fence on this side too, but its programming guide leaves that out, and so do most.

@@ -26,7 +26,7 @@ inline Distance distance_of(const Access& access, const Thread& thread) {
 }
 
 // For an access of this launch that distance_of() could not order.
-bool was_handed_over(const Access& access, const Thread& thread);
+bool was_handed_over(const Access& access, const void* address, const Thread& thread);
 
 void fence(Thread& thread, Scope scope);
 // An atomic write passes on all that was before the thread's last fence, and an atomic read picks it up.

@@ -16,6 +16,12 @@ namespace {
 std::string cure_for(Distance distance, Space space, const Site* later, const Site* earlier) {
   if (distance == Distance::stream)
     return "put both in one stream, or order them with cudaEventRecord and cudaStreamWaitEvent.";
+  const auto [read, write] =
+      std::minmax(later, earlier, [](const Site* a, const Site* b) { return a->action < b->action; });
+  if (read->action == Action::read && read->bytes > write->bytes && write->bytes > 0 && space != Space::shared) {
+    return "copying a whole struct reads every field. If only others are needed, read those one by one, or take it by "
+           "reference. If this one is needed, write the new values to a second array.";
+  }
   const bool is_one_line = line_of(later) == line_of(earlier);
   if (is_one_line && writes(later->action) && writes(earlier->action))
     return "give each thread its own element, or let only one thread write this one.";
@@ -53,12 +59,12 @@ void report_race(const Thread& thread, const Site* site, const Access& rival, co
   });
 }
 
-bool is_unordered(const Access& access, const Thread& thread, const Site* site) {
+bool is_unordered(const Access& access, const void* address, const Thread& thread, const Site* site) {
   const Distance distance = distance_of(access, thread);
   if (distance == Distance::ordered) return false;
   // The search for a hand-over is longest when there is none, so it is not repeated for a race that is known.
   if (distance == Distance::stream || (thread.knowledge == nullptr && thread.block->knowledge == nullptr)) return true;
-  return is_reported(Kind::race, site, access.site()) || !was_handed_over(access, thread);
+  return is_reported(Kind::race, site, access.site()) || !was_handed_over(access, address, thread);
 }
 
 struct Checked {
@@ -82,7 +88,7 @@ void check_rivals(const Checked& access, Action action, std::size_t cell) {
     if (action == Action::volatile_write && witness == last_atomic &&
         (rival.time == 0 || rival.site()->action != action))
       continue;
-    if (!is_unordered(rival, thread, site)) continue;
+    if (!is_unordered(rival, region.base + offset, thread, site)) continue;
 
     if (action != Action::atomic && witness == witness_for(action)) {
       // Many threads may set one flag. Whether they agree shows only after the store.
@@ -145,7 +151,7 @@ void check_for_races(Thread& thread, const Site* site, Action action, Region& re
 
 void check_block_scope(const Thread& thread, const Site* site, Region& region, std::size_t offset, std::size_t bytes) {
   const Access& rival = region.shadow.at(last_atomic, region.shadow.cell_at(offset));
-  if (distance_of(rival, thread) < Distance::launch || !is_unordered(rival, thread, site)) return;
+  if (distance_of(rival, thread) < Distance::launch || !is_unordered(rival, region.base + offset, thread, site)) return;
   report(Kind::race, site, rival.site(), [&]() -> Explanation {
     return {fmt::format(
                 "An atomic of block scope is atomic only within its block, but two blocks use {}:\n{}: {}.\n{}: {}.",

@@ -113,7 +113,7 @@ std::string Region::describe(const void* address, std::size_t bytes) const {
   const auto element = static_cast<std::ptrdiff_t>(is_declared ? element_bytes : bytes);
   const std::ptrdiff_t index = (offset < 0 ? offset - element + 1 : offset) / element;
   const std::ptrdiff_t count = static_cast<std::ptrdiff_t>(size) / element;
-  if (const auto columns = static_cast<std::ptrdiff_t>(row_length); columns > 0) {
+  if (const auto columns = static_cast<std::ptrdiff_t>(extents[1]); columns > 0 && extents[2] == 0) {
     const std::ptrdiff_t row = (index < 0 ? index - columns + 1 : index) / columns;
     return fmt::format("element [{}][{}] of {}[{}][{}]", row, index - row * columns, describe(), count / columns,
                        columns);

@@ -77,13 +77,14 @@ class Region {
   int device = 0;
   Work allocated;
   const Site* freed_at = nullptr;
-  Use first_copy_in;  // kept to explain what a short copy left unwritten
+  bool was_reset = false;  // freed by cudaDeviceReset
+  Use first_copy_in;       // kept to explain what a short copy left unwritten
   const void* copied_from = nullptr;
 
   // Of a variable.
   const char* name = nullptr;
   const void* initial_value = nullptr;
-  std::size_t row_length = 0;  // if it has two dimensions
+  std::array<std::size_t, 3> extents{};
   bool is_const = false;
   bool host_knows_address = false;  // from CUDA; the host's own `&variable` is not the device's
 

@@ -10,6 +10,7 @@
 #include "grid.hpp"
 #include "kernel_access.hpp"
 #include "memory.hpp"
+#include "printing.hpp"
 #include "races.hpp"
 #include "warp_ops.hpp"
 
@@ -81,6 +82,7 @@ bool run_block(Block& block) {
         if (thread.state == State::polling) thread.state = State::ready;
       }
       ++polls;
+      grid->steps += 2 * block.threads.size();
     } else if (any_is(block.threads, State::at_warp_op)) {
       std::ranges::for_each(block.warps, break_warp_deadlock);
     } else if (any_is(block.threads, State::at_block_barrier)) {
@@ -159,6 +161,7 @@ void run_blocks(std::deque<std::unique_ptr<Block>>& waiting) {
           "flag, "
           "someone must set it, from a block that has room to start. If the kernel is only very long, raise "
           "--max-steps."});
+  drop_device_output();
   fault(cudaErrorLaunchTimeout);
 }
 

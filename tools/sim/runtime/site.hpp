@@ -27,6 +27,7 @@ struct Site {
   std::uint32_t id;
   std::uint32_t depth;
   Action action = Action::none;
+  std::size_t bytes = 0;
   bool is_peek = false;  // a plain read that only prepares an atomic on the same word
   Counts counts{};
 };

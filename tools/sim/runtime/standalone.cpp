@@ -7,9 +7,9 @@
 #include <fstream>
 
 #include "api_call.hpp"
-#include "device_library.hpp"
 #include "grid.hpp"
 #include "memory.hpp"
+#include "printing.hpp"
 #include "settings.hpp"
 #include "tally.hpp"
 

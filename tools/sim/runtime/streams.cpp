@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <map>
 
-#include "device_library.hpp"
 #include "devices.hpp"
 #include "forever.hpp"
+#include "printing.hpp"
 
 struct CUevent_st {
   bool can_time = true;
@@ -50,7 +50,7 @@ template <class Object>
 Object& checked(Object* handle, const Handles<Object>& handles, const Work& call, const char* kind) {
   const auto found = handles.find(handle);
   if (found != handles.end() && found->second) return *handle;
-  reject(Kind::use_after_free, call,
+  reject(Kind::bad_handle, call,
          {fmt::format("{} is given {} that {}.", call.name, kind,
                       found == handles.end() ? "was never created" : "has been destroyed"),
           "create it before its first use, and destroy it after its last."},

@@ -16,6 +16,13 @@ struct Tally {
   std::map<const Site*, std::size_t> index_by_root;
 };
 
+// An access is placed on its line exactly, and the start of a basic block only roughly. So accesses speak for a line.
+struct Line {
+  const Site* example = nullptr;
+  Counts accesses;
+  Counts other_steps;
+};
+
 void note_slow_patterns(const std::string& kernel, const Site* site, const Counts& counts) {
   // A warp's 32 floats side by side take four sectors.
   if (counts.sectors() >= 2 * counts.fewest_sectors && counts.sectors_per_request() > 4) {
@@ -54,21 +61,24 @@ Site* tally_launch(const Kernel& kernel, const Launch& launch) {
 
 std::vector<KernelCounts> take_counts() {
   auto [kernels, index_by_root] = std::exchange(forever<Tally>(), {});
-  std::map<std::pair<std::size_t, SourceLine>, std::pair<const Site*, Counts>> by_line;
+  std::map<std::pair<std::size_t, SourceLine>, Line> lines;
   for (Site* site : all_sites()) {
     if (site->counts.warp_steps == 0) continue;
     const Site* root = site;
     while (root->caller != nullptr) root = root->caller;
-    auto& [example, counts] = by_line[{index_by_root.at(root), line_of(site)}];
-    example = site;
-    counts += std::exchange(site->counts, {});
+    const std::size_t index = index_by_root.at(root);
+    Line& line = lines[{index, line_of(site)}];
+    line.example = site;
+    kernels[index].counts += site->counts;
+    (site->action != Action::none || site->counts.barriers > 0 ? line.accesses : line.other_steps) += site->counts;
+    site->counts = {};
   }
-  for (const auto& [place, found] : by_line) {
-    const auto& [index, line] = place;
-    KernelCounts& kernel = kernels[index];
-    kernel.counts += found.second;
-    if (line.number != 0) kernel.lines.push_back({line.file, line.number, found.second});
-    note_slow_patterns(kernel.name, found.first, found.second);
+  for (const auto& [place, line] : lines) {
+    const auto& [index, source] = place;
+    if (source.number != 0)
+      kernels[index].lines.push_back(
+          {source.file, source.number, line.accesses.warp_steps > 0 ? line.accesses : line.other_steps});
+    note_slow_patterns(kernels[index].name, line.example, line.accesses);
   }
   return kernels;
 }

@@ -7,6 +7,7 @@
 
 #include "devices.hpp"
 #include "host_access.hpp"
+#include "host_objects.hpp"
 #include "memory.hpp"
 
 namespace gpulab::sim {
@@ -36,7 +37,8 @@ struct End {
 };
 
 constexpr const char* size_cure =
-    "the size is in bytes, and both arrays must be at least that large. Check it against their allocations.";
+    "the size is in bytes, and both arrays must be at least that large. Give a pointer itself, with no &, and a "
+    "vector's data().";
 
 void require_in_host_memory(const End& end, const char* role, const Work& call) {
   if (end.first == nullptr || !is_mapped(end.first)) {
@@ -47,7 +49,9 @@ void require_in_host_memory(const End& end, const char* role, const Work& call) 
   }
   const std::optional<std::span<const std::byte>> object = host_object_at(end.first);
   const std::size_t room = object ? static_cast<std::size_t>(object->data() + object->size() - end.first) : SIZE_MAX;
-  if (end.span() <= room && is_mapped(end.first + end.span() - 1)) return;
+  if (end.span() <= room && is_mapped(end.first + end.span() - 1) &&
+      (object || !runs_over_a_call({end.first, end.span()})))
+    return;
   reject(Kind::bad_copy, call,
          {fmt::format("{} is given a size of {} bytes, but its {} on the host has {}.", call.name, end.span(), role,
                       object ? fmt::format("only {}", room) : "fewer"),
@@ -90,6 +94,19 @@ void require_direction(const End& to, const End& from, cudaMemcpyKind kind, cons
     return says_device ? end.region != nullptr : !end.is_on_device();
   };
   if (fits(to, (kind & 1) != 0) && fits(from, (kind & 2) != 0)) return;
+  for (const End& end : {to, from}) {
+    const void* held = nullptr;
+    if (end.region == nullptr && is_mapped(end.first) &&
+        reinterpret_cast<std::uintptr_t>(end.first) % sizeof(held) == 0)
+      std::memcpy(static_cast<void*>(&held), end.first, sizeof(held));
+    if (const Region* region = region_near(held);
+        region != nullptr && region->base == held && to.is_on_host() && from.is_on_host()) {
+      reject(Kind::bad_copy, call,
+             {fmt::format("{} is given the address of the host's variable that points to {}.", call.name,
+                          region->describe()),
+              "give it the pointer itself, with no &."});
+    }
+  }
   const auto name = [](const End& end) {
     return end.is_on_host() ? "host memory" : "device memory (" + end.region->describe() + ')';
   };
@@ -146,7 +163,18 @@ void move_rows(const End& to, const End& from, const Work& work) {
 void note_first_write(const End& to, const Work& work) {
   if (to.region == nullptr || to.shape.rows > 1) return;
   Use& first = to.region->first_copy_in;
-  if (first.work.site == nullptr) first = {work, false, to.offset(), to.offset() + to.span()};
+  if (first.work.site != nullptr) return;
+  first = {work, false, to.offset(), to.offset() + to.span()};
+
+  // A variable starts as zeros, so its rest may be read. But not if the copy's size is its length, with no sizeof.
+  const Region& region = *to.region;
+  const bool lacks_sizeof = region.is_variable() && first.begin == 0 && first.end * region.element_bytes == region.size;
+  if (lacks_sizeof &&
+      std::all_of(region.base + first.end, region.base + region.size,
+                  [](std::byte byte) { return byte == std::byte{}; }) &&
+      region.space == Space::constant) {
+    region.mark_unwritten(first.end, region.size - first.end);
+  }
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "gpulab_sim/vector_types.hpp"
+
 namespace gpulab::sim {
 
 enum class AtomicOp : std::uint8_t {
@@ -75,6 +77,15 @@ GPULAB_SIM_CAS(int)
 GPULAB_SIM_CAS(unsigned)
 GPULAB_SIM_CAS(unsigned long long)
 GPULAB_SIM_CAS(unsigned short)
+
+// Each component is atomic by itself.
+inline float2 atomicAdd(float2* address, float2 value) {
+  return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y)};
+}
+inline float4 atomicAdd(float4* address, float4 value) {
+  return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y), atomicAdd(&address->z, value.z),
+          atomicAdd(&address->w, value.w)};
+}
 
 #undef GPULAB_SIM_SCOPED
 #undef GPULAB_SIM_ATOMIC

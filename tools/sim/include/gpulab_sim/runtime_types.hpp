@@ -97,6 +97,16 @@ enum cudaFuncCache {
   cudaFuncCachePreferL1,
   cudaFuncCachePreferEqual
 };
+enum cudaSharedMemConfig {
+  cudaSharedMemBankSizeDefault,
+  cudaSharedMemBankSizeFourByte,
+  cudaSharedMemBankSizeEightByte
+};
+enum cudaSharedCarveout {
+  cudaSharedmemCarveoutDefault = -1,
+  cudaSharedmemCarveoutMaxL1 = 0,
+  cudaSharedmemCarveoutMaxShared = 100
+};
 enum cudaLimit { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
 enum cudaComputeMode { cudaComputeModeDefault, cudaComputeModeExclusive, cudaComputeModeProhibited };
 
@@ -167,6 +177,10 @@ struct cudaDeviceProp {
   int canMapHostMemory, concurrentKernels, unifiedAddressing, managedMemory, concurrentManagedAccess;
   int cooperativeLaunch, memoryPoolsSupported, streamPrioritiesSupported, pageableMemoryAccess;
   int integrated, ECCEnabled, isMultiGpuBoard, tccDriver, pciBusID, pciDeviceID, pciDomainID;
+  int globalL1CacheSupported, localL1CacheSupported, computePreemptionSupported;
+  // The simulator has no textures, so these are 0.
+  int maxTexture1D, maxTexture2D[2], maxTexture3D[3], maxTexture1DLayered[2], maxTexture2DLayered[3];
+  std::size_t surfaceAlignment, texturePitchAlignment;
   // CUDA 13 dropped these, but older listings print them.
   int clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled, computeMode;
 };

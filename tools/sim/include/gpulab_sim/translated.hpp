@@ -76,25 +76,8 @@ Pointer remembered(Pointer kernel) {
   return kernel;
 }
 
-// Wraps a plain variable that is given to cudaMemcpy, so that the copy knows how large it is.
+// Comes before a plain variable that is given to cudaMemcpy, so that the copy knows how large it is.
 void note_extent(const volatile void* object, std::size_t bytes);
-
-template <class T>
-T&& with_extent(T&& operand) {
-  using Object = std::remove_reference_t<T>;
-  if constexpr (std::is_array_v<Object>) {
-    if constexpr (std::extent_v<Object> > 0) note_extent(operand, sizeof(operand));
-  }
-  return std::forward<T>(operand);
-}
-
-// For `&x`. A reference may name the first element of something larger.
-template <class Declared, class Pointer>
-Pointer address_with_extent(Pointer address) {
-  if constexpr (!std::is_reference_v<Declared> && !(std::is_array_v<Declared> && std::extent_v<Declared> == 0))
-    note_extent(address, sizeof(Declared));
-  return address;
-}
 
 enum class Space : unsigned char { global, managed, pinned, constant, shared };
 
@@ -124,23 +107,20 @@ struct Declaration {
 struct Layout {
   std::size_t bytes;
   std::size_t element_bytes;
-  std::size_t row_length;
+  std::size_t extents[3];  // 0 for those that it lacks
   bool is_const;
 };
 
 template <class T>
-inline constexpr Layout layout_of{sizeof(T), sizeof(std::remove_all_extents_t<T>),
-                                  std::rank_v<T> == 2 ? std::extent_v<T, 1> : 0, std::is_const_v<T>};
+inline constexpr Layout layout_of{sizeof(T),
+                                  sizeof(std::remove_all_extents_t<T>),
+                                  {std::extent_v<T, 0>, std::extent_v<T, 1>, std::extent_v<T, 2>},
+                                  std::is_const_v<T>};
 
 bool declare(const Declaration& declaration, const Layout& layout, void* place);
 
 template <class T, class Tag>
 struct Variable {
-  static_assert(Tag::declaration().space != Space::shared || sizeof(T) <= 48 * 1024,
-                "a kernel can have at most 48 KiB of static shared memory");
-  static_assert(Tag::declaration().space != Space::constant || sizeof(T) <= 64 * 1024,
-                "a program can have at most 64 KiB of constant memory");
-
   static inline Place<std::remove_cv_t<T>> place;
   static inline const bool is_declared = declare(Tag::declaration(), layout_of<T>, &place.none);
 };
