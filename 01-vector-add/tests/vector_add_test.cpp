@@ -6,7 +6,7 @@
 namespace gpulab::testing {
 namespace {
 
-GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl");
+GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl", "sim");
 
 TEST_P(Ladder, IsRightAtAwkwardSizes) {
   for (const char* size : {"1", "3", "257", "1025", "4099", "100003"}) solve({"--size", size});
@@ -27,6 +27,24 @@ TEST_P(Transfers, OverlappedHasOnlyAnEndToEndTimeAndSaysThatItStartsPinned) {
   EXPECT_TRUE(overlapped.contains("end_to_end_ms")) << overlapped;
   EXPECT_FALSE(overlapped.contains("compute_ms"));
   EXPECT_THAT(overlapped["notes"].dump(), HasSubstr("pinned"));
+}
+
+GPULAB_TEST_ON(WithNoGpu, "sim");
+
+Json last_run_with_no_gpu(const Arguments& arguments) {
+  return run(arguments + Arguments{"--no-timing", "--json", "-"}, {"env", "CUDA_VISIBLE_DEVICES="}).runs().back();
+}
+
+TEST_P(WithNoGpu, TheSimulatorStandsInAtItsOwnSize) {
+  const Json simulated = last_run_with_no_gpu({});
+  EXPECT_EQ(simulated["variant"], "sim/zero-copy");
+  EXPECT_EQ(simulated["status"], "ok");
+  EXPECT_EQ(simulated["problem"]["size"], 65536);
+}
+
+TEST_P(WithNoGpu, TheSimulatorTakesTheUsersSizeOrSitsOut) {
+  EXPECT_EQ(last_run_with_no_gpu({"--size", "100"})["counts"]["store_sectors"], 13);
+  EXPECT_THAT(last_run_with_no_gpu({"--size", "1M"})["reason"].get<std::string>(), HasSubstr("--backend sim"));
 }
 
 TEST_F(OclgrindTest, EveryVariantIsClean) { expect_clean({"--size", "1031"}); }

@@ -4,7 +4,7 @@
 namespace gpulab::testing {
 namespace {
 
-GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl");
+GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl", "sim");
 
 TEST_P(Ladder, IsRightInAwkwardShapes) {
   for (const auto& [rows, cols] : {std::pair("1", "1"), {"1", "257"}, {"257", "1"}, {"33", "9"}, {"211", "307"}}) {
@@ -13,7 +13,9 @@ TEST_P(Ladder, IsRightInAwkwardShapes) {
   solve({"--rows", "67", "--cols", "131", "--block-size", "1,48,256"});
 }
 
-TEST_P(Ladder, IsRightPastTheGridsLimitInY) {
+GPULAB_TEST_ON(AtFullSpeed, "cpu", "cuda", "opencl");
+
+TEST_P(AtFullSpeed, IsRightPastTheGridsLimitInY) {
   solve({"--rows", "1100000", "--cols", "3"});
   solve({"--rows", "3", "--cols", "1100000"});
 }
@@ -21,6 +23,20 @@ TEST_P(Ladder, IsRightPastTheGridsLimitInY) {
 TEST_P(Ladder, AddsTwoFiles) {
   expect_result({"--input", data_file("three-by-two.tsv"), "--input", data_file("three-by-two.tsv")},
                 {{"checksum", 42.0}});
+}
+
+GPULAB_TEST_ON(Counts, "sim");
+
+TEST_P(Counts, ShowWhyCoalescedIsFaster) {
+  const Json runs = run({"--variant", "sim/uncoalesced,sim/coalesced", "--json", "-"}).runs();
+  EXPECT_EQ(runs[0]["counts"]["sectors_per_request"], 32);
+  EXPECT_EQ(runs[1]["counts"]["sectors_per_request"], 4);
+}
+
+TEST_P(Counts, AreOfTheUsersShapeIfThereIsOne) {
+  EXPECT_EQ(
+      run({"--rows", "3", "--cols", "5", "--variant", "sim/coalesced", "--json", "-"}).runs()[0]["problem"]["size"],
+      15);
 }
 
 TEST_F(OclgrindTest, EveryVariantIsClean) { expect_clean({"--rows", "35", "--cols", "41"}); }

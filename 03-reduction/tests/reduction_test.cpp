@@ -10,7 +10,7 @@
 namespace gpulab::testing {
 namespace {
 
-GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl");
+GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl", "sim");
 
 TEST_P(Ladder, IsRightAtAwkwardSizes) {
   for (const int size : {1, 2, 33, 257, 4097, 8193, 65537}) {
@@ -25,7 +25,9 @@ TEST_P(Ladder, ReadsUsersFiles) {
   expect_result({"--input", data_file("all-negative.txt"), "--op", "max"}, {{"value", -2.0}});
 }
 
-TEST_P(Ladder, CountsPastTwoToTheTwentyFourOnceThereIsNoLoneAccumulator) {
+GPULAB_TEST_ON(AtFullSpeed, "cpu", "cuda", "opencl");
+
+TEST_P(AtFullSpeed, CountsPastTwoToTheTwentyFourOnceThereIsNoLoneAccumulator) {
   const Outcome outcome =
       run({"--generate", "ones", "--size", "17000000", "--backend", GetParam(), "--no-timing", "--json", "-"});
   EXPECT_EQ(outcome.exit_code, 0);

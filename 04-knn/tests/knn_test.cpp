@@ -6,7 +6,7 @@
 namespace gpulab::testing {
 namespace {
 
-GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl");
+GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl", "sim");
 
 TEST_P(Ladder, IsRightInAwkwardShapes) {
   solve({"--size", "2", "-k", "1", "--dims", "1"});

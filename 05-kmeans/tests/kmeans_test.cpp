@@ -7,7 +7,7 @@
 namespace gpulab::testing {
 namespace {
 
-GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl");
+GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl", "sim");
 
 TEST_P(Ladder, IsRightInAwkwardShapes) {
   expect_result({"--size", "1", "-k", "1"}, {{"inertia", 0.0}, {"iterations", 2}});

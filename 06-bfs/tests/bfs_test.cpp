@@ -13,7 +13,7 @@ Json search_result(int nodes, int edges, int max_depth, int sum_of_depths) {
           {"search_depth", max_depth + 1}};
 }
 
-GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl");
+GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl", "sim");
 
 TEST_P(Ladder, DepthInAGridIsRowPlusColumn) {
   for (const int side : {1, 2, 17, 67}) {

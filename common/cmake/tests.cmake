@@ -23,7 +23,7 @@ function(gpulab_add_tests program)
   set(target ${program}-tests)
   add_executable(${target} ${sources})
   add_dependencies(${target} ${program})
-  target_link_libraries(${target} PRIVATE ${program}-objects gpulab_testing)
+  target_link_libraries(${target} PRIVATE $<TARGET_NAME_IF_EXISTS:${program}-objects> gpulab_testing)
   target_compile_options(${target} PRIVATE -O0) # tests are slow to optimise, and spend their time in the programs
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/tests")
 

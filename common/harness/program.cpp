@@ -123,23 +123,24 @@ int Program::run(int argc, const char* const* argv, const MakeProblem& make_prob
 // Returns the problem that the record is about. The simulator may get a smaller one, or sit out.
 std::unique_ptr<Problem> Program::make_problems(const MakeProblem& make_problem,
                                                 std::vector<Selection>& selections) const {
-  Selection& simulator = selections.back();
-  if (simulator.backend != Backend::sim || !simulator.device) return make_problem(options_);
-  const bool has_users_size = flags_.is_given_or_ruled_out("--size");
-  Options small = options_;
-  if (!has_users_size) small.size = simulated_size_;
-  if (selections.size() == 1) return make_problem(small);
-
   std::unique_ptr<Problem> problem = make_problem(options_);
-  try {
-    if (!has_users_size) simulator.own_problem = make_problem(small);
-  } catch (const InputError& error) {
-    if (simulator.by_name) throw;
-    simulator.why_absent = fmt::format("at its own --size of {}, {}", simulated_size_, error.what());
+  Selection& simulator = selections.back();
+  if (simulator.backend != Backend::sim || !simulator.device) return problem;
+
+  if (problem->size() > simulated_size_ && !flags_.is_given_or_ruled_out("--size")) {
+    Options small = options_;
+    small.size = simulated_size_;
+    try {
+      simulator.own_problem = make_problem(small);
+    } catch (const InputError& error) {
+      simulator.why_absent = fmt::format("at the simulator's size of {}, {}", simulated_size_, error.what());
+      if (simulator.by_name) throw InputError(simulator.why_absent + "; --size sets another");
+    }
+    if (selections.size() == 1) return std::move(simulator.own_problem);
   }
-  const Problem& simulated = simulator.own_problem ? *simulator.own_problem : *problem;
-  const bool is_slow =
-      (has_users_size && simulated.size() > simulated_size_) || simulated.work().operations > most_simulated_operations;
+  const bool is_too_large = !simulator.own_problem && problem->size() > simulated_size_;
+  const bool is_slow = is_too_large || (simulator.own_problem ? simulator.own_problem : problem)->work().operations >
+                                           most_simulated_operations;
   if (is_slow && !simulator.by_name && simulator.why_absent.empty())
     simulator.why_absent = "this problem would take it long; --backend sim runs it anyway";
   if (!simulator.why_absent.empty()) simulator.device.reset();

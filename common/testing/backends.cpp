@@ -4,11 +4,13 @@
 #include <string_view>
 
 #include "harness/device.hpp"
+#include "harness/simulator.hpp"
 
 namespace gpulab::testing {
 namespace {
 
 std::optional<std::string> why_unavailable(const std::string& backend) {
+  if (backend == "sim" && !why_no_simulator().empty()) return why_no_simulator();
   try {
     if (backend == "cuda") open_cuda_device(std::nullopt);
     if (backend == "opencl") open_opencl_device(std::nullopt);
@@ -23,6 +25,10 @@ std::vector<Json> results_of_right_runs(const Outcome& outcome) {
   std::vector<Json> results;
   for (const Json& run : outcome.runs()) {
     if (run.value("reason", "").starts_with("this build has no OpenMP")) continue;
+    if (run["variant"] == "sim/thrust" || run["variant"] == "sim/cub") {
+      EXPECT_THAT(run["reason"].get<std::string>(), HasSubstr("the simulator does not support"));
+      continue;
+    }
     EXPECT_EQ(run["status"], "ok") << run["variant"] << ": " << run.value("reason", "");
     if (run.contains("result")) results.push_back(run["result"]);
   }

@@ -9,7 +9,8 @@ class BackendTest : public ::testing::TestWithParam<std::string> {
  protected:
   void SetUp() override;
 
-  // Runs every variant of this back end, untimed. Each must be right, and none may skip itself. Returns their results.
+  // Runs every variant of this back end, untimed. Each must be right, and none may skip itself, except a library's
+  // in the simulator. Returns their results.
   static std::vector<Json> solve(const Arguments& arguments);
   // The same, and each result must hold these values. A fraction may differ in its seventh digit.
   static void expect_result(const Arguments& arguments, const Json& expected);

@@ -41,6 +41,10 @@ for name in 02 2 02-second-one 02-second-one/ second-one; do
   # shellcheck disable=SC2016  # the point is that nothing expands it
   expect 1 $'--target second-one\n[--input][my $(file).csv]' run "$name" --input 'my $(file).csv'
 done
+expect 3 "" sim my.cu # the stand-in for cmake does not say that the simulator is on
+# shellcheck disable=SC2016
+stand_in build/bin/gpulab-sim 'printf "[%s]" "$@"; exit 2'
+expect 2 "[my file.cu][--][a b]" sim "my file.cu" -- "a b"
 expect 0 "extra ran" run extra
 expect 1 $'first: fine\nsecond-one: 1 wrong' run
 expect 2 "no lesson or program '07'" run 07

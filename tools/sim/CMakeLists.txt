@@ -89,3 +89,18 @@ set_target_properties(gpulab_sim_backend PROPERTIES POSITION_INDEPENDENT_CODE ON
 add_library(gpulab_sim_attach OBJECT backend/attach.cpp)
 target_link_libraries(gpulab_sim_attach PRIVATE gpulab_flags)
 target_include_directories(gpulab_sim_attach PRIVATE "${GPULAB_COMMON}")
+
+gpulab_add_tests(gpulab-sim)
+if(GTest_FOUND)
+  add_dependencies(gpulab-sim-tests gpulab-sim-variant)
+  target_compile_definitions(gpulab-sim-tests PRIVATE "GPULAB_VARIANT_COMPILER=\"$<TARGET_FILE:gpulab-sim-variant>\"")
+endif()
+
+# For CI: the programs of the tests and the benchmarks, in their mended forms, are real CUDA.
+if(GPULAB_HAS_CUDA)
+  file(GLOB programs CONFIGURE_DEPENDS tests/data/*/*.cu benchmarks/*.cu)
+  add_library(gpulab-sim-programs OBJECT EXCLUDE_FROM_ALL ${programs})
+  target_link_libraries(gpulab-sim-programs PRIVATE gpulab_flags)
+  target_compile_definitions(gpulab-sim-programs PRIVATE MENDED)
+  set_target_properties(gpulab-sim-programs PROPERTIES CUDA_ARCHITECTURES 90-virtual)
+endif()

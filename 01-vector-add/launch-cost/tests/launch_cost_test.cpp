@@ -3,7 +3,7 @@
 namespace gpulab::testing {
 namespace {
 
-GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl");
+GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl", "sim");
 
 TEST_P(Ladder, CountsEveryAddition) {
   for (const int size : {1, 257, 1009}) expect_result({"--size", std::to_string(size)}, {{"value", size}});

@@ -36,6 +36,8 @@ void refuse_libraries(const std::string& diagnostics) {
   for (const auto& [headers, name] : libraries) {
     std::smatch missing;
     Unsupported unsupported(name);
+    if (std::smatch includer; std::regex_search(diagnostics, includer, std::regex("from ([^\n]+\\.cu:[0-9]+)")))
+      unsupported.place = includer[1];
     const std::regex complaint(fmt::format("([^\n]+:[0-9]+):[0-9]+: fatal error: '?(?:{})", headers));
     if (std::regex_search(diagnostics, missing, complaint)) unsupported.place = missing[1];
     if (!missing.empty() || std::regex_search(diagnostics, std::regex(fmt::format("/include/(cccl/)?({})", headers))))

@@ -6,7 +6,7 @@ __global__ void reverse(unsigned* out) {
   const unsigned t = threadIdx.x;
   tile[t] = t * t;  // finding: out-of-bounds
   __syncthreads();
-  out[t] = tile[blockDim.x - 1 - t];
+  out[t] = tile[blockDim.x - 1 - t];  // finding: out-of-bounds
 }
 
 int main() {

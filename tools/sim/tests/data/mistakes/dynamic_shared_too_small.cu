@@ -6,7 +6,7 @@ __global__ void rotate(float* out) {
   const unsigned t = threadIdx.x;
   tile[t] = 0.25f * static_cast<float>(t);  // finding: out-of-bounds
   __syncthreads();
-  out[t] = tile[(t + 1) % blockDim.x];
+  out[t] = tile[(t + 1) % blockDim.x];  // finding: out-of-bounds
 }
 
 int main() {

@@ -13,7 +13,7 @@ __global__ void histogram(unsigned* bins) {
   const unsigned i = blockIdx.x * blockDim.x + t;
   atomicAdd(&block_bins[i * i % bin_count], 1);  // finding: unwritten-read
   __syncthreads();
-  if (t < bin_count) atomicAdd(&bins[t], block_bins[t]);
+  if (t < bin_count) atomicAdd(&bins[t], block_bins[t]);  // finding: unwritten-read
 }
 
 int main() {
