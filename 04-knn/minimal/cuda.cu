@@ -32,7 +32,10 @@ __global__ void find_neighbours(const Point* points, int* neighbours) {
   const int query = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
   if (query >= n) return;
   float best[k];  // squared distances, nearest first
-  for (float& squared : best) squared = INFINITY;
+  for (int place = 0; place < k; ++place) {
+    best[place] = INFINITY;
+    neighbours[query * k + place] = -1;  // the insertion below moves these along
+  }
 
   for (int point = 0; point < n; ++point) {
     const float squared = squared_distance(points[query], points[point]);

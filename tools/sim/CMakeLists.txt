@@ -42,7 +42,8 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # -Og, with its passes off, is for the inlining: see run_thread() in translated.hpp.
   list(APPEND compile_flags -Og -fno-tree-fre -fno-tree-dce -fno-tree-dse -fno-thread-jumps -fno-reorder-blocks
-                            -fno-ipa-pure-const -fno-aggressive-loop-optimizations -Wno-narrowing -Wmaybe-uninitialized
+                            -fno-ipa-pure-const -fno-aggressive-loop-optimizations -fmax-errors=20
+                            -Wno-narrowing -Wmaybe-uninitialized
                             -fsanitize=bounds -fsanitize-coverage=trace-pc --param=tsan-distinguish-volatile=1)
 else()
   list(APPEND compile_flags -O0 -fsanitize=array-bounds -fsanitize-coverage=bb,no-prune,trace-pc

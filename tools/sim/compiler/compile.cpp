@@ -4,6 +4,8 @@
 
 #include <array>
 #include <regex>
+#include <sstream>
+#include <utility>
 
 #include "toolchain.hpp"
 #include "translate.hpp"
@@ -31,31 +33,60 @@ constexpr std::array libraries{
     Library{"cuda_gl_interop|cudaGL", "OpenGL interoperation"},
 };
 
-// Such a header may be missing. Or it is NVIDIA's own, installed in /usr/include, and does not compile here.
-void refuse_libraries(const std::string& diagnostics) {
+std::vector<std::string> lines_of(const std::string& text) {
+  std::vector<std::string> lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
+void refuse_library(const std::string& header, const std::string& place) {
   for (const auto& [headers, name] : libraries) {
-    std::smatch missing;
+    if (!std::regex_search(header, std::regex(headers), std::regex_constants::match_continuous)) continue;
     Unsupported unsupported(name);
-    if (std::smatch includer; std::regex_search(diagnostics, includer, std::regex("from ([^\n]+\\.cu:[0-9]+)")))
-      unsupported.place = includer[1];
-    const std::regex complaint(fmt::format("([^\n]+:[0-9]+):[0-9]+: fatal error: '?(?:{})", headers));
-    if (std::regex_search(diagnostics, missing, complaint)) unsupported.place = missing[1];
-    if (!missing.empty() || std::regex_search(diagnostics, std::regex(fmt::format("/include/(cccl/)?({})", headers))))
-      throw Unsupported(unsupported);
+    unsupported.place = place;
+    throw Unsupported(unsupported);
   }
 }
 
-// Leaves out what would only show how the source pass works.
-std::string in_users_terms(const std::string& diagnostics) {
-  std::smatch own;
-  if (std::regex_search(
-          diagnostics, own,
-          std::regex(fmt::format("([^\n]+:[0-9]+):[0-9]+: error: static.assert[^\n]*{}([^\n\"]*)", own_assertion)))) {
-    return fmt::format("{}: error: {}\n", own.str(1), own.str(2));
+// Where CUDA is installed in /usr/include, NVIDIA's own headers are found. They need nvcc.
+void refuse_included_libraries(const std::string& preprocessed) {
+  const std::regex marker(R"re(# (\d+) "(.*)"([ \d]*))re");
+  std::string header;  // the system header that the user's code has included
+  for (const std::string& line : lines_of(preprocessed)) {
+    std::smatch parts;
+    if (!line.starts_with("# ") ||
+        !(header.empty() ? line.find("\" 1 3") != std::string::npos : line.ends_with("\" 2")) ||
+        !std::regex_match(line, parts, marker))
+      continue;
+    if (header.empty()) {
+      header = std::regex_replace(parts.str(2), std::regex(".*/include/(cccl/)?"), "");
+    } else {
+      refuse_library(std::exchange(header, ""), fmt::format("{}:{}", parts.str(2), std::stoi(parts[1]) - 1));
+    }
   }
-  return std::regex_replace(
-      diagnostics,
-      std::regex("[^\n]*In (lambda function|member function [^\n]*<lambda)[^\n]*\n|_gpulab_(type|initial)"), "");
+}
+
+void refuse_missing_libraries(const std::string& diagnostics) {
+  std::smatch parts;
+  if (std::regex_search(diagnostics, parts, std::regex("([^\n]+:[0-9]+):[0-9]+: fatal error: '?([^\n]*)")))
+    refuse_library(parts[2], parts[1]);
+}
+
+// Leaves out what would only show how the source pass works, and cuts the endless lines of templates.
+std::string in_users_terms(const std::string& diagnostics) {
+  constexpr std::size_t longest_line = 1000;
+  const std::regex own(fmt::format("(.+:[0-9]+):[0-9]+: error: static.assert.*{}([^\"]*)\"?", own_assertion));
+  const std::regex lambda("In (lambda function|member function .*<lambda)");
+  const std::regex renamed("_gpulab_(type|initial)");
+  std::string text;
+  for (const std::string& whole : lines_of(diagnostics)) {
+    const std::string line = whole.substr(0, longest_line);
+    if (std::smatch parts; std::regex_match(line, parts, own))
+      return fmt::format("{}: error: {}\n", parts.str(1), parts.str(2));
+    if (!std::regex_search(line, lambda)) text += std::regex_replace(line, renamed, "") + '\n';
+  }
+  return text;
 }
 
 class Compiler {
@@ -82,7 +113,7 @@ class Compiler {
     const bool has_compiled = run(command, scratch_ / "log") == 0;
     std::string diagnostics = in_users_terms(read_file(scratch_ / "log"));
     if (has_compiled) return diagnostics;
-    refuse_libraries(diagnostics);
+    refuse_missing_libraries(diagnostics);
     throw Diagnostics(diagnostics);
   }
 
@@ -96,6 +127,7 @@ class Compiler {
 Compiled compile(const Compilation& compilation, const std::string& object, const Scratch& scratch) {
   const Compiler compiler(compilation, scratch);
   const std::string preprocessed = compiler.preprocess({"-D__CUDA_ARCH__=900"});
+  refuse_included_libraries(preprocessed);
   Source source(preprocessed);
   write_file(scratch / "translated.ii", translate(source, Source(compiler.preprocess({}))));
 

@@ -166,16 +166,16 @@ void remember(const void* kernel, Caller caller) {
 
 using namespace gpulab::sim;
 
-cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void** arguments, size_t shared_bytes,
                              cudaStream_t stream) {
   return launch_by_address(kernel, arguments,
-                           {grid, block, shared_bytes, stream, locked_site(__builtin_return_address(0))});
+                           {blocks, threads, shared_bytes, stream, locked_site(__builtin_return_address(0))});
 }
 
-cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 blocks, dim3 threads, void** arguments,
                                         size_t shared_bytes, cudaStream_t stream) {
   return launch_by_address(kernel, arguments,
-                           {grid, block, shared_bytes, stream, locked_site(__builtin_return_address(0)), true});
+                           {blocks, threads, shared_bytes, stream, locked_site(__builtin_return_address(0)), true});
 }
 
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {

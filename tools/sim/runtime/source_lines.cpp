@@ -11,6 +11,7 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <map>
 #include <string_view>
 #include <vector>
@@ -79,7 +80,8 @@ const link_map* translated_binary = nullptr;
 SourceLine look_up(std::uintptr_t address) {
   const link_map* binary = binary_at(reinterpret_cast<const void*>(address));  // NOLINT(performance-no-int-to-ptr)
   if (binary == nullptr || binary != translated_binary) return {};
-  static LineReader reader(*binary->l_name != 0 ? binary->l_name : fmt::format("/proc/{}/exe", getpid()));
+  static LineReader reader(*binary->l_name != 0 ? binary->l_name
+                                                : std::filesystem::read_symlink("/proc/self/exe").string());
   for (const std::string& line : reader.lines_at(address - binary->l_addr)) {
     if (!is_users(line)) continue;
     const std::size_t colon = line.rfind(':');

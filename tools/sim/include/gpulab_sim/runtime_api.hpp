@@ -112,9 +112,9 @@ cudaError_t cudaGraphDestroy(cudaGraph_t graph);
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t instance);
 
 // Kernels.
-cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes = 0,
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void** arguments, size_t shared_bytes = 0,
                              cudaStream_t stream = nullptr);
-cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 blocks, dim3 threads, void** arguments,
                                         size_t shared_bytes = 0, cudaStream_t stream = nullptr);
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value);
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel);
@@ -217,14 +217,14 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& variable, size_t bytes,
 }
 
 template <class... Parameters>
-cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void** arguments,
+cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 blocks, dim3 threads, void** arguments,
                              size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
-  return cudaLaunchKernel(gpulab::sim::address_of(kernel), grid, block, arguments, shared_bytes, stream);
+  return cudaLaunchKernel(gpulab::sim::address_of(kernel), blocks, threads, arguments, shared_bytes, stream);
 }
 template <class... Parameters>
-cudaError_t cudaLaunchCooperativeKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void** arguments,
+cudaError_t cudaLaunchCooperativeKernel(void (*kernel)(Parameters...), dim3 blocks, dim3 threads, void** arguments,
                                         size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
-  return cudaLaunchCooperativeKernel(gpulab::sim::address_of(kernel), grid, block, arguments, shared_bytes, stream);
+  return cudaLaunchCooperativeKernel(gpulab::sim::address_of(kernel), blocks, threads, arguments, shared_bytes, stream);
 }
 template <class... Parameters>
 cudaError_t cudaFuncSetAttribute(void (*kernel)(Parameters...), cudaFuncAttribute attribute, int value) {
