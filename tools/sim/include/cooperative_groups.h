@@ -14,7 +14,8 @@ class thread_group {
   void sync() const { lanes_ == 0 ? __syncthreads() : __syncwarp(lanes_); }
 
   // The rest is not CUDA's.
-  explicit thread_group(unsigned lanes = 0) : lanes_(lanes) {}
+  thread_group() = default;
+  explicit thread_group(unsigned lanes) : lanes_(lanes) {}
   unsigned lanes() const { return lanes_; }
   static unsigned rank_in_block() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
   static unsigned lane() { return rank_in_block() % warpSize; }
@@ -31,7 +32,7 @@ class thread_group {
   }
 
  private:
-  unsigned lanes_;  // none for a block
+  unsigned lanes_ = 0;  // none for a block
 };
 
 class thread_block : public thread_group {
