@@ -42,6 +42,7 @@ int main(int argc, char** argv) {
   gpulab::Program program("vector-add", "Lesson 01: adds two vectors, element by element.");
   Op op = Op::add;
   program.flags().choice("--op", op, {"add", "mul"}, "What is done to each pair (default add)");
+  program.simulate_at(1 << 16);
   return program.run(argc, argv, [&](const gpulab::Options& options) {
     return options.inputs.empty() ? generate(op, options) : load(op, options);
   });

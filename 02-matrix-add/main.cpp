@@ -57,6 +57,7 @@ int main(int argc, char** argv) {
     program.flags().exclude(flag, "--size");
     program.flags().exclude(flag, "--input");
   }
+  program.simulate_at(1 << 16);
   return program.run(argc, argv, [&](const gpulab::Options& options) {
     if (!options.inputs.empty()) return load(options);
     if (!options.size) return generate(rows.value_or(default_side), cols.value_or(default_side), options);

@@ -19,6 +19,7 @@ namespace {
 enum ExitCode : std::uint8_t { all_right = 0, wrong_or_failed = 1, bad_usage = 2, cannot_run_here = 3 };
 
 // A few seconds of the simulator's.
+constexpr std::size_t usual_simulated_size = 1 << 16;
 constexpr double most_simulated_operations = 1e8;
 
 // The places that the user asked us to write to. Making them tries each, so a bad path fails before the long work.
@@ -123,24 +124,23 @@ int Program::run(int argc, const char* const* argv, const MakeProblem& make_prob
 // Returns the problem that the record is about. The simulator may get a smaller one, or sit out.
 std::unique_ptr<Problem> Program::make_problems(const MakeProblem& make_problem,
                                                 std::vector<Selection>& selections) const {
-  std::unique_ptr<Problem> problem = make_problem(options_);
   Selection& simulator = selections.back();
-  if (simulator.backend != Backend::sim || !simulator.device) return problem;
+  if (simulator.backend != Backend::sim || !simulator.device) return make_problem(options_);
+  const bool takes_own_size = simulated_size_ && !flags_.is_given_or_ruled_out("--size");
+  Options small = options_;
+  if (takes_own_size) small.size = simulated_size_;
+  if (selections.size() == 1) return make_problem(small);
 
-  if (problem->size() > simulated_size_ && !flags_.is_given_or_ruled_out("--size")) {
-    Options small = options_;
-    small.size = simulated_size_;
-    try {
-      simulator.own_problem = make_problem(small);
-    } catch (const InputError& error) {
-      simulator.why_absent = fmt::format("at the simulator's size of {}, {}", simulated_size_, error.what());
-      if (simulator.by_name) throw InputError(simulator.why_absent + "; --size sets another");
-    }
-    if (selections.size() == 1) return std::move(simulator.own_problem);
+  std::unique_ptr<Problem> problem = make_problem(options_);
+  try {
+    if (takes_own_size) simulator.own_problem = make_problem(small);
+  } catch (const InputError& error) {
+    simulator.why_absent = fmt::format("at the simulator's size of {}, {}", small.size.value_or(0), error.what());
+    if (simulator.by_name) throw InputError(simulator.why_absent + "; --size sets another");
   }
-  const bool is_too_large = !simulator.own_problem && problem->size() > simulated_size_;
-  const bool is_slow = is_too_large || (simulator.own_problem ? simulator.own_problem : problem)->work().operations >
-                                           most_simulated_operations;
+  const Problem& simulated = simulator.own_problem ? *simulator.own_problem : *problem;
+  const bool is_slow = simulated.size() > simulated_size_.value_or(usual_simulated_size) ||
+                       simulated.work().operations > most_simulated_operations;
   if (is_slow && !simulator.by_name && simulator.why_absent.empty())
     simulator.why_absent = "this problem would take it long; --backend sim runs it anyway";
   if (!simulator.why_absent.empty()) simulator.device.reset();

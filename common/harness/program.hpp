@@ -22,6 +22,7 @@ class Program {
   CommandLine& flags() { return flags_; }
 
   // The --size at which the simulator runs all the variants in a few seconds. It is used unless the user gives another.
+  // Without it, the simulator gets the same problem as the rest.
   void simulate_at(std::size_t size) { simulated_size_ = size; }
 
   // The one place where errors become messages and exit codes.
@@ -33,7 +34,7 @@ class Program {
 
   std::string name_;
   std::string serial_variant_;
-  std::size_t simulated_size_ = 1 << 16;
+  std::optional<std::size_t> simulated_size_;
   Options options_;
   CommandLine flags_;
 };

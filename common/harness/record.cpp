@@ -19,6 +19,15 @@ std::size_t Record::count(Status status) const {
   return static_cast<std::size_t>(std::ranges::count(runs, status, &Run::status));
 }
 
+bool Record::can_answer(const Run& run) const {
+  const auto is_right_elsewhere = [](const Run& other) {
+    return other.status == Status::ok && other.backend != Backend::sim;
+  };
+  if (run.backend != Backend::sim) return run.status == Status::ok;
+  return run.status == Status::ok && !report_of(run.backend).own_problem &&
+         std::ranges::none_of(runs, is_right_elsewhere);
+}
+
 const Run* Record::serial_run() const {
   const auto found = std::ranges::find(runs, serial_variant, &Run::variant);
   return found == runs.end() ? nullptr : &*found;

@@ -33,7 +33,7 @@ struct Run {
   std::optional<Timing> compute;
   std::optional<Timing> end_to_end;
   std::optional<Rate> rate;
-  std::vector<KernelCounts> kernels{};  // the simulator has these, and no times
+  std::vector<KernelCounts> kernels;  // the simulator has these, and no times
 };
 
 // A back end that was wanted: its device, or why there is none.
@@ -59,6 +59,8 @@ struct Record {
 
   const BackendReport& report_of(Backend backend) const;
   std::size_t count(Status status) const;
+  // Whether its answer may be shown as the answer. The simulator's is the last resort, and only for the same problem.
+  bool can_answer(const Run& run) const;
   const Run* serial_run() const;
   // Null if no run of that back end has that time.
   const Run* fastest(Backend backend, Clock clock = &Run::compute) const;

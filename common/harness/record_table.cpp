@@ -181,7 +181,7 @@ std::string to_table(const Record& record) {
 
   const Run* last_right = nullptr;
   for (const Run& run : record.runs) {
-    if (run.status == Status::ok && !record.report_of(run.backend).own_problem) last_right = &run;
+    if (record.can_answer(run)) last_right = &run;
   }
   if (last_right != nullptr) text += wrap("Result of " + last_right->variant + ':', to_text(last_right->result));
   return text + "Checked: " + verdicts(record) + ".\n";

@@ -211,8 +211,7 @@ void Runner::drop_other_widths(std::size_t index) {
 std::optional<std::string> Runner::restore_a_right_answer() {
   for (std::size_t i = slots_.size(); i-- > 0;) {
     const Slot& slot = slots_[i];
-    if (record_.runs[i].status != Status::ok || slot.selection->own_problem || !slot.selection->device->responds())
-      continue;
+    if (!record_.can_answer(record_.runs[i]) || !slot.selection->device->responds()) continue;
     announce(i);
     try {
       const std::unique_ptr<Workspace> workspace = slot.selection->device->make_workspace(slot.request);

@@ -1,4 +1,5 @@
-// The CUDA simulator, as the harness sees it. It is optional and lives elsewhere, so it attaches itself to a program.
+// The CUDA simulator, as the harness sees it. It is optional, so each program loads its own simulated variants from
+// lib/libPROGRAM-sim.so, and runs without them if that is not there.
 #pragma once
 
 #include "harness/counts.hpp"
@@ -19,14 +20,13 @@ class SimulatedDevice : public Device {
   virtual Diagnosis diagnose() = 0;
 };
 
+// What that library's gpulab_sim_backend() points to.
 struct Simulator {
   Ladder (*ladder)();
   std::unique_ptr<SimulatedDevice> (*open_device)(std::optional<unsigned> index);
 };
 
-void attach_simulator(const Simulator& simulator);
-
-// With none attached, the ladder is empty and opening throws Unavailable.
+// Without the library, the ladder is empty and opening throws Unavailable.
 Ladder sim_ladder();
 std::unique_ptr<Device> open_sim_device(std::optional<unsigned> index);
 

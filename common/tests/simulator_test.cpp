@@ -37,6 +37,19 @@ TEST_P(Simulated, RunsAnySizeWhenAskedForByName) {
             8750);
 }
 
+TEST_P(Simulated, GivesTheAnswerOnlyIfNothingElseDoes) {
+  EXPECT_THAT(run({"--variant", "cpu/right,sim/right", "--no-timing", "--print"}).out,
+              HasSubstr("answer from cpu/right"));
+  EXPECT_THAT(run({"--variant", "sim/right", "--print"}).out, HasSubstr("answer from sim/right"));
+}
+
+TEST_P(Simulated, ProgramCopiedAwayRunsWithoutIt) {
+  const TemporaryFolder folder;
+  const Arguments copied{"sh", "-c", R"(cp "$1" "$0" && shift && exec "$0" "$@")", folder.path("planted")};
+  EXPECT_EQ(run({"--variant", "cpu/right", "--no-timing"}, copied).exit_code, 0);
+  EXPECT_EQ(run({"--backend", "sim"}, copied).exit_code, 3);
+}
+
 TEST_P(Simulated, IsListedWhenAskedFor) {
   EXPECT_THAT(run({"--list", "--backend", "sim"}).out, HasSubstr("sim/right"));
 }

@@ -82,14 +82,11 @@ set_target_properties(gpulab-sim-variant PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${
 set_source_files_properties(compiler/main.cpp compiler/variant_main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # The `sim` back end of the lessons: common/cuda/ once more, against our headers.
-gpulab_compile_for_sim(probes common "${GPULAB_COMMON}" "${GPULAB_COMMON}/cuda/probes.cu")
+gpulab_compile_for_sim(probes gpulab_common "${GPULAB_COMMON}/cuda/probes.cu")
 add_library(gpulab_sim_backend STATIC backend/device.cpp "${GPULAB_COMMON}/cuda/device.cpp"
                                       "${GPULAB_COMMON}/cuda/workspace.cpp" ${probes})
 target_link_libraries(gpulab_sim_backend PUBLIC gpulab_sim_runtime fmt::fmt PRIVATE gpulab_flags)
 set_target_properties(gpulab_sim_backend PROPERTIES POSITION_INDEPENDENT_CODE ON)
-add_library(gpulab_sim_attach OBJECT backend/attach.cpp)
-target_link_libraries(gpulab_sim_attach PRIVATE gpulab_flags)
-target_include_directories(gpulab_sim_attach PRIVATE "${GPULAB_COMMON}")
 
 gpulab_add_tests(gpulab-sim)
 if(GTest_FOUND)

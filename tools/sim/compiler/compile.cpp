@@ -25,7 +25,7 @@ constexpr std::array libraries{
     Library{"cuda_(fp|bf)[0-9]+\\.h", "half precision (cuda_fp16.h and its kin)"},
     Library{"cublas", "cuBLAS"},
     Library{"curand", "cuRAND"},
-    Library{"cu(fft|sparse|solver|dnn|Complex)|npp\\w*\\.h|nccl\\.h|nvrtc\\.h|nvml\\.h|nvToolsExt|nvtx3/",
+    Library{R"(cu(fft|sparse|solver|dnn|Complex)|npp\w*\.h|nccl\.h|nvrtc\.h|nvml\.h|nvToolsExt|nvtx3/)",
             "NVIDIA's libraries"},
     Library{"cuda_pipeline|cuda_awbarrier|cooperative_groups/memcpy_async|cuda/(pipeline|barrier)",
             "asynchronous copies inside kernels"},
@@ -41,12 +41,11 @@ std::vector<std::string> lines_of(const std::string& text) {
 }
 
 void refuse_library(const std::string& header, const std::string& place) {
-  for (const auto& [headers, name] : libraries) {
-    if (!std::regex_search(header, std::regex(headers), std::regex_constants::match_continuous)) continue;
-    Unsupported unsupported(name);
-    unsupported.place = place;
-    throw Unsupported(unsupported);
-  }
+  const char* name = library_of(header);
+  if (name == nullptr) return;
+  Unsupported unsupported(name);
+  unsupported.place = place;
+  throw Unsupported(unsupported);
 }
 
 // Where CUDA is installed in /usr/include, NVIDIA's own headers are found. They need nvcc.
@@ -123,6 +122,13 @@ class Compiler {
 };
 
 }  // namespace
+
+const char* library_of(const std::string& header) {
+  for (const auto& [headers, name] : libraries) {
+    if (std::regex_search(header, std::regex(headers), std::regex_constants::match_continuous)) return name;
+  }
+  return nullptr;
+}
 
 Compiled compile(const Compilation& compilation, const std::string& object, const Scratch& scratch) {
   const Compiler compiler(compilation, scratch);

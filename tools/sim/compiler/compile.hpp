@@ -18,6 +18,9 @@ struct Diagnostics : std::runtime_error {
   std::set<std::string> unknown_names;  // of those that it complains of, the ones that look like CUDA's
 };
 
+// "Thrust" for "thrust/sort.h". Null unless the header is of a library that the simulator lacks.
+const char* library_of(const std::string& header);
+
 struct Compiled {
   Words link_flags;
   std::string warnings;

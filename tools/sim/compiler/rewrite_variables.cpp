@@ -52,7 +52,7 @@ void rewrite_shared(Source& source, const Variables& variables) {
             : assertion("__builtin_constant_p(sizeof(" + type + "))",
                         "the size of a __shared__ array must be a constant. Otherwise declare it extern __shared__, "
                         "and give its bytes as the third value of the launch") +
-                  assertion("!__builtin_constant_p(sizeof(" + type + ")) || sizeof(" + type + ") <= 49152",
+                  assertion(fmt::format("!__builtin_constant_p(sizeof({0})) || sizeof({0}) <= 49152", type),
                             "a kernel can have at most 48 KiB of static shared memory") +
                   reference_to_place(name, type, "shared", "nullptr"));
   }

@@ -134,7 +134,7 @@ std::size_t Source::angle_partner(std::size_t index) const {
   int depth = 0;
   for (std::size_t i = index; i < size() && !is_any(i, {";", "{", "}"}); forwards ? ++i : --i) {
     const auto is_pair = [&](std::size_t first, std::string_view text) {
-      return first < size() && std::string_view(at(first).text.data(), 2) == text;
+      return first < size() && text_.compare(offset_of(at(first)), 2, text) == 0;
     };
     const bool is_operator =
         i != index && (is_pair(i, "<<") || is_pair(i - 1, "<<") || is_pair(i, "<=") || is_pair(i, ">="));
@@ -171,17 +171,17 @@ void Source::erase(std::size_t first, std::size_t end) {
 
 std::string Source::render() const {
   std::string text;
-  const char* copied = text_.data();
+  std::size_t copied = 0;
   for (const auto& [index, edit] : edits_) {
     Token token = at(index);
-    text.append(copied, token.text.data());
-    copied = token.text.data() + token.text.size();
+    text.append(text_, copied, offset_of(token) - copied);
+    copied = offset_of(token) + token.text.size();
     if (!edit.before.empty()) text += edit.before + line_marker(token);
     text += edit.keeps_token ? std::string(token.text) : std::string(edit.after.empty() ? token.text.size() : 0, ' ');
     token.column += static_cast<unsigned>(token.text.size());
     if (!edit.after.empty()) text += edit.after + line_marker(token);
   }
-  return text.append(copied, text_.data() + text_.size());
+  return text.append(text_, copied);
 }
 
 std::string line_marker(const Token& token) {

@@ -14,12 +14,14 @@ namespace {
 
 using namespace gpulab::sim;
 
-// Defines each `Plan name(const Job&, Workspace&)` of the file anew. Empty if it has none.
-std::string skipping_variants(const std::string& file, const std::string& reason) {
+// Defines each `Plan name(const Job&, Workspace&)` of the file anew, to skip itself. A ladder becomes empty.
+std::string stand_in_for(const std::string& file, const std::string& reason) {
   const std::string text = read_file(file);
+  if (text.find("cuda_ladder") != std::string::npos)
+    return "#include \"harness/ladder.hpp\"\ngpulab::Ladder gpulab::cuda_ladder() { return {}; }\n";
   std::smatch space;
   std::regex_search(text, space, std::regex(R"(\nnamespace\s+([\w:]+)\s*\{)"));
-  const std::regex variant(R"(Plan\s+(\w+)\s*\(\s*const\s+Job\s*&[^,]*,\s*Workspace\s*&[^,)]*\))");
+  const std::regex variant(R"(Plan\s+(\w+)\s*\(\s*const\s+Job\s*&[^,]*,\s*[\w:]*Workspace\s*&[^,)]*\))");
   std::string definitions;
   for (std::sregex_iterator found(text.begin(), text.end(), variant); found != std::sregex_iterator(); ++found) {
     definitions += fmt::format("gpulab::Plan {}(const Job&, Workspace&) {{ throw gpulab::Skip(R\"why({})why\"); }}\n",
@@ -30,6 +32,16 @@ std::string skipping_variants(const std::string& file, const std::string& reason
                              : fmt::format("#include \"{}\"\nnamespace {} {{\n{}}}\n", job, space.str(1), definitions);
 }
 
+// Compiling stops at the first library, and one file may have a variant for each of several.
+std::string with_other_libraries(std::string reason, const std::string& text) {
+  const std::regex include("#include <([^>]+)>");
+  for (std::sregex_iterator found(text.begin(), text.end(), include); found != std::sregex_iterator(); ++found) {
+    const char* library = library_of(found->str(1));
+    if (library != nullptr && reason.find(library) == std::string::npos) reason += fmt::format(" or {}", library);
+  }
+  return reason;
+}
+
 // Empty if it compiled.
 std::string reason_to_skip(const Compilation& compilation, const std::string& object, bool is_lenient,
                            const Scratch& scratch) {
@@ -37,7 +49,7 @@ std::string reason_to_skip(const Compilation& compilation, const std::string& ob
     compile(compilation, object, scratch);
     return "";
   } catch (const Unsupported& unsupported) {
-    return unsupported.what();
+    return with_other_libraries(unsupported.what(), read_file(compilation.file));
   } catch (const Diagnostics& diagnostics) {
     if (!diagnostics.unknown_names.empty())
       return fmt::format("the simulator does not support {}, or it is misspelt",
@@ -57,24 +69,17 @@ int main(int argc, char** argv) {
   try {
     const Words words(argv, argv + argc);
     const std::string& object = words.at(2);
-    Compilation compilation{words.at(1),
-                            Words{"-MD", "-MF", object + ".d", "-MQ", object} + Words(words.begin() + 4, words.end()),
-                            "c++20"};
+    const bool is_lenient = words.at(3) == "lenient";
+    const Words flags(words.begin() + 4, words.end());
     const Scratch scratch;
-    const std::string reason = reason_to_skip(compilation, object, words.at(3) == "lenient", scratch);
+    const Words dependency_flags{"-MD", "-MF", object + ".d", "-MQ", object};
+    const std::string reason =
+        reason_to_skip({words[1], flags + dependency_flags, "c++20"}, object, is_lenient, scratch);
     if (reason.empty()) return 0;
 
-    // A ladder that cannot be compiled leaves the program with no simulator.
-    const bool is_ladder = read_file(words[1]).find("cuda_ladder") != std::string::npos;
-    compilation.file = scratch / "skipping.cpp";
-    compilation.preprocessor_flags.erase(compilation.preprocessor_flags.begin(),
-                                         compilation.preprocessor_flags.begin() + 5);
-    write_file(compilation.file,
-               is_ladder
-                   ? fmt::format("#include \"harness/errors.hpp\"\n#include \"harness/ladder.hpp\"\ngpulab::Ladder "
-                                 "gpulab::cuda_ladder() {{ return {{}}; }}\n")
-                   : skipping_variants(words[1], reason));
-    compile(compilation, object, scratch);
+    write_file(scratch / "stand_in.cpp", stand_in_for(words[1], reason));
+    compile({scratch / "stand_in.cpp", flags, "c++20"}, object, scratch);
+    // The build wants this file, and a preprocessor that has failed leaves none.
     if (!std::filesystem::exists(object + ".d"))
       write_file(object + ".d", std::regex_replace(object, std::regex(" "), "\\ ") + ":\n");
     return 0;

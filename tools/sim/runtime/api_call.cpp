@@ -21,7 +21,7 @@ thread_local cudaError_t last_error = cudaSuccess;
 
 cudaError_t look_at_last_error() {
   const auto lock = lock_runtime();
-  Errors& errors = forever<Errors>();
+  auto& errors = forever<Errors>();
   for (const auto& [site, why] : std::exchange(errors.unchecked_launches, {})) report(Kind::refused, site, {why, ""});
   print_findings();
   return errors.has_fault_surfaced ? errors.fault : last_error;
@@ -45,7 +45,7 @@ cudaError_t api_call(const std::function<void(const Work& call)>& body, const ch
   const Work call{.site = host_site(return_address), .name = name};
   cudaError_t error = cudaSuccess;
   try {
-    if (const Errors& errors = forever<Errors>(); errors.has_fault_surfaced) throw Refusal{errors.fault};
+    if (const auto& errors = forever<Errors>(); errors.has_fault_surfaced) throw Refusal{errors.fault};
     body(call);
   } catch (const Refusal& refusal) {
     error = last_error = refusal.error;
@@ -71,7 +71,7 @@ void surface_fault() {
 }
 
 bool earlier_work_failed() {
-  const Errors& errors = forever<Errors>();
+  const auto& errors = forever<Errors>();
   return has_faulted() || errors.was_work_rejected || !errors.unchecked_launches.empty();
 }
 

@@ -55,7 +55,7 @@ bool begin_free(void* object, const void* return_address) {
   }
   const auto lock = lock_runtime();
   const Site* site = current_site(return_address);
-  if (running == nullptr) {
+  if (running == nullptr && region != nullptr) {
     report(Kind::bad_free, site,
            {fmt::format("The host's free or delete is given {}.", region->describe()),
             "cudaFree goes with cudaMalloc and cudaMallocManaged, and cudaFreeHost with cudaMallocHost."});

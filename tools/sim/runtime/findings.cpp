@@ -73,8 +73,9 @@ bool is_peek_at_atomic(const Finding& finding) {
   const auto [read, atomic] =
       std::minmax(finding.site, finding.other, [](auto a, auto b) { return a->action < b->action; });
   return read->action == Action::read && atomic->action == Action::atomic &&
-         std::ranges::any_of(
-             all_sites(), [line = line_of(read)](const Site* site) { return site->is_peek && line_of(site) == line; });
+         std::ranges::any_of(all_sites(), [peek = read](const Site* site) {
+           return site->is_peek && site->array == peek->array && line_of(site) == line_of(peek);
+         });
 }
 
 // With a barrier missing, a read may come before its write, by the luck of the schedule. The race is the mistake.
@@ -107,7 +108,7 @@ std::string indented(const std::string& paragraph) {
 }  // namespace
 
 Finding& count_finding(Kind kind, const Site* site, const Site* other) {
-  Log& log = forever<Log>();
+  auto& log = forever<Log>();
   Finding*& finding = log.by_sites[{kind, site, other}];
   if (finding == nullptr) finding = &log.findings.emplace_back(Finding{kind, site, other});
   ++finding->times;
@@ -119,7 +120,7 @@ bool is_reported(Kind kind, const Site* site, const Site* other) {
 }
 
 std::vector<Finding> take_findings() {
-  Log& log = forever<Log>();
+  auto& log = forever<Log>();
   std::vector<Finding> fresh;
   for (; log.first_not_taken < log.findings.size(); ++log.first_not_taken) {
     const Finding& finding = log.findings[log.first_not_taken];

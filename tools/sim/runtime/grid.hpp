@@ -84,6 +84,7 @@ struct Thread {
   // Its latest fences, and what it has learnt from others' atomics.
   Time block_fence = 0;
   Time device_fence = 0;
+  Time last_store = 0;  // to global memory
   Knowledge* knowledge = nullptr;
 };
 

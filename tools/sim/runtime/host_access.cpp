@@ -42,7 +42,7 @@ void bound_suspects() {
 
 void add_suspect(Suspect suspect) {
   if (std::ranges::count(suspect.is_suspect, true) == 0) return;
-  Suspects& suspects = forever<Suspects>();
+  auto& suspects = forever<Suspects>();
   suspects.push_back(std::move(suspect));
   if (suspects.size() > most_suspects) suspects.pop_front();
   bound_suspects();
@@ -66,7 +66,7 @@ void report_suspect(const Suspect& suspect, std::size_t index, std::size_t bytes
 }
 
 void check_suspects(const std::byte* address, std::size_t bytes, const SiteOf& site) {
-  Suspects& suspects = forever<Suspects>();
+  auto& suspects = forever<Suspects>();
   for (auto suspect = suspects.begin(); suspect != suspects.end(); ++suspect) {
     const auto index = static_cast<std::size_t>(address - suspect->first);
     if (index >= suspect->contents.size() || bytes > suspect->contents.size() - index) continue;

@@ -42,7 +42,7 @@ Result converted(Value value) {
 // Not inlined, or the compiler could move the arithmetic out from between the changes of mode.
 template <class Result, class Compute>
 [[gnu::noinline]] Result compute_now(const Compute& compute) {
-  const volatile Result result = converted<Result>(compute());
+  const volatile auto result = converted<Result>(compute());
   return result;
 }
 
@@ -57,12 +57,12 @@ Result rounded(int mode, const Compute& compute) {
 // For floats, one NaN loses to a number.
 template <class T>
 T least(T a, T b) {
-  return b < a || a != a ? b : a;
-}  // NOLINT(misc-redundant-expression)
+  return b < a || std::isnan(a) ? b : a;
+}
 template <class T>
 T greatest(T a, T b) {
-  return a < b || a != a ? b : a;
-}  // NOLINT(misc-redundant-expression)
+  return a < b || std::isnan(a) ? b : a;
+}
 
 }  // namespace
 

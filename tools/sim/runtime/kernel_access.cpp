@@ -53,10 +53,13 @@ void note_impatience(Thread& thread, Site* site, const void* address, bool is_at
 }
 
 // CUDA treats a volatile access as a relaxed atomic, and flags between blocks are written that way. But in shared
-// memory `volatile` nearly always stands in for a missing barrier, so there it counts only after a fence.
+// memory `volatile` nearly always stands in for a missing barrier, so there it counts only after the thread's own
+// fence.
 Action as_checked(Action action, const Thread& thread, const Region& region) {
-  return action == Action::volatile_write && region.space == Space::shared && thread.block_fence == 0 ? Action::write
-                                                                                                      : action;
+  return action == Action::volatile_write && region.space == Space::shared &&
+                 thread.block_fence <= thread.block->last_barrier
+             ? Action::write
+             : action;
 }
 
 Explanation explain_unwritten(const Thread& thread, const Site* site, const Region& region, std::size_t offset,
@@ -109,6 +112,7 @@ void check_kernel_access(Thread& thread, Site* site, Action action, const void* 
   Region* region = admit(thread, site, action, address, bytes);
   if (region == nullptr) return;
   const auto offset = static_cast<std::size_t>(region->offset_of(address));
+  site->array = region->base;
   const bool is_volatile = action != Action::read && action != Action::write;
   note_impatience(thread, site, address, is_volatile, !writes(action));
   if (region->space != Space::constant) {
@@ -127,6 +131,7 @@ void check_kernel_access(Thread& thread, Site* site, Action action, const void* 
     return;
   }
   region->mark_written(offset, bytes);
+  if (region->space != Space::shared) thread.last_store = now;
   if (action == Action::volatile_write) release_through(address, region->space, thread);
   if (thread.undefined.shuffle != nullptr) watch_store(site, *region, offset, bytes);
 }
@@ -152,7 +157,8 @@ void check_kernel_atomic(Thread& thread, Site* site, Region& region, AtomicOp op
   note_impatience(thread, site, address, true, !changes);
 
   if (op != AtomicOp::store) acquire_through(address, region.space, thread);
-  if (scope == Scope::block) check_block_scope(thread, site, region, offset, bytes);
+  site->has_block_scope = scope == Scope::block;
+  check_block_scope(thread, site, region, offset, bytes);
   check_for_races(thread, site, only_reads ? Action::atomic_read : Action::atomic, region, offset, bytes);
   if (only_reads) return;
   region.mark_written(offset, bytes);

@@ -29,7 +29,7 @@ struct Kernels {
 };
 
 // A stack, since working out one launch's arguments may launch another kernel.
-thread_local std::array<Configuration, 8> configurations;
+thread_local std::array<Configuration, 4> configurations;
 thread_local std::size_t configuration_count = 0;
 
 const Site* locked_site(const void* return_address) {

@@ -56,7 +56,7 @@ std::vector<std::span<const std::byte>> find_constant_data() {
 }  // namespace
 
 Region* allocate(Space space, std::size_t bytes, int device, const Work& by) {
-  Memory& memory = forever<Memory>();
+  auto& memory = forever<Memory>();
   const int account = space == Space::pinned ? -1 : device;
   if (bytes > model::memory_bytes - memory.bytes_by_device[account]) return nullptr;
   void* mapping =
@@ -73,7 +73,7 @@ Region* allocate(Space space, std::size_t bytes, int device, const Work& by) {
 }
 
 void release(Region& region, const Site* site) {
-  Memory& memory = forever<Memory>();
+  auto& memory = forever<Memory>();
   region.freed_at = site;
   region.shadow = Shadow(0);
   madvise(region.base - margin, with_margins(region.size), MADV_DONTNEED);

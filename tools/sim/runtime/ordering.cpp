@@ -36,9 +36,11 @@ void release(const void* address, std::uint64_t audience, const Thread& thread, 
 void share_fences(std::span<Thread> threads, unsigned lanes, Time last_time, Time time) {
   const auto takes_part = [&](const Thread& thread) { return (lanes >> thread.lane & 1) != 0; };
   for (const auto last_fence : {&Thread::block_fence, &Thread::device_fence}) {
-    if (std::ranges::none_of(
-            threads, [&](const Thread& thread) { return takes_part(thread) && thread.*last_fence > last_time; }))
-      continue;
+    const auto has_fenced = [&](const Thread& thread) { return takes_part(thread) && thread.*last_fence > last_time; };
+    const auto has_fenced_too_soon = [&](const Thread& thread) {
+      return has_fenced(thread) && thread.last_store >= thread.*last_fence;
+    };
+    if (std::ranges::none_of(threads, has_fenced) || std::ranges::any_of(threads, has_fenced_too_soon)) continue;
     for (Thread& thread : threads) {
       if (takes_part(thread)) thread.*last_fence = time;
     }

@@ -65,7 +65,7 @@ int print_in_kernel(const char* format, std::va_list arguments, const void* retu
   });
   grid->steps += steps_per_printf;
 
-  DeviceOutput& output = forever<DeviceOutput>();
+  auto& output = forever<DeviceOutput>();
   if (output.text.empty()) output.first_site = site;
   char* line = nullptr;
   if (const int length = vasprintf(&line, format, arguments); length >= 0) {
@@ -85,7 +85,7 @@ void flush_device_output() {
 void drop_device_output() { forever<DeviceOutput>().text.clear(); }
 
 void report_lost_output() {
-  const DeviceOutput& output = forever<DeviceOutput>();
+  const auto& output = forever<DeviceOutput>();
   if (output.text.empty() || has_faulted()) return;
   report(Kind::not_waited_for, output.first_site,
          {"A kernel prints here, but the program ends without waiting for it, so nothing appears.",

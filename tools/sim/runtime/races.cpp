@@ -150,7 +150,9 @@ void check_for_races(Thread& thread, const Site* site, Action action, Region& re
 }
 
 void check_block_scope(const Thread& thread, const Site* site, Region& region, std::size_t offset, std::size_t bytes) {
+  if ((region.shadow.witnesses() & 1U << last_atomic) == 0) return;
   const Access& rival = region.shadow.at(last_atomic, region.shadow.cell_at(offset));
+  if (rival.time == 0 || (!site->has_block_scope && !rival.site()->has_block_scope)) return;
   if (distance_of(rival, thread) < Distance::launch || !is_unordered(rival, region.base + offset, thread, site)) return;
   report(Kind::race, site, rival.site(), [&]() -> Explanation {
     return {fmt::format(

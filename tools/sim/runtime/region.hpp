@@ -36,7 +36,10 @@ class Region {
       : space(memory_space), base(first), size(bytes), shadow(bytes) {}
 
   // Negative before the start.
-  std::ptrdiff_t offset_of(const void* address) const { return static_cast<const std::byte*>(address) - base; }
+  std::ptrdiff_t offset_of(const void* address) const {
+    return static_cast<std::ptrdiff_t>(reinterpret_cast<std::uintptr_t>(address) -
+                                       reinterpret_cast<std::uintptr_t>(base));
+  }
   bool holds(const void* address, std::size_t bytes) const {
     const auto offset = static_cast<std::size_t>(offset_of(address));
     return offset <= size && bytes <= size - offset;

@@ -102,7 +102,7 @@ void start(Block& block, std::uint64_t id) {
   block.knowledge = nullptr;
   block.threads.resize(size);
   block.warps.assign((size + model::warp_size - 1) / model::warp_size, {});
-  WarpTrace& traces = forever<WarpTrace>();
+  auto& traces = forever<WarpTrace>();
   uint3 index{};
   for (unsigned rank = 0; rank < size; ++rank) {
     Thread& thread = block.threads[rank] = Thread();
@@ -159,7 +159,8 @@ void run_blocks(std::deque<std::unique_ptr<Block>>& waiting) {
                       name_of(thread), grid->patience),
           "check the loop's condition: does its variable move, and can an unsigned one go below 0? If it waits for a "
           "flag, "
-          "someone must set it, from a block that has room to start. If the kernel is only very long, raise "
+          "someone must set it, from a block that has room to start; here the host cannot. If the kernel is only very "
+          "long, raise "
           "--max-steps."});
   drop_device_output();
   fault(cudaErrorLaunchTimeout);

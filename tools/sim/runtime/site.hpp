@@ -28,6 +28,8 @@ struct Site {
   std::uint32_t depth;
   Action action = Action::none;
   std::size_t bytes = 0;
+  const void* array = nullptr;  // the start of the one that it touched last
+  bool has_block_scope = false;
   bool is_peek = false;  // a plain read that only prepares an atomic on the same word
   Counts counts{};
 };

@@ -14,6 +14,7 @@
 #include <filesystem>
 #include <map>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "forever.hpp"
@@ -55,7 +56,9 @@ class LineReader {
  private:
   std::string read_line() {
     std::array<char, 8192> line{};
-    return std::fgets(line.data(), line.size(), socket_) == nullptr ? "" : line.data();
+    if (socket_ != nullptr && std::fgets(line.data(), line.size(), socket_) == nullptr)
+      std::fclose(std::exchange(socket_, nullptr));
+    return line.data();
   }
 
   std::FILE* socket_ = nullptr;

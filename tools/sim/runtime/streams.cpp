@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 #include <map>
 
 #include "devices.hpp"
@@ -69,7 +70,8 @@ void create_stream(cudaStream_t* handle, unsigned flags) {
 }
 
 void create_event(cudaEvent_t* handle, unsigned flags) {
-  *handle = new CUevent_st{.can_time = (flags & cudaEventDisableTiming) == 0};
+  *handle =
+      &forever<std::deque<CUevent_st>>().emplace_back(CUevent_st{.can_time = (flags & cudaEventDisableTiming) == 0});
   forever<Streams>().events[*handle] = true;
 }
 
@@ -199,10 +201,11 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return api_call([&](const Work& call) {
-    require(!stream_of(stream, call).is_default, cudaErrorInvalidResourceHandle,
+    require(&stream_of(stream, call) == stream, cudaErrorInvalidResourceHandle,
             "the default stream cannot be destroyed");
     forever<Streams>().streams[stream] = false;
     std::erase(forever<Streams>().all, stream);
+    stream->queued = {};
   });
 }
 

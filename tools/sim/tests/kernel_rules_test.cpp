@@ -64,6 +64,16 @@ TEST(Races, WhatIsWrittenAfterTheFenceIsNotHandedOver) {
   expect_findings(simulate_kernel("3, 1", last_block("__threadfence(); data[1 + blockIdx.x] = 2;")), {"4 race"});
 }
 
+TEST(Races, ABarrierPassesOnAFenceOnlyIfThatCameAfterTheWrite) {
+  const auto then_signal = [](const std::string& code) {
+    return simulate_kernel("2, 32",
+                           code + " __syncthreads();\nif (t == 0 && atomicAdd(data, 1) == 1) data[1] = data[40];");
+  };
+  const std::string write = "data[32 + 32 * blockIdx.x + t] = 1;";
+  expect_clean(then_signal(write + "__threadfence();"));
+  expect_findings(then_signal("__threadfence();" + write), {"2 race"});
+}
+
 TEST(Races, AHandOverPassesAlongAChainOfBlocksThatWaitForLaterOnes) {
   expect_clean(simulate_kernel("40, 32", R"(
     const int b = blockIdx.x;
@@ -79,6 +89,8 @@ TEST(Races, AHandOverPassesAlongAChainOfBlocksThatWaitForLaterOnes) {
 TEST(Races, AnAtomicOfBlockScopeRacesWithOtherBlocks) {
   expect_clean(simulate_kernel("2, 64", "atomicAdd_block(data + blockIdx.x, 1);"));
   expect_findings(simulate_kernel("2, 64", "\natomicAdd_block(data, 1);"), {"2 race"});
+  expect_findings(simulate_kernel("2, 1", "\nblockIdx.x == 0 ? atomicAdd_block(data, 1) : atomicAdd(data, 1);"),
+                  {"2 race"});
 }
 
 TEST(Barriers, AReturnExcusesAThreadAndGoingRoundDoesNot) {

@@ -149,11 +149,11 @@ namespace gpulab::sim {
 
 template <class T>
 void** untyped(T** array) {
-  return (void**)array;
+  return static_cast<void**>(static_cast<void*>(const_cast<std::remove_cv_t<T>**>(array)));
 }
 template <class T>
 const void* symbol(const T& variable) {
-  return (const void*)&variable;
+  return const_cast<const void*>(static_cast<const volatile void*>(&variable));
 }
 
 }  // namespace gpulab::sim

@@ -65,7 +65,8 @@ void call(void (*kernel)(Parameters...), void** arguments, std::index_sequence<i
 template <class... Parameters>
 const void* address_of(void (*kernel)(Parameters...)) {
   remember(reinterpret_cast<const void*>(kernel), [](const void* untyped, void** arguments) {
-    call((void (*)(Parameters...))untyped, arguments, std::index_sequence_for<Parameters...>());
+    call(reinterpret_cast<void (*)(Parameters...)>(const_cast<void*>(untyped)), arguments,
+         std::index_sequence_for<Parameters...>());
   });
   return reinterpret_cast<const void*>(kernel);
 }
