@@ -46,8 +46,9 @@ Diagnosis diagnose_or_throw(SimulatedDevice& device) {
 Ladder sim_ladder() { return loaded().simulator == nullptr ? Ladder{} : loaded().simulator->ladder(); }
 
 std::unique_ptr<Device> open_sim_device(std::optional<unsigned> index) {
-  if (sim_ladder().empty()) throw Unavailable(loaded().why_not);
-  return loaded().simulator->open_device(index);
+  const auto& [simulator, why_not] = loaded();
+  if (simulator == nullptr || simulator->ladder().empty()) throw Unavailable(why_not);
+  return simulator->open_device(index);
 }
 
 std::string why_no_simulator() { return why_no_sim; }

@@ -74,7 +74,7 @@ class Source {
     bool keeps_token = true;
   };
 
-  std::size_t offset_of(const Token& token) const { return static_cast<std::size_t>(&token.text[0] - text_.data()); }
+  std::size_t offset_of(const Token& token) const { return static_cast<std::size_t>(token.text.data() - text_.data()); }
   void scan();
   void pair_brackets();
 

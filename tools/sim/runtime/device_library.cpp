@@ -49,13 +49,14 @@ void* allocate_in_kernel(std::size_t bytes, const char* name, const void* return
 // True if it is the C library's to free.
 bool begin_free(void* object, const void* return_address) {
   Region* region = region_near(object);
-  if (region == nullptr && (running == nullptr || object == nullptr)) {
+  const bool on_host = running == nullptr;
+  if (region == nullptr && (on_host || object == nullptr)) {
     forget_heap_object(object);
     return true;
   }
   const auto lock = lock_runtime();
   const Site* site = current_site(return_address);
-  if (running == nullptr && region != nullptr) {
+  if (on_host) {
     report(Kind::bad_free, site,
            {fmt::format("The host's free or delete is given {}.", region->describe()),
             "cudaFree goes with cudaMalloc and cudaMallocManaged, and cudaFreeHost with cudaMallocHost."});

@@ -97,7 +97,8 @@ void wait_in_capture(Stream& stream, const CUevent_st& event) {
 }
 
 // While it runs, it may touch what its stream has finished with, although the rest of the host may not.
-void queue_on_host(Stream& stream, const Work& call, const std::function<void()>& function) {
+template <class Function>
+void queue_on_host(Stream& stream, const Work& call, Function function) {
   queue(stream, call, [function](const Work&, const Clock& finished) {
     const Clock before = std::exchange(host_clock(), finished);
     flush_device_output();

@@ -54,6 +54,7 @@ T atomic(AtomicOp op, Scope scope, T* address, T value, T expected = T());
   GPULAB_SIM_SCOPED_CAS(atomicCAS_block, block, T)
 // NOLINTEND(bugprone-macro-parentheses)
 
+// NOLINTBEGIN(readability-identifier-naming): CUDA's names, which no pattern can excuse in a macro
 GPULAB_SIM_INTEGER_ATOMIC(atomicAdd, add)
 GPULAB_SIM_INTEGER_ATOMIC(atomicExch, exchange)
 GPULAB_SIM_INTEGER_ATOMIC(atomicMin, min)
@@ -77,6 +78,7 @@ GPULAB_SIM_CAS(int)
 GPULAB_SIM_CAS(unsigned)
 GPULAB_SIM_CAS(unsigned long long)
 GPULAB_SIM_CAS(unsigned short)
+// NOLINTEND(readability-identifier-naming)
 
 // Each component is atomic by itself.
 inline float2 atomicAdd(float2* address, float2 value) {
@@ -104,6 +106,7 @@ inline float4 atomicAdd(float4* address, float4 value) {
   void name(T* address, Value value) { \
     *address = value;                  \
   }
+// NOLINTBEGIN(readability-identifier-naming)
 GPULAB_SIM_LOAD(__ldg)
 GPULAB_SIM_LOAD(__ldca)
 GPULAB_SIM_LOAD(__ldcg)
@@ -114,5 +117,6 @@ GPULAB_SIM_STORE(__stwb)
 GPULAB_SIM_STORE(__stcg)
 GPULAB_SIM_STORE(__stcs)
 GPULAB_SIM_STORE(__stwt)
+// NOLINTEND(readability-identifier-naming)
 #undef GPULAB_SIM_LOAD
 #undef GPULAB_SIM_STORE

@@ -149,7 +149,7 @@ namespace gpulab::sim {
 
 template <class T>
 void** untyped(T** array) {
-  return static_cast<void**>(static_cast<void*>(const_cast<std::remove_cv_t<T>**>(array)));
+  return reinterpret_cast<void**>(const_cast<std::remove_cv_t<T>**>(array));
 }
 template <class T>
 const void* symbol(const T& variable) {

@@ -79,6 +79,7 @@ inline unsigned vote(WarpOp op, unsigned mask, std::uint64_t value) {
 inline void __syncwarp(unsigned mask = 0xFFFFFFFF) { gpulab::sim::meet_warp(gpulab::sim::WarpOp::sync, mask); }
 inline unsigned __activemask() { return gpulab::sim::vote(gpulab::sim::WarpOp::converge, 0, 0); }
 
+// NOLINTBEGIN(readability-identifier-naming): CUDA's names, which no pattern can excuse in a macro
 #define GPULAB_SIM_SHUFFLE(name, op)                                                          \
   template <class T>                                                                          \
   gpulab::sim::Promoted<T> name(unsigned mask, T value, int argument, int width = warpSize) { \
@@ -109,6 +110,7 @@ GPULAB_SIM_VOTE(unsigned, __reduce_and_sync, bit_and, unsigned)
 GPULAB_SIM_VOTE(unsigned, __reduce_or_sync, bit_or, unsigned)
 GPULAB_SIM_VOTE(unsigned, __reduce_xor_sync, bit_xor, unsigned)
 #undef GPULAB_SIM_VOTE
+// NOLINTEND(readability-identifier-naming)
 
 template <class T>
 unsigned __match_any_sync(unsigned mask, T value) {
