@@ -63,6 +63,15 @@ std::string reason_to_skip(const Compilation& compilation, const std::string& ob
   return "its file does not compile for the simulator; the build shows why";
 }
 
+// A preprocessor that has failed leaves no list of the headers that it read. Any beside the file may be the cause.
+std::string depend_on_folder(const std::string& object, const std::filesystem::path& file) {
+  const auto escaped = [](const std::string& path) { return std::regex_replace(path, std::regex("[ #]"), "\\$&"); };
+  std::string rule = escaped(object) + ":";
+  for (const auto& neighbour : std::filesystem::directory_iterator(std::filesystem::absolute(file).parent_path()))
+    rule += " " + escaped(neighbour.path());
+  return rule + "\n";
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -79,9 +88,7 @@ int main(int argc, char** argv) {
 
     write_file(scratch / "stand_in.cpp", stand_in_for(words[1], reason));
     compile({scratch / "stand_in.cpp", flags, "c++20"}, object, scratch);
-    // The build wants this file, and a preprocessor that has failed leaves none.
-    if (!std::filesystem::exists(object + ".d"))
-      write_file(object + ".d", std::regex_replace(object, std::regex(" "), "\\ ") + ":\n");
+    if (!std::filesystem::exists(object + ".d")) write_file(object + ".d", depend_on_folder(object, words[1]));
     return 0;
   } catch (const std::exception& error) {
     fmt::print(stderr, "{}\n", error.what());

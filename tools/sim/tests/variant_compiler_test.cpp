@@ -7,6 +7,7 @@ namespace {
 struct Compiled {
   Outcome outcome;
   std::string object;
+  std::string dependencies;
 };
 
 Compiled compile_variant(const std::string& body, const std::string& mode) {
@@ -20,12 +21,20 @@ Compiled compile_variant(const std::string& body, const std::string& mode) {
   // The shell drops the program under test, which is gpulab-sim.
   const Outcome outcome =
       run({GPULAB_VARIANT_COMPILER, file, folder.path("step.o"), mode}, {"sh", "-c", R"(exec "$@")"});
-  return {outcome, outcome.exit_code == 0 ? folder.read("step.o") : ""};
+  if (outcome.exit_code != 0) return {outcome, "", ""};
+  return {outcome, folder.read("step.o"), folder.read("step.o.d")};
 }
 
 TEST(VariantCompiler, AnUnknownCallMakesTheVariantSkipItself) {
   EXPECT_THAT(compile_variant("cudaGraphConditionalHandleCreate();", "strict").object,
               HasSubstr("does not support cudaGraphConditionalHandleCreate"));
+}
+
+// With no dependencies, the build would compile it anew on every run.
+TEST(VariantCompiler, AFileThatNeedsALibraryDependsOnItsHeaders) {
+  const Compiled compiled = compile_variant("\n#include <thrust/reduce.h>\n", "strict");
+  EXPECT_THAT(compiled.object, HasSubstr("does not support Thrust"));
+  EXPECT_THAT(compiled.dependencies, HasSubstr("job.hpp"));
 }
 
 TEST(VariantCompiler, ATypoStopsTheBuildOnlyWhereNvccWillNot) {
