@@ -25,8 +25,7 @@ constexpr std::array libraries{
     Library{"cuda_(fp|bf)[0-9]+\\.h", "half precision (cuda_fp16.h and its kin)"},
     Library{"cublas", "cuBLAS"},
     Library{"curand", "cuRAND"},
-    Library{R"(cu(fft|sparse|solver|dnn|Complex)|npp\w*\.h|nccl\.h|nvrtc\.h|nvml\.h|nvToolsExt|nvtx3/)",
-            "NVIDIA's libraries"},
+    Library{R"(cu(fft|sparse|solver|dnn)|npp\w*\.h|nccl\.h|nvrtc\.h|nvml\.h|nvToolsExt|nvtx3/)", "NVIDIA's libraries"},
     Library{"cuda_pipeline|cuda_awbarrier|cooperative_groups/memcpy_async|cuda/(pipeline|barrier)",
             "asynchronous copies inside kernels"},
     Library{"cuda/(std/|ptx|semaphore|latch|functional|annotated)", "libcu++, apart from <cuda/atomic>"},
@@ -76,7 +75,8 @@ void refuse_missing_libraries(const std::string& diagnostics) {
 std::string in_users_terms(const std::string& diagnostics) {
   constexpr std::size_t longest_line = 1000;
   const std::regex own(fmt::format("(.+:[0-9]+):[0-9]+: error: static.assert.*{}([^\"]*)\"?", own_assertion));
-  const std::regex lambda("In (lambda function|member function .*<lambda)");
+  const std::regex lambda(
+      "In (lambda function|member function .*<lambda|function .*,$)|^ +inlined from |sim::run_thread");
   const std::regex renamed("_gpulab_(type|initial)");
   std::string text;
   for (const std::string& whole : lines_of(diagnostics)) {

@@ -36,6 +36,8 @@ const char* cure_for_index(const Region& region, std::ptrdiff_t offset) {
     return "index a shared array by threadIdx and not by the global index, and make it as large as the block, with any "
            "halo.";
   if (region.is_variable()) return "keep the index below the array's length, or make the array longer.";
+  if (std::string_view(region.allocated.name) == "cudaMallocPitch")
+    return "the pitch is in bytes, so a row starts at (char*)array + row * pitch. Guard both the row and the column.";
   return "guard the access with `if (i < n)`, since the last block has threads to spare. If it is guarded, check the "
          "index, and that the allocation's size is in bytes: n * sizeof one element.";
 }

@@ -1,6 +1,7 @@
 // The parts of the C library that kernels have too, apart from printf. The linker sends calls here first (--wrap).
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "api_call.hpp"
@@ -32,7 +33,24 @@ void check_range(const void* address, std::size_t bytes, Action action, const vo
 void* move_bytes(void* to, const void* from, std::size_t bytes, const void* return_address) {
   check_range(from, bytes, Action::read, return_address);
   check_range(to, bytes, Action::write, return_address);
+  if (running == nullptr && is_watched_on_host(from)) carry_suspicion(to, from, bytes);
   return std::memmove(to, from, bytes);
+}
+
+// std::equal, and == on vectors of integers, come here too. The answer rests on the first byte that differs.
+int compare_bytes(const void* one, const void* other, std::size_t bytes, const void* return_address) {
+  if (running == nullptr && (is_watched_on_host(one) || is_watched_on_host(other))) {
+    check_range(one, bytes, Action::read, return_address);
+    check_range(other, bytes, Action::read, return_address);
+  }
+  const int order = std::memcmp(one, other, bytes);
+  if (order == 0 || running != nullptr) return order;
+  const auto* first = static_cast<const std::byte*>(one);
+  const auto [in_one, in_other] = std::mismatch(first, first + bytes, static_cast<const std::byte*>(other));
+  for (const std::byte* decider : {in_one, in_other}) {
+    if (is_watched_on_host(decider)) check_host_access(decider, 1, Action::read, return_address);
+  }
+  return order;
 }
 
 void* set_bytes(void* to, int value, std::size_t bytes, const void* return_address) {
@@ -50,10 +68,7 @@ void* allocate_in_kernel(std::size_t bytes, const char* name, const void* return
 bool begin_free(void* object, const void* return_address) {
   Region* region = region_near(object);
   const bool on_host = running == nullptr;
-  if (region == nullptr && (on_host || object == nullptr)) {
-    forget_heap_object(object);
-    return true;
-  }
+  if (region == nullptr && (on_host || object == nullptr)) return !retire_heap_object(object, return_address);
   const auto lock = lock_runtime();
   const Site* site = current_site(return_address);
   if (on_host) {
@@ -93,6 +108,9 @@ void __wrap___assert_fail(const char* condition, const char* file, unsigned line
 
 clock_t __wrap_clock() { return running != nullptr ? static_cast<clock_t>(clock64()) : clock(); }
 
+int __wrap_memcmp(const void* one, const void* other, std::size_t bytes) {
+  return compare_bytes(one, other, bytes, __builtin_return_address(0));
+}
 void* __wrap_memcpy(void* to, const void* from, std::size_t bytes) {
   return move_bytes(to, from, bytes, __builtin_return_address(0));
 }

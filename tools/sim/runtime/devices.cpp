@@ -48,6 +48,11 @@ cudaDeviceProp properties_of(int device) {
   made.memoryBusWidth = 5120;
   made.clockRate = 1'980'000;
   made.memoryClockRate = 2'619'000;
+  made.maxTexture1D = made.maxTexture2D[0] = 131072;
+  made.maxTexture2D[1] = 65536;
+  made.maxTexture3D[0] = made.maxTexture3D[1] = made.maxTexture3D[2] = 16384;
+  made.maxTexture1DLayered[0] = made.maxTexture2DLayered[0] = made.maxTexture2DLayered[1] = 32768;
+  made.maxTexture1DLayered[1] = made.maxTexture2DLayered[2] = 2048;
   made.asyncEngineCount = 3;
   made.canMapHostMemory = made.concurrentKernels = made.unifiedAddressing = made.managedMemory =
       made.concurrentManagedAccess = 1;

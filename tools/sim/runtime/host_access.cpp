@@ -23,7 +23,8 @@ struct Suspect {
   Kind kind;
   const Site* copy;
   std::string source;
-  std::size_t offset;  // of `first`, in the source
+  std::size_t offset;         // of `first`, in the source
+  std::size_t element_bytes;  // as kernels used the source
 };
 
 using Suspects = std::deque<Suspect>;
@@ -31,6 +32,10 @@ using Suspects = std::deque<Suspect>;
 constexpr std::size_t most_suspects = 16;
 
 using SiteOf = std::function<const Site*()>;
+
+bool lies_within(const Suspect& suspect, const std::byte* first, std::size_t bytes) {
+  return first <= suspect.first && suspect.first + suspect.contents.size() <= first + bytes;
+}
 
 void bound_suspects() {
   suspected = {UINTPTR_MAX, 0};
@@ -49,12 +54,14 @@ void add_suspect(Suspect suspect) {
 }
 
 void report_suspect(const Suspect& suspect, std::size_t index, std::size_t bytes, const Site* site) {
-  const std::size_t element = (suspect.offset + index) / bytes;
+  // One byte is most often where memcmp stopped, in the middle of an element.
+  const std::size_t element =
+      (suspect.offset + index) / (bytes > 1 ? bytes : std::max<std::size_t>(suspect.element_bytes, 1));
   if (suspect.kind == Kind::bad_copy) {
     report(Kind::bad_copy, suspect.copy,
            {fmt::format("This copy brings back only the first {} of {}, but at {} the host goes on to read element {}.",
                         suspect.offset, suspect.source, place_of(site), element),
-            "its size is in bytes: the number of elements times sizeof one."});
+            "copy all that the host reads. The size is in bytes: the number of elements times sizeof one."});
   } else {
     report(Kind::unwritten_read, site,
            {fmt::format("The host reads what the copy at {} brought back from element {} of {}. Nothing on the device "
@@ -166,8 +173,14 @@ void suspect_unwritten_bytes(const std::byte* on_host, const Region& source, std
   if (std::memchr(written, 0, bytes) == nullptr) return;
   std::vector<bool> is_suspect(bytes);
   for (std::size_t i = 0; i < bytes; ++i) is_suspect[i] = source.is_unwritten(offset + i, 1);
-  add_suspect(
-      {on_host, {on_host, on_host + bytes}, is_suspect, Kind::unwritten_read, copy.site, source.describe(), offset});
+  add_suspect({on_host,
+               {on_host, on_host + bytes},
+               is_suspect,
+               Kind::unwritten_read,
+               copy.site,
+               source.describe(),
+               offset,
+               source.element_bytes});
 }
 
 void suspect_short_copy(const std::byte* on_host, const Region& source, std::size_t bytes, const Work& copy) {
@@ -182,14 +195,32 @@ void suspect_short_copy(const std::byte* on_host, const Region& source, std::siz
     if (i < bytes || source.is_unwritten(i, step) || std::memcmp(on_host + i, source.base + i, step) == 0) continue;
     std::fill_n(is_stale.begin() + static_cast<std::ptrdiff_t>(i - bytes), step, true);
   }
-  add_suspect({rest.data(), {rest.begin(), rest.end()}, is_stale, Kind::bad_copy, copy.site, source.describe(), bytes});
+  add_suspect({rest.data(),
+               {rest.begin(), rest.end()},
+               is_stale,
+               Kind::bad_copy,
+               copy.site,
+               source.describe(),
+               bytes,
+               source.element_bytes});
+}
+
+void carry_suspicion(const void* to, const void* from, std::size_t bytes) {
+  const auto lock = lock_runtime();
+  const auto* begin = static_cast<const std::byte*>(from);
+  std::vector<Suspect> carried;
+  std::ranges::copy_if(forever<Suspects>(), std::back_inserter(carried),
+                       [&](const Suspect& suspect) { return lies_within(suspect, begin, bytes); });
+  for (Suspect& suspect : carried) {
+    suspect.first = static_cast<const std::byte*>(to) + (suspect.first - begin);
+    add_suspect(std::move(suspect));
+  }
 }
 
 void forget_host_memory(const void* first, std::size_t bytes) {
   const auto* begin = static_cast<const std::byte*>(first);
-  const auto count = std::erase_if(forever<Suspects>(), [&](const Suspect& suspect) {
-    return begin <= suspect.first && suspect.first + suspect.contents.size() <= begin + bytes;
-  });
+  const auto count =
+      std::erase_if(forever<Suspects>(), [&](const Suspect& suspect) { return lies_within(suspect, begin, bytes); });
   if (count > 0) bound_suspects();
   for (Suspect& suspect : forever<Suspects>()) {
     const std::ptrdiff_t from = std::max<std::ptrdiff_t>(begin - suspect.first, 0);

@@ -31,6 +31,8 @@ void suspect_unwritten_bytes(const std::byte* on_host, const Region& source, std
                              const Work& copy);
 // So is copying only the start of a result, and then reading all of it.
 void suspect_short_copy(const std::byte* on_host, const Region& source, std::size_t bytes, const Work& copy);
+// A copy on the host, as of one vector to another, is as suspect as what it was made from.
+void carry_suspicion(const void* to, const void* from, std::size_t bytes);
 // These bytes have been written anew, or freed.
 void forget_host_memory(const void* first, std::size_t bytes);
 

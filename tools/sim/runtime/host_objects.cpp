@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <cstring>
+#include <deque>
 
 #include "api_call.hpp"
 #include "forever.hpp"
@@ -15,7 +18,17 @@ namespace {
 
 constexpr std::size_t guard_bytes = 32;
 
+constexpr std::size_t most_retired = 64;
+constexpr std::size_t most_retired_bytes = 64 << 20;
+
+struct Retired {
+  std::span<std::byte> bytes;
+  const Site* freed_at;
+};
+
 struct Objects {
+  std::deque<Retired> retired;
+  std::size_t retired_bytes = 0;
   std::map<const std::byte*, std::size_t> heap;
   std::vector<std::span<const std::byte>> extents;
 };
@@ -54,6 +67,36 @@ void forget_heap_object(const void* first) {
   const auto lock = lock_runtime();
   if (const auto object = forever<Objects>().heap.extract(static_cast<const std::byte*>(first)))
     forget_host_memory(first, object.mapped());
+}
+
+bool retire_heap_object(void* first, const void* return_address) {
+  const auto lock = lock_runtime();
+  if (const Site* freed_at = where_host_freed(first)) {
+    report(Kind::bad_free, host_site(return_address),
+           {fmt::format("The host frees an array of its own that it freed already at {}.", place_of(freed_at)),
+            "free each allocation once."});
+    print_findings();
+    return true;
+  }
+  auto& objects = forever<Objects>();
+  const bool is_known = objects.heap.contains(static_cast<const std::byte*>(first));
+  forget_heap_object(first);
+  if (!is_known) return false;
+  objects.retired.push_back({{static_cast<std::byte*>(first), malloc_usable_size(first)}, host_site(return_address)});
+  objects.retired_bytes += objects.retired.back().bytes.size();
+  while (objects.retired.size() > most_retired || objects.retired_bytes > most_retired_bytes) {
+    objects.retired_bytes -= objects.retired.front().bytes.size();
+    std::free(objects.retired.front().bytes.data());  // new takes its memory from malloc too
+    objects.retired.pop_front();
+  }
+  return true;
+}
+
+const Site* where_host_freed(const void* address) {
+  for (const auto& [bytes, freed_at] : forever<Objects>().retired) {
+    if (address >= bytes.data() && address < bytes.data() + bytes.size()) return freed_at;
+  }
+  return nullptr;
 }
 
 void check_heap_guard(const void* address, std::size_t bytes, Action action, const void* return_address) {

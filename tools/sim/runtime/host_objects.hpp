@@ -17,6 +17,11 @@ std::size_t with_heap_guard(std::size_t bytes);
 // For a new object, which may be null. Returns it.
 void* guard_heap_object(void* first, std::size_t bytes);
 void forget_heap_object(const void* first);
+// For free and delete. True if it takes the object over: the last few are kept from reuse, so that a copy from or to
+// one can be told.
+bool retire_heap_object(void* first, const void* return_address);
+// Null unless the address is in one of those.
+const Site* where_host_freed(const void* address);
 // Ends the program if the access starts in an object or its guard, and ends past that object.
 void check_heap_guard(const void* address, std::size_t bytes, Action action, const void* return_address);
 

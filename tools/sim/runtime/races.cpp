@@ -13,7 +13,7 @@ namespace gpulab::sim {
 namespace {
 
 // `earlier` is the access that came first in this run.
-std::string cure_for(Distance distance, Space space, const Site* later, const Site* earlier) {
+std::string cure_by_ordering(Distance distance, Space space, const Site* later, const Site* earlier) {
   if (distance == Distance::stream)
     return "put both in one stream, or order them with cudaEventRecord and cudaStreamWaitEvent.";
   const auto [read, write] =
@@ -27,13 +27,11 @@ std::string cure_for(Distance distance, Space space, const Site* later, const Si
     return "give each thread its own element, or let only one thread write this one.";
   if (distance == Distance::launch && !is_one_line) {
     return "no barrier joins different blocks, so do the second part in a second launch. If an atomic hands the data "
-           "over, "
-           "as in a lock or a last-block test, put __threadfence() between the write and that atomic.";
+           "over, as in a lock or a last-block test, put __threadfence() between the write and that atomic.";
   }
   if (is_one_line && space != Space::shared) {
     return "if the threads all update this element, use an atomic such as atomicAdd; under a lock, call "
-           "__threadfence() before "
-           "unlocking. If each computes its own from its neighbours', write to a second array.";
+           "__threadfence() before unlocking. If each computes its own from its neighbours', write to a second array.";
   }
   const std::string barrier =
       is_one_line ? "if the threads all update this element, use an atomic. Otherwise put __syncthreads() between the "
@@ -43,6 +41,18 @@ std::string cure_for(Distance distance, Space space, const Site* later, const Si
   return barrier + (distance == Distance::warp
                         ? " Even the lanes of one warp need not run in step; __syncwarp() orders those."
                         : "");
+}
+
+std::string cure_for(Distance distance, Space space, const Site* later, const Site* earlier) {
+  std::string cure = cure_by_ordering(distance, space, later, earlier);
+  if (space == Space::shared || distance == Distance::stream) return cure;
+  if (distance != Distance::launch && line_of(later) != line_of(earlier) && gridDim.x * gridDim.y * gridDim.z > 1)
+    cure += "\nA barrier joins only one block. If other blocks use this element too, write to a second array.";
+  if (!writes(later->action) || !writes(earlier->action))
+    cure +=
+        "\nIf the old and the new value are both right, as in a graph search, load and store it through "
+        "cuda::atomic_ref.";
+  return cure;
 }
 
 void report_race(const Thread& thread, const Site* site, const Access& rival, const Region& region, const void* address,
@@ -93,6 +103,10 @@ void check_rivals(const Checked& access, Action action, std::size_t cell) {
     if (action != Action::atomic && witness == witness_for(action)) {
       // Many threads may set one flag. Whether they agree shows only after the store.
       rival_write = &rival;
+      // An atomic has replaced the rival's value, and that atomic's race is the one to report.
+      if (action == Action::write && (shadow.witnesses() & 1U << last_atomic) != 0 &&
+          shadow.at(last_atomic, cell).time != 0 && shadow.at(last_atomic, cell).site()->action == Action::atomic)
+        continue;
       watch_store(site, region, offset, bytes).rival = rival;
     } else if (rival_write == nullptr || rival.thread != rival_write->thread || writes(rival.site()->action)) {
       report_race(thread, site, rival, region, region.base + offset, bytes);

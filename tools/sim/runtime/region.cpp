@@ -91,7 +91,9 @@ std::optional<Clash> Region::find_clash(std::size_t offset, std::size_t bytes, b
 }
 
 std::string Region::describe() const {
-  if (!is_variable()) return fmt::format("the {} bytes from {} at {}", size, allocated.name, place_of(allocated.site));
+  if (!is_variable())
+    return fmt::format("the {} byte{} from {} at {}", size, size == 1 ? "" : "s", allocated.name,
+                       place_of(allocated.site));
   if (*name == 0) return fmt::format("the launch's {} bytes of dynamic shared memory", size);
   const char* marker = space == Space::shared     ? "__shared__"
                        : space == Space::constant ? "__constant__"

@@ -47,6 +47,12 @@ void require_in_host_memory(const End& end, const char* role, const Work& call) 
                         end.first == nullptr ? "a null pointer" : "a pointer to nothing"),
             "allocate it first, and check that this succeeded."});
   }
+  if (const Site* freed_at = where_host_freed(end.first)) {
+    reject(
+        Kind::use_after_free, call,
+        {fmt::format("The {} of {} is an array on the host that was freed at {}.", role, call.name, place_of(freed_at)),
+         "free it after its last use."});
+  }
   const std::optional<std::span<const std::byte>> object = host_object_at(end.first);
   const std::size_t room = object ? static_cast<std::size_t>(object->data() + object->size() - end.first) : SIZE_MAX;
   if (end.span() <= room && is_mapped(end.first + end.span() - 1) &&

@@ -6,7 +6,7 @@ namespace {
 
 // The body starts on line 4. `count<<<1, n>>>(p)` writes 1 to n into p; `device` has room for 64 ints.
 Outcome simulate_main(const std::string& body, const Arguments& flags = {}) {
-  return simulate(R"(
+  return simulate(R"(#include <vector>
     __global__ void count(int* p) { p[threadIdx.x] = threadIdx.x + 1; }
     int main() { int* device; cudaMalloc(&device, 256); const auto back = cudaMemcpyDeviceToHost;)" +
                       body + "}",
@@ -26,6 +26,20 @@ TEST(CopiesBack, AShortCopyIsAFindingOnlyWhenTheHostReadsTheRest) {
   expect_findings(simulate_main(copy + "printf(\"%d\", host[63]);"), {"4 bad-copy"});
 }
 
+TEST(CopiesBack, AreFollowedThroughAVectorsCopyAndComparison) {
+  const auto then = [](const std::string& threads, const std::string& code) {
+    return simulate_main(
+        "std::vector<int> host(64), right; for (int i = 1; i <= 64; ++i) right.push_back(i); count<<<1, " + threads +
+        ">>>(device); cudaMemcpy(host.data(), device, 256, back);\n" + code);
+  };
+  expect_clean(then("64", "return host != right;"));
+  expect_clean(then("32", "auto copy = host; copy.resize(32); right.resize(32); return copy != right;"));
+  const Outcome compared = then("32", "printf(\"%d\", host == right);");
+  expect_findings(compared, {"4 unwritten-read"});
+  EXPECT_THAT(compared.err, HasSubstr("element 32 "));
+  expect_findings(then("32", "auto copy = host; printf(\"%d\", copy.back());"), {"4 unwritten-read"});
+}
+
 TEST(CopiesBack, AreCheckedAgainstTheHostsArray) {
   for (const std::string array : {"int host[8];", "int n = 8; int host[n];", "int* host = (int*)malloc(32);"}) {
     expect_findings(simulate_main(array + "\ncudaMemcpy(host, device, 36, back);"), {"4 bad-copy"});
@@ -35,6 +49,22 @@ TEST(CopiesBack, AreCheckedAgainstTheHostsArray) {
 TEST(HostHeap, RunningOffAnArrayIsFoundBeforeItDoesHarm) {
   expect_findings(simulate_main("int* host = (int*)malloc(1000);\nfor (int i = 0; i < 1000; ++i) host[i] = i;"),
                   {"4 out-of-bounds"});
+}
+
+TEST(HostHeap, AFreedArrayCanNeitherBeCopiedNorFreed) {
+  const std::string freed = "cudaMemset(device, 0, 256); int* host = new int[64]; delete[] host;\n";
+  expect_findings(simulate_main(freed + "cudaMemcpy(host + 1, device, 4, back);"), {"4 use-after-free"});
+  expect_findings(simulate_main(freed + "delete[] host;"), {"4 bad-free"});
+  expect_clean(simulate_main(
+      freed +
+      "for (int i = 0; i < 200; ++i) { host = new int[64]; cudaMemcpy(host, device, 256, back); delete[] host; }"));
+}
+
+TEST(Waiting, AComparisonIsARead) {
+  expect_findings(
+      simulate_main("int* pinned; int zeros[64] = {}; cudaMallocHost(&pinned, 256); cudaMemset(device, 0, 256);"
+                    "cudaMemcpyAsync(pinned, device, 256, back);\nreturn memcmp(pinned, zeros, 256);"),
+      {"4 not-waited-for"});
 }
 
 TEST(Waiting, TheHostMayTouchWhatTheKernelDoesNot) {

@@ -13,6 +13,18 @@ TEST(Races, StoresOfOneValueAreANoteAndOfTwoAreARace) {
   expect_findings(simulate_kernel("2, 1", "\ndata[0] = blockIdx.x;"), {"2 race"});
 }
 
+TEST(Races, AnAtomicBetweenStoresOfOneValueDoesNotMakeThemDiffer) {
+  const Outcome outcome = simulate_kernel("1, 64", "\ndata[0] = 0;\natomicAdd(data, 1);");
+  expect_findings(outcome, {"2 race"});
+  EXPECT_THAT(outcome.err, HasSubstr(" 1 finding."));
+}
+
+TEST(Races, ABarrierIsNotOfferedAsTheWholeCureWhereBlocksMayShare) {
+  const std::string shift = "int* own = data + 128 * blockIdx.x;\nconst int next = own[t + 1];\nown[t] = next;";
+  EXPECT_THAT(simulate_kernel("2, 64", shift).err, HasSubstr("A barrier joins only one block"));
+  EXPECT_THAT(simulate_kernel("1, 64", shift).err, ::testing::Not(HasSubstr("A barrier joins only one block")));
+}
+
 TEST(Races, AreFoundWhateverTheData) {
   const Outcome outcome = simulate_kernel("1, 64", R"(
     const int next = data[t + 1];
