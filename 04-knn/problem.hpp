@@ -1,18 +1,21 @@
-// For each point, the k other points that are nearest to it, nearest first.
+// For each query, the k points that are nearest to it, nearest first; or how many points lie within its radius.
 //
-// A point leaves itself out by its index and not by its distance, so a twin at distance 0 is a neighbour.
+// A point that is its own query leaves itself out by its index and not by its distance, so a twin is a neighbour.
 #pragma once
 
 #include <vector>
 
 #include "harness/problem.hpp"
+#include "reference.hpp"
 #include "search.hpp"
 
 namespace knn {
 
 struct Problem final : gpulab::Problem {
-  // `coordinates` holds search.n points, row by row. k must be less than n. `seed` picks the queries of a sample check.
-  Problem(const Search& question, std::vector<float> coordinates, std::uint64_t seed);
+  // Points and queries are stored row by row. Every query must have k candidates, or else k is 0 and it has a radius.
+  // `seed` picks the queries of a sample check.
+  Problem(const Search& question, std::vector<float> coordinates, std::uint64_t seed,
+          std::vector<float> query_coordinates = {}, std::vector<float> query_radii = {});
 
   gpulab::Fields describe() const override;
   gpulab::Work work() const override;
@@ -23,23 +26,22 @@ struct Problem final : gpulab::Problem {
   void print(std::ostream& out) const override;
   void write_answer(std::ostream& out) const override;
   std::size_t size() const override { return search.n; }
-  std::size_t footprint() const override { return sizeof(float) * (points.size() + 2 * distances.size()); }
+  std::size_t footprint() const override;
   std::unique_ptr<gpulab::Problem> smaller(std::size_t n) const override;
 
   Search search;
   std::vector<float> points;
-  std::vector<std::uint32_t> neighbours;  // k for each point
+  std::vector<float> queries;             // empty where the points are their own queries
+  std::vector<float> radii;               // one for each query, or none
+  std::vector<std::uint32_t> neighbours;  // k for each query, as rows of `points`
   std::vector<float> distances;           // to those neighbours, and not squared
+  std::vector<std::uint32_t> counts;      // one for each radius
 
  private:
-  double true_distance(std::size_t a, std::size_t b) const;
-  double tolerance(double distance) const;
-  void find_reference_distances();
-  std::optional<std::string> fault_in_list(std::size_t query) const;
+  Task input() const;
 
   std::uint64_t seed_;
-  std::vector<std::size_t> reference_queries_;  // all of them, or a sample
-  std::vector<double> reference_distances_;     // k for each of those
+  Reference reference_;
 };
 
 }  // namespace knn

@@ -1,31 +1,31 @@
 // Step 2: every core takes a share of the queries. Each query writes only its own rows, so nothing needs a lock.
 //
-// Still slow because: each distance is a chain of dependent additions, so the vector units stand idle.
-#include <cmath>
-
+// Still slow because: each distance is a chain of dependent additions, so the vector units stand idle. See step 3.
 #include "job.hpp"
 
 namespace knn::cpu {
 namespace {
 
-void find_neighbours(Search search, const float* points, std::uint32_t* neighbours, float* distances,
-                     unsigned threads) {
-#pragma omp parallel for num_threads(threads) firstprivate(search)
-  for (std::size_t query = 0; query < search.n; ++query) {
-    BestList best{neighbours + query * search.k, distances + query * search.k, search.k};
-    for (std::uint32_t point = 0; point < search.n; ++point) {
-      if (point != query) best.offer(point, score(search, points, query, point));
+template <Norm norm, class Collector>
+void search_all(Task task, unsigned threads) {
+#pragma omp parallel for num_threads(threads) firstprivate(task)
+  for (std::size_t query = 0; query < task.search.query_count(); ++query) {
+    const Candidates candidates = task.search.candidates(query);
+    Collector collector(task, query);
+    for (std::uint32_t point = candidates.first; point < candidates.end; ++point) {
+      collector.offer(point, score(norm, task.query(query), task.point(point), task.search.dims));
     }
-    if (search.norm == Norm::max) continue;
-    for (std::uint32_t rank = 0; rank < search.k; ++rank) best.scores[rank] = std::sqrt(best.scores[rank]);
+    collector.finish(task, query);
   }
 }
 
 }  // namespace
 
 Plan openmp(const Job& job, Workspace& cpu) {
+  const auto run =
+      choose<BestList>(job.search, []<Norm norm, class Collector>() { return &search_all<norm, Collector>; });
   const unsigned threads = cpu.threads();
-  return {[=] { find_neighbours(job.search, job.points, job.neighbours, job.distances, threads); }};
+  return {[=] { run(job, threads); }};
 }
 
 }  // namespace knn::cpu

@@ -7,6 +7,10 @@ namespace knn::opencl {
 static gpulab::Ladder steps() {
   return {
       GPULAB_STEP(distance_matrix, "store every distance, then select"),
+      GPULAB_STEP(register_list, "a work-item for each query, with its best k in registers"),
+      GPULAB_STEP(shared_tiles, "the points come through local memory"),
+      GPULAB_STEP(several_queries, "several queries a work-item, and one test for many scores"),
+      GPULAB_STEP(tiled_product, "a matrix product rules out most points; the rest are ranked exactly"),
   };
 }
 

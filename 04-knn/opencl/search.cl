@@ -1,31 +1,68 @@
-// search.hpp again, since OpenCL C cannot include C++. The host defines EUCLIDEAN as 1 or 0.
+// search.hpp again. The host defines EUCLIDEAN as 1 or 0.
+#include "lists.cl"
 
-// Orders points as their distance does. For the Euclidean norm it is the square: only the k winners need a root.
-float score(global const float* points, uint dims, ulong a, ulong b) {
+// It arrives as one argument, so its fields must lie as they do in C++.
+typedef struct {
+  uint n;
+  uint dims;
+  uint k;
+  uchar norm;
+  uint separate_queries;
+  uint theiler;
+  uint chunks;
+} Search;
+
+uint query_count(Search search) { return search.separate_queries > 0 ? search.separate_queries : search.n; }
+uint chunk_points(Search search) { return search.n / search.chunks; }
+uint chunk_queries(Search search) { return query_count(search) / search.chunks; }
+
+// The points that one query may be given: those of its chunk, less a run of excluded ones.
+typedef struct {
+  uint first;
+  uint end;
+  uint first_excluded;
+  uint excluded;
+} Candidates;
+
+Candidates candidates_of(Search search, uint query) {
+  const uint first = query / chunk_queries(search) * chunk_points(search);
+  const uint first_excluded = query - first > search.theiler ? query - search.theiler : first;
+  const uint excluded = search.separate_queries > 0 ? 0 : query + search.theiler + 1 - first_excluded;
+  return (Candidates){first, first + chunk_points(search), first_excluded, excluded};
+}
+
+bool allow(Candidates candidates, uint point) { return point - candidates.first_excluded >= candidates.excluded; }
+
+// A score orders points as their distance does. For the Euclidean norm it is the square: only the winners need a root.
+float add_gap(float total, float gap) { return EUCLIDEAN ? total + gap * gap : fmax(total, fabs(gap)); }
+
+float score_between(global const float* a, global const float* b, uint dims) {
   float total = 0;
-  for (uint d = 0; d < dims; ++d) {
-    const float gap = points[a * dims + d] - points[b * dims + d];
-    total = EUCLIDEAN ? total + gap * gap : fmax(total, fabs(gap));
-  }
+  for (uint d = 0; d < dims; ++d) total = add_gap(total, a[d] - b[d]);
   return total;
 }
 
-// One query's best points so far, nearest first. It lives in that query's rows of the answer.
-typedef struct {
-  global uint* points;
-  global float* scores;
-  uint k;
-  uint count;
-} BestList;
-
-// One step of insertion sort. Once the list is full, nearly every point fails the first test.
-void offer(BestList* best, uint point, float point_score) {
-  if (best->count == best->k && point_score >= best->scores[best->k - 1]) return;
-  uint place = best->count < best->k ? best->count++ : best->k - 1;
-  for (; place > 0 && best->scores[place - 1] > point_score; --place) {
-    best->scores[place] = best->scores[place - 1];
-    best->points[place] = best->points[place - 1];
-  }
-  best->scores[place] = point_score;
-  best->points[place] = point;
+// Between rows `a` and `b` of one array.
+float score(global const float* points, uint dims, ulong a, ulong b) {
+  return score_between(points + a * dims, points + b * dims, dims);
 }
+
+// A search with its arrays. A struct that the host passes may hold no pointer, so a kernel takes TASK_PARAMETERS, and
+// gathers them with `const Task task = TASK;`.
+typedef struct {
+  Search search;
+  global const float* points;
+  global const float* queries;
+  global uint* neighbours;
+  global float* distances;
+  global const float* radii;
+  global uint* counts;
+} Task;
+
+#define TASK_PARAMETERS                                                                            \
+  Search search, global const float *points, global const float *queries, global uint *neighbours, \
+      global float *distances, global const float *radii, global uint *counts
+#define TASK {search, points, queries, neighbours, distances, radii, counts}
+
+global const float* point_row(const Task* task, ulong row) { return task->points + row * task->search.dims; }
+global const float* query_row(const Task* task, ulong row) { return task->queries + row * task->search.dims; }

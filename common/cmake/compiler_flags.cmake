@@ -10,7 +10,8 @@ add_library(gpulab_flags INTERFACE)
 set(cxx_flags -Wall -Wextra -Wpedantic -Wshadow -Wconversion -ffp-contract=fast)
 # Relaxed constexpr lets a kernel call a plain constexpr function, so that the CPU and the GPU share one definition.
 # Line information lets compute-sanitizer and Nsight name source lines, and costs no speed.
-set(cuda_flags -Xcompiler=-Wall,-Wextra --expt-relaxed-constexpr -lineinfo)
+# nvcc's warning 445 objects to a lambda whose template arguments are given by hand, which C++20 allows.
+set(cuda_flags -Xcompiler=-Wall,-Wextra --expt-relaxed-constexpr -lineinfo -diag-suppress=445)
 
 if(GPULAB_NATIVE)
   check_cxx_compiler_flag(-march=native GPULAB_HAS_MARCH_NATIVE)

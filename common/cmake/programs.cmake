@@ -14,12 +14,18 @@ function(gpulab_find_sources result folder)
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
-# Compiles the text of the .cl files in `folder`/opencl, and of the harness's own, into `target`.
+# Compiles the text of the .cl files in `folder`/opencl into `target`. So that those can include them, the lesson's and
+# the harness's follow; of two with one name, the first counts.
 function(gpulab_embed_kernels target folder)
   if(NOT GPULAB_HAS_OPENCL)
     return()
   endif()
-  file(GLOB kernels CONFIGURE_DEPENDS "${folder}/opencl/*.cl" "${GPULAB_COMMON}/opencl/*.cl")
+  set(kernels "")
+  foreach(owner IN ITEMS "${folder}" "${CMAKE_CURRENT_SOURCE_DIR}" "${GPULAB_COMMON}")
+    file(GLOB found CONFIGURE_DEPENDS "${owner}/opencl/*.cl")
+    list(APPEND kernels ${found})
+  endforeach()
+  list(REMOVE_DUPLICATES kernels)
   set(script "${GPULAB_COMMON}/cmake/embed_kernels.cmake")
   set(output "${CMAKE_CURRENT_BINARY_DIR}/${target}_kernels.cpp")
   add_custom_command(OUTPUT "${output}" DEPENDS ${kernels} "${script}" VERBATIM

@@ -3,11 +3,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <fstream>
-#include <numeric>
 #include <vector>
 
+#include "cpu/lanes.hpp"
 #include "harness/timing.hpp"
 
 #ifdef _OPENMP
@@ -60,17 +59,24 @@ double measure_gb_per_s() {
 }
 
 // Enough independent chains of multiply-adds to fill the vector units, and few enough to stay in registers.
-constexpr std::size_t chains = 96;
+// They are explicit vectors, since a compiler left to itself may not use the widest.
+constexpr std::size_t chains = 12;
 constexpr int chain_length = 1 << 15;
 
 float multiply_add_chains(float first) {
-  std::array<float, chains> x{};
-  std::iota(x.begin(), x.end(), first);
-  for (int step = 0; step < chain_length; ++step) {
-#pragma GCC unroll 96
-    for (float& value : x) value = value * 0.999F + 0.5F;
+  cpu::Floats x[chains] = {};
+  for (std::size_t chain = 0; chain < chains; ++chain) {
+    for (unsigned lane = 0; lane < cpu::lanes; ++lane) x[chain][lane] = first++;
   }
-  return std::accumulate(x.begin(), x.end(), 0.0F);
+  for (int step = 0; step < chain_length; ++step) {
+#pragma GCC unroll 12
+    for (cpu::Floats& value : x) value = value * 0.999F + 0.5F;
+  }
+  cpu::Floats sums = {};
+  for (const cpu::Floats& value : x) sums += value;
+  float sum = 0;
+  for (unsigned lane = 0; lane < cpu::lanes; ++lane) sum += sums[lane];
+  return sum;
 }
 
 double measure_gflop_per_s() {
@@ -82,7 +88,8 @@ double measure_gflop_per_s() {
     for (unsigned piece = 0; piece < pieces; ++piece) sum += multiply_add_chains(static_cast<float>(piece));
     sink = sum;
   };
-  return 2.0 * chains * chain_length * pieces / best_of_few_ms([&] { return host_time_ms(on_every_thread); }) / 1e6;
+  return 2.0 * chains * cpu::lanes * chain_length * pieces /
+         best_of_few_ms([&] { return host_time_ms(on_every_thread); }) / 1e6;
 }
 
 }  // namespace

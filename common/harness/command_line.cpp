@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <iostream>
+#include <limits>
 #include <regex>
 #include <set>
 
@@ -64,6 +65,19 @@ void CommandLine::list(const std::string& name, const std::string& value_name, c
 
 void CommandLine::count(const std::string& name, std::optional<std::size_t>& value, const std::string& help) {
   option(name, "N", [&value](const std::string& text) { value = parse_count(text); }, help);
+}
+
+void CommandLine::amount(const std::string& name, const std::string& value_name, std::optional<double>& value,
+                         const std::string& help) {
+  const auto read = [&value](const std::string& text) {
+    char* end = nullptr;
+    const double number = std::strtod(text.c_str(), &end);
+    if (text.empty() || *end != '\0' || !(number >= 0 && number <= std::numeric_limits<float>::max())) {
+      throw InputError(fmt::format("'{}' is not a number from 0 to 3.4e38", text));
+    }
+    value = number;
+  };
+  option(name, value_name, read, help);
 }
 
 void CommandLine::file(const std::string& name, std::string& path, const std::string& help) {

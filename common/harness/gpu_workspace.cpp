@@ -98,7 +98,9 @@ void GpuWorkspace::upload() {
 }
 
 void GpuWorkspace::download() {
-  for (const auto& output : outputs_) copy_to_host(output.host, output.device, 0);
+  for (const auto& output : outputs_) {
+    if (!output.host.empty()) copy_to_host(output.host, output.device, 0);
+  }
 }
 
 void GpuWorkspace::poison_device_inputs() {

@@ -25,7 +25,7 @@ constexpr double most_simulated_operations = 1e8;
 // The places that the user asked us to write to. Making them tries each, so a bad path fails before the long work.
 class Outputs {
  public:
-  explicit Outputs(const Options& options) : inputs_(options.inputs) {
+  Outputs(const Options& options, std::vector<std::string> inputs) : inputs_(std::move(inputs)) {
     if (!options.json.empty()) forms_.emplace_back(claim(options.json), to_json);
     if (!options.csv.empty()) forms_.emplace_back(claim(options.csv), to_csv);
     if (!options.summary.empty()) forms_.emplace_back(claim(options.summary), to_summary_line);
@@ -103,10 +103,23 @@ Program::Program(const std::string& name, const std::string& description, std::s
   declare_flags(flags_, options_);
 }
 
+void Program::further_input(const std::string& flag, std::string& path, const std::string& help) {
+  flags_.file(flag, path, help);
+  further_inputs_.push_back(&path);
+}
+
+std::vector<std::string> Program::input_files() const {
+  std::vector<std::string> paths = options_.inputs;
+  for (const std::string* path : further_inputs_) {
+    if (!path->empty()) paths.push_back(*path);
+  }
+  return paths;
+}
+
 int Program::run(int argc, const char* const* argv, const MakeProblem& make_problem) {
   try {
     if (!flags_.parse(argc, argv)) return all_right;
-    if (options_.inputs.empty() && !options_.table.columns.empty()) throw InputError("--columns needs --input");
+    if (input_files().empty() && !options_.table.columns.empty()) throw InputError("--columns needs --input");
     if (!options_.list) return run_variants(make_problem);
     std::cout << list_variants(options_);
     return all_right;
@@ -148,7 +161,7 @@ std::unique_ptr<Problem> Program::make_problems(const MakeProblem& make_problem,
 }
 
 int Program::run_variants(const MakeProblem& make_problem) const {
-  const Outputs outputs(options_);
+  const Outputs outputs(options_, input_files());
   std::vector<Selection> selections = select_variants(options_);
   show_progress("preparing the input");
   const std::unique_ptr<Problem> problem = make_problems(make_problem, selections);

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "harness/command_line.hpp"
 #include "harness/options.hpp"
@@ -21,6 +22,9 @@ class Program {
 
   CommandLine& flags() { return flags_; }
 
+  // Declares a flag that names a further file to read. No output may then replace that file.
+  void further_input(const std::string& flag, std::string& path, const std::string& help);
+
   // The --size at which the simulator runs all the variants in a few seconds. It is used unless the user gives another.
   // Without it, the simulator gets the same problem as the rest.
   void simulate_at(std::size_t size) { simulated_size_ = size; }
@@ -29,12 +33,14 @@ class Program {
   int run(int argc, const char* const* argv, const MakeProblem& make_problem);
 
  private:
+  std::vector<std::string> input_files() const;
   int run_variants(const MakeProblem& make_problem) const;
   std::unique_ptr<Problem> make_problems(const MakeProblem& make_problem, std::vector<Selection>& selections) const;
 
   std::string name_;
   std::string serial_variant_;
   std::optional<std::size_t> simulated_size_;
+  std::vector<const std::string*> further_inputs_;
   Options options_;
   CommandLine flags_;
 };

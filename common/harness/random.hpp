@@ -11,9 +11,9 @@ namespace gpulab {
 class Random {
  public:
   // Different streams of one seed are unrelated: one for each array of a problem.
-  Random(std::uint64_t seed, std::uint64_t stream) : key_(mix(mix(seed) + stream)) {}
+  constexpr Random(std::uint64_t seed, std::uint64_t stream) : key_(mix(mix(seed) + stream)) {}
 
-  std::uint64_t bits(std::uint64_t index) const { return mix(key_ + index * golden_ratio); }
+  constexpr std::uint64_t bits(std::uint64_t index) const { return mix(key_ + index * golden_ratio); }
   // In [0, 1), and exact as a float.
   float uniform(std::uint64_t index) const { return static_cast<float>(bits(index) >> 40) * 0x1p-24F; }
   // Mean 0, variance 1.

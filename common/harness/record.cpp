@@ -43,7 +43,7 @@ const Run* Record::fastest(Backend backend, Clock clock) const {
 
 std::optional<double> Record::share_of_limit(const Run& run) const {
   const std::optional<Limits>& limits = report_of(run.backend).limits;
-  if (!limits || !run.compute || run.compute->median() <= 0) return std::nullopt;
+  if (!limits || run.avoids_most_work || !run.compute || run.compute->median() <= 0) return std::nullopt;
   // The roofline: whichever takes longer, moving the bytes or doing the arithmetic.
   const double floor_ms = std::max(run.work.bytes / limits->gb_per_s, run.work.operations / limits->gflop_per_s) / 1e6;
   return floor_ms > 0 ? std::optional(floor_ms / run.compute->median()) : std::nullopt;

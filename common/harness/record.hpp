@@ -30,6 +30,7 @@ struct Run {
   // Only where the status is ok.
   Fields result;
   Work work;
+  bool avoids_most_work = false;
   std::optional<Timing> compute;
   std::optional<Timing> end_to_end;
   std::optional<Rate> rate;

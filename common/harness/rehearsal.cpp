@@ -21,15 +21,21 @@ constexpr double telling_run_ms = 40;
 // A small copy sits in the cache, where the same work can be this many times quicker.
 constexpr double cache_advantage = 50;
 
-// The time of one run on `copy`, once it has proved right there. Empty if the variant declines it.
-std::optional<double> try_on(Problem& copy, const Variant& variant, Device& device, const Request& request) {
+struct Attempt {
+  double time_ms;
+  bool avoids_most_work;
+};
+
+// One run on `copy`, once it has proved right there. Empty if the variant declines it.
+std::optional<Attempt> try_on(Problem& copy, const Variant& variant, Device& device, const Request& request) {
   try {
     const std::unique_ptr<Workspace> workspace = device.make_workspace(request);
     Trial trial(variant, copy, *workspace);
     trial.check();  // this first run also pays for loading the kernel
-    const double time_ms = trial.rough_time_ms();
+    double time_ms = trial.rough_time_ms();
     // A busy machine can stall any one run, so a long time gets a second opinion.
-    return time_ms > telling_run_ms ? std::min(time_ms, trial.rough_time_ms()) : time_ms;
+    if (time_ms > telling_run_ms) time_ms = std::min(time_ms, trial.rough_time_ms());
+    return Attempt{time_ms, workspace->avoids_most_work()};
   } catch (const Skip&) {
     return std::nullopt;
   } catch (const WrongAnswer& wrong) {
@@ -59,13 +65,16 @@ double Rehearsal::forecast_ms(const Variant& variant, Device& device, const Requ
     Problem* copy = copy_of_size(size);
     if (copy == nullptr) continue;
 
-    const std::optional<double> time_ms = try_on(*copy, variant, device, request);
-    if (!time_ms) return 0;  // let it give its own reason, for the real problem
-    forecast = *time_ms * problem_.work().items / copy->work().items;
+    const std::optional<Attempt> attempt = try_on(*copy, variant, device, request);
+    if (!attempt) return 0;  // let it give its own reason, for the real problem
+    const double time_ms = attempt->time_ms;
+    forecast = attempt->avoids_most_work
+                   ? time_ms * static_cast<double>(problem_.size()) / static_cast<double>(copy->size())
+                   : time_ms * problem_.work().items / copy->work().items;
     // A time that has not grown with the size is a fixed cost, and says nothing of the real problem.
-    const bool scales = *time_ms > telling_run_ms && *time_ms > 2 * previous_ms;
-    if (scales || *time_ms > limit_ms / 4 || forecast * cache_advantage < limit_ms) break;
-    previous_ms = *time_ms;
+    const bool scales = time_ms > telling_run_ms && time_ms > 2 * previous_ms;
+    if (scales || time_ms > limit_ms / 4 || forecast * cache_advantage < limit_ms) break;
+    previous_ms = time_ms;
   }
   return forecast;
 }

@@ -33,6 +33,7 @@ void accept(Run& run, const Problem& problem, const Workspace& workspace) {
   run.reason.clear();
   run.result = problem.result(compute_ms);
   run.work = problem.work();
+  run.avoids_most_work = workspace.avoids_most_work();
   run.notes = workspace.notes();
   for (const std::string& caveat : problem.caveats()) run.notes.push_back(caveat);
   if (compute_ms && *compute_ms > 0) run.rate = problem.rate(*compute_ms);

@@ -57,6 +57,10 @@ class Workspace {
   // Declines the problem, unless the user named this variant in order to see what happens.
   void skip_unless_named(const std::string& reason) const;
 
+  // Says that a better algorithm spares this variant most of Problem::work(). So the device's limit for that work says
+  // nothing about it, and its time is forecast from the problem's size.
+  void avoid_most_work() { avoids_most_work_ = true; }
+
   // For the harness. The defaults are right for the CPU, which works on the problem's own arrays.
 
   virtual bool has_own_memory() const { return false; }
@@ -75,6 +79,7 @@ class Workspace {
 
   const Request& request() const { return request_; }
   const std::vector<std::string>& notes() const { return notes_; }
+  bool avoids_most_work() const { return avoids_most_work_; }
   // Empty if the variant never asked for its block size or thread count, which means that its shape is fixed.
   std::optional<unsigned> width_used() const { return width_used_; }
 
@@ -87,6 +92,7 @@ class Workspace {
   std::vector<std::span<std::byte>> host_outputs_;
   std::vector<std::string> notes_;
   std::optional<unsigned> width_used_;
+  bool avoids_most_work_ = false;
 };
 
 // The time that `action` takes by the host's steady clock.

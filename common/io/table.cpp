@@ -104,7 +104,7 @@ Table read_table(const std::string& path, const TableOptions& options) {
   }
   if (first_defective != nullptr) throw file.error(first_defective->defect);
 
-  Table table{whole.values.size() / width, used.size(), {}};
+  Table table{whole.values.size() / width, used.size(), {}, names, used};
   require_memory(static_cast<double>(table.rows) * static_cast<double>(table.columns) * sizeof(float), path);
   table.values.reserve(table.rows * table.columns);
   for (std::size_t row = 0; row < table.rows; ++row) {

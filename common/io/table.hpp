@@ -22,7 +22,9 @@ struct TableOptions {
 struct Table {
   std::size_t rows = 0;
   std::size_t columns = 0;
-  std::vector<float> values;  // row by row, all finite
+  std::vector<float> values;           // row by row, all finite
+  std::vector<std::string> header;     // the name of every column in the file; empty where it has none
+  std::vector<std::size_t> positions;  // where in the file each of our columns stands
 };
 
 // At least one row and one column. Throws InputError, naming the file, the line and the cause.

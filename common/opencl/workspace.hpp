@@ -10,6 +10,11 @@
 
 namespace gpulab::opencl {
 
+// An option for Workspace::kernel() that sets a macro. Several are joined with +.
+inline std::string define(const std::string& name, std::size_t value) {
+  return " -D" + name + "=" + std::to_string(value);
+}
+
 class Workspace final : public GpuWorkspace {
  public:
   Workspace(Device& device, const Request& request) : GpuWorkspace(request, device.free_memory()), device_(device) {}

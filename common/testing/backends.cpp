@@ -1,5 +1,6 @@
 #include "testing/backends.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <string_view>
 
@@ -20,7 +21,7 @@ std::optional<std::string> why_unavailable(const std::string& backend) {
   return std::nullopt;
 }
 
-std::vector<Json> results_of_right_runs(const Outcome& outcome) {
+std::vector<Json> results_of_right_runs(const Outcome& outcome, const Arguments& may_skip = {}) {
   EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
   std::vector<Json> results;
   for (const Json& run : outcome.runs()) {
@@ -29,6 +30,8 @@ std::vector<Json> results_of_right_runs(const Outcome& outcome) {
       EXPECT_THAT(run["reason"].get<std::string>(), HasSubstr("the simulator does not support"));
       continue;
     }
+    const auto is_this_run = [&](const std::string& name) { return run["variant"].get<std::string>().ends_with(name); };
+    if (run["status"] == "skipped" && std::ranges::any_of(may_skip, is_this_run)) continue;
     EXPECT_EQ(run["status"], "ok") << run["variant"] << ": " << run.value("reason", "");
     if (run.contains("result")) results.push_back(run["result"]);
   }
@@ -42,13 +45,14 @@ void BackendTest::SetUp() {
   if (const auto reason = why_unavailable(GetParam())) GTEST_SKIP() << *reason;
 }
 
-std::vector<Json> BackendTest::solve(const Arguments& arguments) {
+std::vector<Json> BackendTest::solve(const Arguments& arguments, const Arguments& may_skip) {
   SCOPED_TRACE(::testing::PrintToString(arguments));
-  return results_of_right_runs(run(arguments + Arguments{"--backend", GetParam(), "--no-timing", "--json", "-"}));
+  return results_of_right_runs(run(arguments + Arguments{"--backend", GetParam(), "--no-timing", "--json", "-"}),
+                               may_skip);
 }
 
-void BackendTest::expect_result(const Arguments& arguments, const Json& expected) {
-  for (const Json& result : solve(arguments)) {
+void BackendTest::expect_result(const Arguments& arguments, const Json& expected, const Arguments& may_skip) {
+  for (const Json& result : solve(arguments, may_skip)) {
     for (const auto& [key, value] : expected.items()) {
       SCOPED_TRACE(key + " of " + ::testing::PrintToString(arguments));
       if (value.is_number_float()) {

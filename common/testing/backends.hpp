@@ -10,10 +10,10 @@ class BackendTest : public ::testing::TestWithParam<std::string> {
   void SetUp() override;
 
   // Runs every variant of this back end, untimed. Each must be right, and none may skip itself, except a library's
-  // in the simulator. Returns their results.
-  static std::vector<Json> solve(const Arguments& arguments);
+  // in the simulator and those that `may_skip` names, as "warp-select" or "sim/warp-select". Returns their results.
+  static std::vector<Json> solve(const Arguments& arguments, const Arguments& may_skip = {});
   // The same, and each result must hold these values. A fraction may differ in its seventh digit.
-  static void expect_result(const Arguments& arguments, const Json& expected);
+  static void expect_result(const Arguments& arguments, const Json& expected, const Arguments& may_skip = {});
 };
 
 // PoCL runs a work-group's items one after another, which hides races. Oclgrind watches every access.

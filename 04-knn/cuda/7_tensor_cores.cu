@@ -1,0 +1,168 @@
+// Step 7 (advanced): the product of step 6 on tensor cores, in half precision.
+//
+// One instruction has a warp multiply 16 queries by 8 points over 16 coordinates. Half precision keeps only 11 bits, so
+// the error bound is wider and a few more groups are looked at again. The answer is as exact as ever.
+//
+// The rough copy is laid out just as the instruction wants it in registers, so the kernel needs no shared memory and no
+// barrier. A warp's queries stay in registers, up to 128 dimensions, and the warps of a block share points through L1.
+//
+// Still slow because: mma.sync reaches about 60% of what an H100's tensor cores can do. The rest needs wgmma.
+#include <cuda_fp16.h>
+
+#include <bit>
+
+#include "rerank.cuh"
+
+namespace knn::cuda {
+namespace {
+
+constexpr unsigned piece_rows = 8;  // a piece is 8 rows by 16 coordinates: four halves in each lane
+constexpr unsigned slab = 16;
+constexpr unsigned query_pairs = 4;  // the instruction takes two pieces of queries
+constexpr unsigned warp_queries = query_pairs * 2 * piece_rows;
+constexpr unsigned point_pieces = 4;  // at a time
+constexpr unsigned most_held_slabs = 8;
+constexpr unsigned block_slots = 2048;  // points, about: enough to repay the loading of the queries
+constexpr float half_rounding = 0x1p-11F + 2 * float_rounding;
+
+struct HalfProduct {
+  using Number = __half;
+  __device__ static std::size_t place(std::size_t slot, std::uint32_t d, std::uint32_t width) {
+    return ((slot / piece_rows * (width / slab) + d / slab) * piece_rows + slot % piece_rows) * slab + d % slab;
+  }
+};
+
+// The instruction takes a lane's four halves for coordinates 2i, 2i + 1, 2i + 8 and 2i + 9. We give it 4i to 4i + 3,
+// but for queries and points alike, and a dot product does not mind the order.
+__device__ uint2 load_piece(const __half* rows, std::uint32_t piece, std::uint32_t s, std::uint32_t slabs) {
+  return __ldg(reinterpret_cast<const uint2*>(rows) + (piece * slabs + s) * warp_size + lane());
+}
+
+// Lane 4r + c gets the sums of points 2c and 2c + 1: first with query r of the upper piece, then with that of the
+// lower.
+__device__ void multiply_add([[maybe_unused]] float (&sums)[4], [[maybe_unused]] uint2 upper,
+                             [[maybe_unused]] uint2 lower, [[maybe_unused]] uint2 points) {
+#if __CUDA_ARCH__ >= 800
+  asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+      : "r"(upper.x), "r"(lower.x), "r"(upper.y), "r"(lower.y), "r"(points.x), "r"(points.y));
+#elif __CUDA_ARCH__ >= 750
+  asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5}, {%8}, {%0,%1,%2,%3};"
+      "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%6,%7}, {%9}, {%0,%1,%2,%3};"
+      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+      : "r"(upper.x), "r"(lower.x), "r"(upper.y), "r"(lower.y), "r"(points.x), "r"(points.y));
+#endif
+}
+
+// A warp's 64 queries. With `held` slabs they are loaded once. With 0 the width is open, and they are read as needed.
+template <unsigned held>
+class WarpQueries {
+ public:
+  __device__ WarpQueries(const __half* rows, std::uint32_t width) : rows_(rows), slabs_(width / slab) {
+    for (unsigned piece = 0; piece < 2 * query_pairs; ++piece) {
+      for (unsigned s = 0; s != held; ++s) pieces_[piece][s] = load_piece(rows, piece, s, held);
+    }
+  }
+  __device__ std::uint32_t slabs() const { return held > 0 ? held : slabs_; }
+  __device__ uint2 piece(unsigned piece, std::uint32_t s) const {
+    return held > 0 ? pieces_[piece][s] : load_piece(rows_, piece, s, slabs_);
+  }
+
+ private:
+  const __half* rows_;
+  std::uint32_t slabs_;
+  uint2 pieces_[2 * query_pairs][held > 0 ? held : 1];
+};
+
+// Meets 32 points. The instruction can only add, so the sums are q.p - |p|^2 / 2, and the greatest is the nearest.
+template <unsigned held>
+__device__ void meet_points(float (&greatest)[query_pairs][4], const WarpQueries<held>& queries, const __half* points,
+                            const float* norms) {
+  float sums[point_pieces][query_pairs][4];
+  for (unsigned p = 0; p < point_pieces; ++p) {
+    const float2 norm = __ldg(reinterpret_cast<const float2*>(norms + p * piece_rows) + lane() % 4);
+    for (auto& four : sums[p]) {
+      four[0] = four[2] = -norm.x / 2;
+      four[1] = four[3] = -norm.y / 2;
+    }
+  }
+#pragma unroll(held > 0 ? held : 2)
+  for (std::uint32_t s = 0; s < queries.slabs(); ++s) {
+#pragma unroll
+    for (unsigned p = 0; p < point_pieces; ++p) {
+      const uint2 piece = load_piece(points, p, s, queries.slabs());
+#pragma unroll
+      for (unsigned q = 0; q < query_pairs; ++q)
+        multiply_add(sums[p][q], queries.piece(2 * q, s), queries.piece(2 * q + 1, s), piece);
+    }
+  }
+  for (const auto& piece_sums : sums) {
+    for (unsigned q = 0; q < query_pairs; ++q) {
+      for (unsigned i = 0; i < 4; ++i) greatest[q][i] = fmaxf(greatest[q][i], piece_sums[q][i]);
+    }
+  }
+}
+
+// Row r of every piece of a span belongs to the span's group r. So again no thread needs another's sums.
+template <unsigned held>
+__global__ void __launch_bounds__(warp_block_size)
+    estimate_groups(Filter filter, RoughRows<__half> queries, RoughRows<__half> points, Round round,
+                    std::uint32_t block_spans) {
+  const std::uint32_t width = filter.tiling.width;
+  const std::uint32_t query_in_round =
+      (blockIdx.x % round.blocks * block_warps + threadIdx.x / warp_size) * warp_queries;
+  const std::size_t first_query = std::size_t{round.first_block} * filter.tiling.block_queries + query_in_round;
+  const std::size_t chunk_start = first_query / filter.query_slots() * filter.point_slots();
+  const WarpQueries<held> own_queries(queries.coordinates + first_query * width, width);
+
+  const std::uint32_t first_span = blockIdx.x / round.blocks * block_spans;
+  for (std::uint32_t span = first_span; span < min(first_span + block_spans, filter.spans); ++span) {
+    float greatest[query_pairs][4];
+    for (auto& four : greatest) four[0] = four[1] = four[2] = four[3] = -infinity;
+    for (std::uint32_t offset = 0; offset < filter.span_slots(); offset += point_pieces * piece_rows) {
+      const std::size_t slot = chunk_start + span * filter.span_slots() + offset;
+      meet_points(greatest, own_queries, points.coordinates + slot * width, points.norms + slot);
+    }
+#pragma unroll
+    for (unsigned piece = 0; piece < 2 * query_pairs; ++piece) {
+      const unsigned query = piece * piece_rows + lane() / 4;
+      const float norm = __ldg(&queries.norms[first_query + query]);
+      const float* two = &greatest[piece / 2][piece % 2 * 2];
+      float* estimates = round.estimates + std::size_t{query_in_round + query} * filter.groups() + span * piece_rows;
+      reinterpret_cast<float2*>(estimates)[lane() % 4] = make_float2(norm - 2 * two[0], norm - 2 * two[1]);
+    }
+  }
+}
+
+auto choose_product(std::uint32_t slabs) {
+  if (slabs == 1) return estimate_groups<1>;
+  if (slabs == 2) return estimate_groups<2>;
+  if (slabs == 4) return estimate_groups<4>;
+  return slabs == most_held_slabs ? estimate_groups<most_held_slabs> : estimate_groups<0>;
+}
+
+}  // namespace
+
+Plan tensor_cores(const Job& job, Workspace& gpu) {
+  if (job.search.norm != Norm::euclidean) throw gpulab::Skip("only the Euclidean norm has a product form");
+  auto slabs = static_cast<std::uint32_t>(gpulab::divide_up(job.search.dims, slab));
+  if (slabs < most_held_slabs) slabs = std::bit_ceil(slabs);
+  const auto product = choose_product(slabs);
+  cudaFuncAttributes compiled{};
+  CUDA_CHECK(cudaFuncGetAttributes(&compiled, product));
+  if (compiled.ptxVersion < 75) throw gpulab::Skip("it needs a GPU, and a build, of compute capability 7.5 or later");
+  gpu.note("its share is of the float32 limit, which tensor cores can pass");
+
+  const Filter filter(job.search, {.width = slabs * slab,
+                                   .block_queries = block_warps * warp_queries,
+                                   .span_groups = piece_rows,
+                                   .run = 1,
+                                   .rounding = half_rounding});
+  const auto block_spans = static_cast<std::uint32_t>(gpulab::divide_up(block_slots, filter.span_slots()));
+  const unsigned span_blocks = gpu.blocks_for(filter.spans, block_spans);
+  return filter_and_rerank<HalfProduct>(job, gpu, filter, [=](const RoughCopy<HalfProduct>& rough, const Round& round) {
+    product<<<round.blocks * span_blocks, warp_block_size>>>(filter, rough.queries, rough.points, round, block_spans);
+  });
+}
+
+}  // namespace knn::cuda

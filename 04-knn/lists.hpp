@@ -1,0 +1,143 @@
+// Three ways to keep the k best of the points that one query has met.
+//
+// Each has a bar, the score that a point must beat. In random order only about k ln(n / k) of n points ever do, so the
+// test against the bar is what must be cheap, and the insertion hardly matters until k is large.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+namespace knn {
+
+inline constexpr float infinity = std::numeric_limits<float>::infinity();
+
+// The alignment lets a GPU move one in a single access.
+struct alignas(8) Neighbour {
+  // Of two points with one score the earlier wins, so the order in which they are met makes no difference.
+  constexpr bool operator<(const Neighbour& other) const {
+    return score < other.score || (score == other.score && point < other.point);
+  }
+
+  float score;
+  std::uint32_t point;
+};
+
+// Fills an empty place. Nothing with an infinite score can displace it.
+constexpr Neighbour nobody() { return {infinity, 0}; }
+
+// The obvious one: sorted, nearest first, in memory. Points must come in the order of their rows.
+struct BestList {
+  constexpr float bar() const { return count < k ? infinity : scores[k - 1]; }
+
+  // One step of insertion sort.
+  constexpr void offer(std::uint32_t point, float point_score) {
+    if (point_score >= bar()) return;
+    std::uint32_t place = count < k ? count++ : k - 1;
+    for (; place > 0 && scores[place - 1] > point_score; --place) {
+      scores[place] = scores[place - 1];
+      points[place] = points[place - 1];
+    }
+    scores[place] = point_score;
+    points[place] = point;
+  }
+
+  // Calls visit(rank, neighbour) for each of the k. It is the last thing that is done with a list.
+  template <class Visit>
+  constexpr void finish(const Visit& visit) const {
+    for (std::uint32_t rank = 0; rank < k; ++rank) visit(rank, Neighbour{scores[rank], points[rank]});
+  }
+
+  std::uint32_t* points = nullptr;
+  float* scores = nullptr;
+  std::uint32_t k = 0;
+  std::uint32_t count = 0;
+};
+
+// For a small k on a GPU. Registers have no addresses, so an array stays in them only if every index is a constant once
+// the loops are unrolled. Hence the fixed capacity, and an insertion that visits every place.
+template <unsigned capacity>
+class RegisterList {
+ public:
+  constexpr RegisterList() = default;
+  // The spare places come first, and hold what nothing can beat. So the k-th best is always in the last place.
+  constexpr RegisterList(std::uint32_t* /*points*/, float* /*scores*/, std::uint32_t k) : spare_(capacity - k) {
+    for (unsigned place = 0; place < capacity; ++place) best_[place] = {place < spare_ ? -infinity : infinity, 0};
+  }
+
+  constexpr float bar() const { return best_[capacity - 1].score; }
+
+  constexpr void offer(std::uint32_t point, float point_score) {
+    const Neighbour newcomer{point_score, point};
+    for (unsigned place = capacity - 1; place > 0; --place) {
+      if (newcomer < best_[place]) best_[place] = newcomer;
+      if (newcomer < best_[place - 1]) best_[place] = best_[place - 1];
+    }
+    if (newcomer < best_[0]) best_[0] = newcomer;
+  }
+
+  template <class Visit>
+  constexpr void finish(const Visit& visit) const {
+    for (unsigned place = 0; place < capacity; ++place) {
+      if (place >= spare_) visit(place - spare_, best_[place]);
+    }
+  }
+
+ private:
+  Neighbour best_[capacity]{};
+  unsigned spare_ = 0;
+};
+
+// For any k: a binary heap in memory with the worst on top. An insertion costs log k moves, where a sorted list's costs
+// k.
+class HeapList {
+ public:
+  constexpr HeapList() = default;
+  constexpr HeapList(std::uint32_t* points, float* scores, std::uint32_t k) : points_(points), scores_(scores), k_(k) {
+    for (std::uint32_t place = 0; place < k; ++place) put(place, nobody());
+  }
+
+  constexpr float bar() const { return bar_; }
+
+  constexpr void offer(std::uint32_t point, float point_score) {
+    const Neighbour newcomer{point_score, point};
+    if (newcomer < at(0)) replace_top(newcomer, k_);
+    bar_ = scores_[0];
+  }
+
+  // Takes the top off k times, so the ranks come from last to first. Each rank's place is free by the time it is
+  // visited.
+  template <class Visit>
+  constexpr void finish(const Visit& visit) {
+    for (std::uint32_t rank = k_; rank-- > 0;) {
+      const Neighbour worst = at(0);
+      replace_top(at(rank), rank);
+      visit(rank, worst);
+    }
+  }
+
+ private:
+  constexpr Neighbour at(std::uint32_t place) const { return {scores_[place], points_[place]}; }
+  constexpr void put(std::uint32_t place, Neighbour neighbour) {
+    scores_[place] = neighbour.score;
+    points_[place] = neighbour.point;
+  }
+
+  // Lets the newcomer sink until both its children are better than it is.
+  constexpr void replace_top(Neighbour newcomer, std::uint32_t size) {
+    std::uint32_t place = 0;
+    for (std::uint32_t child = 1; child < size; child = 2 * place + 1) {
+      if (child + 1 < size && at(child) < at(child + 1)) ++child;
+      if (at(child) < newcomer) break;
+      put(place, at(child));
+      place = child;
+    }
+    put(place, newcomer);
+  }
+
+  std::uint32_t* points_ = nullptr;
+  float* scores_ = nullptr;
+  std::uint32_t k_ = 0;
+  float bar_ = infinity;
+};
+
+}  // namespace knn

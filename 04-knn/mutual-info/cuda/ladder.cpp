@@ -1,0 +1,16 @@
+// The CUDA variants, in order. A new one is a new file in this folder and a line here.
+#include "harness/ladder.hpp"
+#include "job.hpp"
+
+namespace mutual_info::cuda {
+
+static gpulab::Ladder steps() {
+  return {
+      GPULAB_STEP(brute_force, "a thread for each row of each surrogate"),
+      GPULAB_STEP(sorted, "sort the rows, so that each meets only those near it"),
+  };
+}
+
+}  // namespace mutual_info::cuda
+
+gpulab::Ladder gpulab::cuda_ladder() { return mutual_info::cuda::steps(); }

@@ -1,0 +1,143 @@
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "harness/checking.hpp"
+#include "harness/memory.hpp"
+#include "harness/program.hpp"
+#include "harness/terminal.hpp"
+#include "problem.hpp"
+#include "variables.hpp"
+
+namespace {
+
+using gpulab::InputError;
+using mutual_info::Estimator;
+using mutual_info::Variables;
+
+constexpr std::size_t default_size = 4096;
+constexpr std::size_t default_k = 4;
+constexpr double default_correlation = 0.6;
+constexpr std::size_t most_of_anything = std::size_t{1} << 30;  // so that twice as many still fit 32 bits
+constexpr double harmless_tie_bias = 1e-3;                      // nats
+
+struct Flags {
+  std::vector<std::string> x;
+  std::vector<std::string> y;
+  std::optional<std::size_t> dims;
+  std::optional<double> correlation;
+  std::optional<std::size_t> k;
+  mutual_info::Algorithm algorithm = mutual_info::Algorithm::one;
+  knn::Norm norm = knn::Norm::max;
+  std::size_t theiler = 0;
+  bool keeps_scale = false;
+  std::optional<double> noise;
+  std::size_t surrogates = 0;
+};
+
+Variables get_variables(const Flags& flags, const gpulab::Options& options) {
+  if (!options.table.columns.empty()) throw InputError("mutual-info takes its columns from --x and --y, not --columns");
+  if (flags.x.empty() != flags.y.empty()) throw InputError("--x and --y go together");
+  if (!options.inputs.empty())
+    return mutual_info::read_variables(options.only_input(), options.table, flags.x, flags.y);
+  if (!flags.x.empty()) throw InputError("--x and --y need --input");
+  if (flags.correlation >= 1) throw InputError("--correlation must be below 1, where the information is infinite");
+
+  const std::size_t rows = options.size.value_or(default_size);
+  const std::size_t dims = flags.dims.value_or(1);
+  gpulab::require_memory(2.0 * sizeof(float) * static_cast<double>(rows) * (static_cast<double>(dims) + 2),
+                         "the problem", options.max_memory);
+  return mutual_info::correlated_gaussians(rows, dims, flags.correlation.value_or(default_correlation), options.seed);
+}
+
+Estimator plan_estimator(const Variables& variables, const Flags& flags, const gpulab::Options& options) {
+  const std::size_t n = variables.x.rows();
+  const std::size_t k = flags.k.value_or(default_k);
+  if (std::max({n, variables.x.dims, variables.y.dims, flags.surrogates}) > most_of_anything) {
+    throw InputError(fmt::format("there can be at most {} rows, dimensions or surrogates", most_of_anything));
+  }
+  gpulab::require_memory(static_cast<double>(flags.surrogates) * sizeof(std::uint64_t), "the surrogates' sums",
+                         options.max_memory);
+  const auto narrow = [n](std::size_t value) { return static_cast<std::uint32_t>(std::min(value, n)); };
+  const Estimator estimator{narrow(n),
+                            static_cast<std::uint32_t>(variables.x.dims),
+                            static_cast<std::uint32_t>(variables.y.dims),
+                            narrow(k),
+                            narrow(flags.theiler),
+                            static_cast<std::uint32_t>(flags.surrogates),
+                            options.seed,
+                            flags.algorithm,
+                            flags.norm};
+  if (k <= estimator.fewest_candidates()) return estimator;
+  throw InputError(fmt::format("-k is {}, but a row has only {} of the {} rows to choose from{}", k,
+                               estimator.fewest_candidates(), n,
+                               flags.theiler > 0 ? fmt::format(" with --theiler {}", flags.theiler) : ""));
+}
+
+void warn_of_ties(double bias, const Flags& flags) {
+  if (bias <= harmless_tie_bias) return;
+  gpulab::print_note(fmt::format(
+      "tied distances may bias the estimate, by up to about {:.2g} nats; {}", bias,
+      flags.noise > 0 ? fmt::format("--noise {} is too little to part them in float32", flags.noise.value_or(0))
+                      : "--noise 1e-3 adds seeded jitter that parts them"));
+}
+
+std::unique_ptr<mutual_info::Problem> make_problem(const Flags& flags, const gpulab::Options& options) {
+  Variables variables = get_variables(flags, options);
+  const Estimator estimator = plan_estimator(variables, flags, options);
+  std::uint64_t noise_stream = 2;
+  for (mutual_info::Variable* variable : {&variables.x, &variables.y}) {
+    if (!flags.keeps_scale) normalise(*variable);
+    if (flags.noise > 0) add_noise(*variable, flags.noise.value_or(0), gpulab::Random(options.seed, noise_stream++));
+    gpulab::require_squares_fit_float(gpulab::extents(variable->values, variable->dims));
+  }
+
+  gpulab::Fields preparation;
+  if (flags.keeps_scale) preparation.emplace_back("normalised", false);
+  if (flags.noise) preparation.emplace_back("noise", *flags.noise);
+  std::optional<double> analytic_nats;
+  if (options.inputs.empty()) {
+    // Noise on both sides weakens the correlation.
+    const double correlation = flags.correlation.value_or(default_correlation);
+    preparation.emplace_back("correlation", correlation);
+    analytic_nats =
+        mutual_info::gaussian_nats(estimator.x_dims, correlation / (1 + std::pow(flags.noise.value_or(0), 2)));
+  }
+  return std::make_unique<mutual_info::Problem>(estimator, std::move(variables.x.values), std::move(variables.y.values),
+                                                preparation, analytic_nats);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  gpulab::Program program("mutual-info",
+                          "Lesson 04: the mutual information between x and y, in nats. --size counts rows.");
+  Flags flags;
+  gpulab::CommandLine& line = program.flags();
+  const auto append_to = [](std::vector<std::string>& columns) {
+    return [&columns](const std::string& text) { columns.push_back(text); };
+  };
+  const auto store_in = [](std::size_t& value) {
+    return [&value](const std::string& text) { value = gpulab::parse_count(text, 0); };
+  };
+  line.list("--x", "A,B", append_to(flags.x), "The columns of x, by number (0,1,4-7) or by name");
+  line.list("--y", "A,B", append_to(flags.y), "The columns of y");
+  line.count("--dims", flags.dims, "Coordinates of each of the generated x and y (default 1)");
+  line.amount("--correlation", "R", flags.correlation, "Between the generated x and y (default 0.6)");
+  line.count("-k", flags.k, "Neighbours of each row (default 4)");
+  line.choice("--algorithm", flags.algorithm, {"1", "2"}, "Which of the two Kraskov estimators (default 1)");
+  line.choice("--norm", flags.norm, {"euclidean", "max"}, "The distance within x and within y (default max)");
+  line.option("--theiler", "W", store_in(flags.theiler), "Leave out the rows up to W before and after each");
+  line.flag("--no-normalise", flags.keeps_scale, "Do not scale the columns to zero mean and unit variance");
+  line.amount("--noise", "S", flags.noise, "Then add seeded normal jitter of this standard deviation, to part ties");
+  line.option("--surrogates", "S", store_in(flags.surrogates), "Shuffle y this many times, for a p-value");
+  line.exclude("--dims", "--input");
+  line.exclude("--correlation", "--input");
+  program.simulate_at(500);
+  bool has_looked_for_ties = false;  // the simulator's smaller problem comes second, and needs no warning of its own
+  return program.run(argc, argv, [&](const gpulab::Options& options) {
+    auto problem = make_problem(flags, options);
+    if (!std::exchange(has_looked_for_ties, true)) warn_of_ties(problem->tie_bias(), flags);
+    return problem;
+  });
+}

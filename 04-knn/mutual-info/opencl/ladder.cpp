@@ -1,0 +1,16 @@
+// The OpenCL variants, in order. A new one is a new file in this folder and a line here.
+#include "harness/ladder.hpp"
+#include "job.hpp"
+
+namespace mutual_info::opencl {
+
+static gpulab::Ladder steps() {
+  return {
+      GPULAB_STEP(brute_force, "a work-item for each row of each surrogate"),
+      GPULAB_STEP(sorted, "sort the rows, so that each meets only those near it"),
+  };
+}
+
+}  // namespace mutual_info::opencl
+
+gpulab::Ladder gpulab::opencl_ladder() { return mutual_info::opencl::steps(); }

@@ -1,0 +1,94 @@
+#include "variables.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "harness/checking.hpp"
+#include "harness/terminal.hpp"
+
+namespace mutual_info {
+namespace {
+
+using gpulab::InputError;
+using gpulab::Table;
+
+Variable take_columns(const Table& table, std::size_t first, std::size_t end) {
+  Variable variable{end - first, {}};
+  variable.values.reserve(table.rows * variable.dims);
+  for (std::size_t row = 0; row < table.rows; ++row) {
+    const float* values = &table.values[row * table.columns];
+    variable.values.insert(variable.values.end(), values + first, values + end);
+  }
+  return variable;
+}
+
+void require_none_constant(const Table& table, const std::string& path) {
+  const std::vector<double> extents = gpulab::extents(table.values, table.columns);
+  const auto column = static_cast<std::size_t>(std::ranges::find(extents, 0.0) - extents.begin());
+  if (column == table.columns) return;
+  throw InputError(
+      fmt::format("{}: column {} is constant (every value is {} in float32), so it holds no information; leave it out",
+                  path, table.positions[column], table.values[column]));
+}
+
+}  // namespace
+
+Variables read_variables(const std::string& path, gpulab::TableOptions format,
+                         const std::vector<std::string>& x_columns, const std::vector<std::string>& y_columns) {
+  format.columns = x_columns;
+  format.columns.insert(format.columns.end(), y_columns.begin(), y_columns.end());
+  const Table table = gpulab::read_table(path, format);
+  if (x_columns.empty() && table.columns != 2) {
+    throw InputError(fmt::format("{} has {} numeric column{}, not two; say which to compare with --x and --y", path,
+                                 table.columns, table.columns == 1 ? "" : "s"));
+  }
+  if (table.rows > 1) require_none_constant(table, path);
+
+  const std::size_t x_dims = x_columns.empty() ? 1 : gpulab::find_columns(x_columns, table.header).size();
+  const std::span positions(table.positions);
+  const auto shared = std::ranges::find_first_of(positions.first(x_dims), positions.subspan(x_dims));
+  if (shared != positions.first(x_dims).end()) {
+    gpulab::print_note(
+        fmt::format("column {} is in both x and y, so the estimate only grows with the number of rows", *shared));
+  }
+  return {take_columns(table, 0, x_dims), take_columns(table, x_dims, table.columns)};
+}
+
+Variables correlated_gaussians(std::size_t rows, std::size_t dims, double correlation, std::uint64_t seed) {
+  Variables pair{{dims, gpulab::Random(seed, 0).normal_array(rows * dims)},
+                 {dims, gpulab::Random(seed, 1).normal_array(rows * dims)}};
+  const double own_share = std::sqrt(1 - correlation * correlation);
+  for (std::size_t i = 0; i < rows * dims; ++i) {
+    pair.y.values[i] = static_cast<float>(correlation * pair.x.values[i] + own_share * pair.y.values[i]);
+  }
+  return pair;
+}
+
+double gaussian_nats(std::size_t dims, double correlation) {
+  return static_cast<double>(dims) / 2 * std::log(1 / (1 - correlation * correlation));
+}
+
+void normalise(Variable& variable) {
+  const auto rows = static_cast<double>(variable.rows());
+  std::vector<float>& values = variable.values;
+  std::vector<double> means(variable.dims);
+  std::vector<double> variances(variable.dims);
+  for (std::size_t i = 0; i < values.size(); ++i) means[i % variable.dims] += values[i] / rows;
+  const auto centred = [&](std::size_t i) { return values[i] - means[i % variable.dims]; };
+  for (std::size_t i = 0; i < values.size(); ++i) variances[i % variable.dims] += centred(i) * centred(i) / (rows - 1);
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = static_cast<float>(centred(i) / std::sqrt(variances[i % variable.dims]));
+}
+
+void add_noise(Variable& variable, double deviation, const gpulab::Random& random) {
+  for (std::size_t i = 0; i < variable.values.size(); ++i) {
+    const double jittered = variable.values[i] + deviation * random.normal(i);
+    if (!gpulab::fits_float(jittered))
+      throw InputError(fmt::format("--noise {} makes values too large for float32", deviation));
+    variable.values[i] = static_cast<float>(jittered);
+  }
+}
+
+}  // namespace mutual_info

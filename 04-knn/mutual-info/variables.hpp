@@ -1,0 +1,39 @@
+// Where x and y come from, and how they are made ready. This is preparation of the input, so no clock sees it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/random.hpp"
+#include "io/table.hpp"
+
+namespace mutual_info {
+
+struct Variable {
+  std::size_t rows() const { return values.size() / dims; }
+
+  std::size_t dims = 0;
+  std::vector<float> values;  // row by row
+};
+
+struct Variables {
+  Variable x;
+  Variable y;
+};
+
+// With no columns named, a table of two gives one each. Throws InputError, also for a constant column.
+Variables read_variables(const std::string& path, gpulab::TableOptions format,
+                         const std::vector<std::string>& x_columns, const std::vector<std::string>& y_columns);
+
+// Standard normals, in which each coordinate of y has this correlation with the same one of x, and none with the
+// others.
+Variables correlated_gaussians(std::size_t rows, std::size_t dims, double correlation, std::uint64_t seed);
+double gaussian_nats(std::size_t dims, double correlation);
+
+// Gives each column zero mean and unit variance.
+void normalise(Variable& variable);
+
+// Normal noise with this standard deviation.
+void add_noise(Variable& variable, double deviation, const gpulab::Random& random);
+
+}  // namespace mutual_info

@@ -1,0 +1,87 @@
+// Step 6: a tiled matrix product, fused with the first round of the selection. The plan is in filter.hpp.
+//
+// A work-group takes 128 queries and 128 points at a time, eight coordinates at a time. Each work-item holds 8 x 8 of
+// the sums, as a float8 for each of its queries.
+//
+// Still slow because: it is near the limit of the float32 units, and OpenCL C 1.2 cannot reach the tensor cores.
+#include "filter.cl"
+
+#define ITEMS (SIDE * SIDE)
+#define SLABS (ROUGH_WIDTH / SLAB)
+
+// Work-item i of a side has the i-th four of each half of the tile, so that neighbours read neighbouring banks.
+#define LOAD_OWN(row, i) (float8)((row)[i], (row)[SIDE + (i)])
+
+float8 add_coordinate(float8 sums, float query, float8 points) {
+  return EUCLIDEAN ? sums - query * points : fmax(sums, fabs(query - points));
+}
+
+void add_slab(float8* sums, const local float4* query_slab, const local float4* point_slab) {
+#pragma unroll
+  for (uint d = 0; d < SLAB; ++d) {
+    float queries[OWN];
+    vstore8(LOAD_OWN(query_slab + d * TILE / 4, get_local_id(0) / SIDE), 0, queries);
+    const float8 points = LOAD_OWN(point_slab + d * TILE / 4, get_local_id(0) % SIDE);
+#pragma unroll
+    for (uint q = 0; q < OWN; ++q) sums[q] = add_coordinate(sums[q], queries[q], points);
+  }
+}
+
+// The Euclidean sum becomes |p|^2 / 2 - q.p. The query's own |q|^2 is the same for every point, and is added last.
+float8 first_sums(global const float* tile_norms) {
+  const float8 norms = LOAD_OWN((global const float4*)tile_norms, get_local_id(0) % SIDE);
+  return EUCLIDEAN ? norms * 0.5F : select((float8)0, norms, isinf(norms));
+}
+
+float least_of(float8 sums) {
+  const float4 four = fmin(sums.lo, sums.hi);
+  return fmin(fmin(four.x, four.y), fmin(four.z, four.w));
+}
+
+// A work-group meets one span. All the points that a work-item gets belong to one group, so it needs no other's sums.
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void estimate_groups(
+    Filter filter, global const float4* rough_queries, global const float* query_norms,
+    global const float4* rough_points, global const float* point_norms, uint first_block, global float* estimates) {
+  local float4 query_slabs[2][ITEMS];
+  local float4 point_slabs[2][ITEMS];
+  const uint item = get_local_id(0);
+  const uint round_blocks = get_num_groups(0) / (filter.groups / SIDE);
+  const uint span = get_group_id(0) / round_blocks;
+  const uint block = get_group_id(0) - span * round_blocks;
+  const uint tiles = SIDE * filter.group_size / TILE;
+  const ulong first_query = (ulong)(first_block + block) * TILE;
+  const ulong first_point = first_query / filter.query_slots * filter.point_slots + span * tiles * TILE;
+  global const float4* query_source = rough_queries + first_query * ROUGH_WIDTH / 4 + item;
+  global const float4* point_source = rough_points + first_point * ROUGH_WIDTH / 4 + item;
+
+  float least[OWN];
+#pragma unroll
+  for (uint q = 0; q < OWN; ++q) least[q] = INFINITY;
+  float4 next_queries = *query_source;
+  float4 next_points = *point_source;
+  for (uint tile = 0; tile < tiles; ++tile) {
+    float8 sums[OWN];
+#pragma unroll
+    for (uint q = 0; q < OWN; ++q) sums[q] = first_sums(point_norms + first_point + tile * TILE);
+#pragma unroll 1
+    for (uint s = 0; s < SLABS; ++s) {
+      const uint step = tile * SLABS + s;
+      query_slabs[step % 2][item] = next_queries;
+      point_slabs[step % 2][item] = next_points;
+      barrier(CLK_LOCAL_MEM_FENCE);  // two buffers take turns, so this also keeps the fast off the one that the slow
+                                     // are reading
+      next_queries = query_source[(s + 1) % SLABS * ITEMS];  // these arrive during the arithmetic
+      next_points = point_source[min(step + 1, tiles * SLABS - 1) * ITEMS];
+      add_slab(sums, query_slabs[step % 2], point_slabs[step % 2]);
+    }
+#pragma unroll
+    for (uint q = 0; q < OWN; ++q) least[q] = fmin(least[q], least_of(sums[q]));
+  }
+
+#pragma unroll
+  for (uint q = 0; q < OWN; ++q) {
+    const uint query = q / 4 * (TILE / 2) + item / SIDE * 4 + q % 4;
+    estimates[((ulong)block * TILE + query) * filter.groups + span * SIDE + item % SIDE] =
+        EUCLIDEAN ? query_norms[first_query + query] + 2 * least[q] : least[q] * least[q];
+  }
+}

@@ -1,0 +1,118 @@
+// lists.hpp again, since OpenCL C cannot include C++. It has no templates either, so the host picks the List with a
+// macro: CAPACITY places in registers, a heap if that is 0, and a BestList if it is not defined.
+
+typedef struct {
+  float score;
+  uint point;
+} Neighbour;
+
+bool is_nearer(Neighbour a, Neighbour b) { return a.score < b.score || (a.score == b.score && a.point < b.point); }
+
+// The obvious one: sorted, nearest first, in memory.
+typedef struct {
+  global uint* points;
+  global float* scores;
+  uint k;
+  uint count;
+} BestList;
+
+// One step of insertion sort. Once the list is full, nearly every point fails the first test.
+void offer(BestList* best, uint point, float point_score) {
+  if (best->count == best->k && point_score >= best->scores[best->k - 1]) return;
+  uint place = best->count < best->k ? best->count++ : best->k - 1;
+  for (; place > 0 && best->scores[place - 1] > point_score; --place) {
+    best->scores[place] = best->scores[place - 1];
+    best->points[place] = best->points[place - 1];
+  }
+  best->scores[place] = point_score;
+  best->points[place] = point;
+}
+
+// After list_sort(), the k neighbours are the last k of list_places() places.
+#if !defined(CAPACITY)
+
+typedef BestList List;
+
+void list_start(List* list, global uint* points, global float* scores, uint k) { *list = (List){points, scores, k, 0}; }
+float list_bar(const List* list) { return list->count < list->k ? INFINITY : list->scores[list->k - 1]; }
+void list_offer(List* list, Neighbour newcomer) { offer(list, newcomer.point, newcomer.score); }
+void list_sort(List* list) {}
+uint list_places(const List* list) { return list->k; }
+Neighbour list_at(const List* list, uint place) { return (Neighbour){list->scores[place], list->points[place]}; }
+
+#elif CAPACITY > 0
+
+typedef struct {
+  Neighbour best[CAPACITY];
+} List;
+
+// The spare places come first, and hold what nothing can beat. So the k-th best is always in the last place.
+void list_start(List* list, global uint* points, global float* scores, uint k) {
+#pragma unroll
+  for (uint place = 0; place < CAPACITY; ++place)
+    list->best[place] = (Neighbour){place + k < CAPACITY ? -INFINITY : INFINITY, 0};
+}
+
+void list_offer(List* list, Neighbour newcomer) {
+#pragma unroll
+  for (uint place = CAPACITY - 1; place > 0; --place) {
+    if (is_nearer(newcomer, list->best[place])) list->best[place] = newcomer;
+    if (is_nearer(newcomer, list->best[place - 1])) list->best[place] = list->best[place - 1];
+  }
+  if (is_nearer(newcomer, list->best[0])) list->best[0] = newcomer;
+}
+
+float list_bar(const List* list) { return list->best[CAPACITY - 1].score; }
+void list_sort(List* list) {}
+uint list_places(const List* list) { return CAPACITY; }
+Neighbour list_at(const List* list, uint place) { return list->best[place]; }
+
+#else
+
+typedef struct {
+  global uint* points;
+  global float* scores;
+  uint k;
+  float bar;
+} List;
+
+float list_bar(const List* list) { return list->bar; }
+uint list_places(const List* list) { return list->k; }
+Neighbour list_at(const List* list, uint place) { return (Neighbour){list->scores[place], list->points[place]}; }
+
+void heap_put(List* list, uint place, Neighbour neighbour) {
+  list->scores[place] = neighbour.score;
+  list->points[place] = neighbour.point;
+}
+
+// Lets the newcomer sink until both its children are better than it is.
+void heap_replace_top(List* list, Neighbour newcomer, uint size) {
+  uint place = 0;
+  for (uint child = 1; child < size; child = 2 * place + 1) {
+    if (child + 1 < size && is_nearer(list_at(list, child), list_at(list, child + 1))) ++child;
+    if (is_nearer(list_at(list, child), newcomer)) break;
+    heap_put(list, place, list_at(list, child));
+    place = child;
+  }
+  heap_put(list, place, newcomer);
+}
+
+void list_start(List* list, global uint* points, global float* scores, uint k) {
+  *list = (List){points, scores, k, INFINITY};
+  for (uint place = 0; place < k; ++place) heap_put(list, place, (Neighbour){INFINITY, 0});
+}
+
+void list_offer(List* list, Neighbour newcomer) {
+  if (is_nearer(newcomer, list_at(list, 0))) heap_replace_top(list, newcomer, list->k);
+  list->bar = list->scores[0];
+}
+
+void list_sort(List* list) {
+  for (uint rank = list->k - 1; rank > 0; --rank) {
+    const Neighbour worst = list_at(list, 0);
+    heap_replace_top(list, list_at(list, rank), rank);
+    heap_put(list, rank, worst);
+  }
+}
+
+#endif
