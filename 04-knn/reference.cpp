@@ -142,8 +142,8 @@ void Reference::check_lists(const Task& task, std::span<const std::uint32_t> nei
   const auto fault_of = [&](std::size_t query) {
     return fault_in_list(task, query, neighbours.subspan(query * k, k), distances.subspan(query * k, k));
   };
-  if (const auto query =
-          gpulab::first_failure(task.search.query_count(), [&](std::size_t at) { return !fault_of(at); })) {
+  const auto is_right = [&](std::size_t query) { return !fault_of(query); };
+  if (const auto query = gpulab::first_failure(task.search.query_count(), is_right, k * task.search.dims)) {
     throw gpulab::WrongAnswer(fault_of(*query).value_or(""));
   }
   for (std::size_t i = 0; i < distances_.size(); ++i) {

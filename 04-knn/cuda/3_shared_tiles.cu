@@ -26,6 +26,7 @@ __global__ void search_all(Task task, unsigned chunk_blocks) {
   for (std::uint32_t first = chunk * search.chunk_points(); first < end; first += tile_points) {
     load_tile(tile, task, first, end);
     __syncthreads();  // the tile is whole before anyone reads it
+#pragma unroll 4
     for (unsigned p = 0; p < tile_points; ++p) {
       const Point<width> other = tile[p];
       collector.offer(first + p, score(norm, own.coordinates, other.coordinates, width));

@@ -26,6 +26,10 @@ struct FloatProduct {
   }
 };
 
+// A thread's place along each side. Shared memory serves a 16-byte load twice as fast if lanes 1 or 2 apart share it.
+__device__ unsigned query_side() { return threadIdx.x / (2 * side) * 2 + threadIdx.x % 2; }
+__device__ unsigned point_side() { return threadIdx.x / 2 % side; }
+
 // Thread i of a side has the i-th four of each half of the tile, so that neighbouring threads read neighbouring banks.
 __device__ void load_own(float (&values)[own], const float4* row, unsigned i) {
   for (unsigned half = 0; half < 2; ++half) {
@@ -43,8 +47,8 @@ __device__ void add_slab(float (&sums)[own][own], const float4* query_slab, cons
   for (unsigned d = 0; d < slab; ++d) {
     float queries[own];
     float points[own];
-    load_own(queries, query_slab + d * tile / 4, threadIdx.x / side);
-    load_own(points, point_slab + d * tile / 4, threadIdx.x % side);
+    load_own(queries, query_slab + d * tile / 4, query_side());
+    load_own(points, point_slab + d * tile / 4, point_side());
     for (unsigned q = 0; q < own; ++q) {
       for (unsigned p = 0; p < own; ++p) {
         sums[q][p] = norm == Norm::euclidean ? sums[q][p] - queries[q] * points[p]
@@ -58,7 +62,7 @@ __device__ void add_slab(float (&sums)[own][own], const float4* query_slab, cons
 template <Norm norm>
 __device__ void start_sums(float (&sums)[own][own], const float* tile_norms) {
   float norms[own];
-  load_own(norms, reinterpret_cast<const float4*>(tile_norms), threadIdx.x % side);
+  load_own(norms, reinterpret_cast<const float4*>(tile_norms), point_side());
   for (unsigned p = 0; p < own; ++p) {
     const float start = norm == Norm::euclidean || norms[p] == infinity ? norms[p] / 2 : 0;
     for (auto& query_sums : sums) query_sums[p] = start;
@@ -105,8 +109,8 @@ __global__ void __launch_bounds__(threads, 2)
   }
 
   for (unsigned q = 0; q < own; ++q) {
-    const unsigned query = q / 4 * (tile / 2) + threadIdx.x / side * 4 + q % 4;
-    round.estimates[(std::size_t{block} * tile + query) * filter.groups() + span * side + threadIdx.x % side] =
+    const unsigned query = q / 4 * (tile / 2) + query_side() * 4 + q % 4;
+    round.estimates[(std::size_t{block} * tile + query) * filter.groups() + span * side + point_side()] =
         norm == Norm::euclidean ? queries.norms[first_query + query] + 2 * least[q] : least[q] * least[q];
   }
 }

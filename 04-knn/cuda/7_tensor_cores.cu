@@ -20,7 +20,6 @@ constexpr unsigned piece_rows = 8;  // a piece is 8 rows by 16 coordinates: four
 constexpr unsigned slab = 16;
 constexpr unsigned query_pairs = 4;  // the instruction takes two pieces of queries
 constexpr unsigned warp_queries = query_pairs * 2 * piece_rows;
-constexpr unsigned point_pieces = 4;  // at a time
 constexpr unsigned most_held_slabs = 8;
 constexpr unsigned block_slots = 2048;  // points, about: enough to repay the loading of the queries
 constexpr float half_rounding = 0x1p-11F + 2 * float_rounding;
@@ -54,74 +53,109 @@ __device__ void multiply_add([[maybe_unused]] float (&sums)[4], [[maybe_unused]]
 #endif
 }
 
-// A warp's 64 queries. With `held` slabs they are loaded once. With 0 the width is open, and they are read as needed.
-template <unsigned held>
-class WarpQueries {
+// `count` pieces of rows. With `held` slabs they are in registers. With 0 the width is open, and they are read as
+// needed.
+template <unsigned count, unsigned held>
+class Pieces {
  public:
-  __device__ WarpQueries(const __half* rows, std::uint32_t width) : rows_(rows), slabs_(width / slab) {
-    for (unsigned piece = 0; piece < 2 * query_pairs; ++piece) {
-      for (unsigned s = 0; s != held; ++s) pieces_[piece][s] = load_piece(rows, piece, s, held);
+  __device__ Pieces(const __half* rows, std::uint32_t width) : rows_(rows), slabs_(width / slab) {
+    for (unsigned p = 0; p < count; ++p) {
+      for (unsigned s = 0; s != held; ++s) refill(p, s, rows);
     }
   }
   __device__ std::uint32_t slabs() const { return held > 0 ? held : slabs_; }
-  __device__ uint2 piece(unsigned piece, std::uint32_t s) const {
-    return held > 0 ? pieces_[piece][s] : load_piece(rows_, piece, s, slabs_);
+  __device__ uint2 piece(unsigned p, std::uint32_t s) const {
+    return held > 0 ? held_[p][s] : load_piece(rows_, p, s, slabs_);
   }
+
+  // To go on to other rows, refill each piece once it has been used, and then move.
+  __device__ void refill(unsigned p, std::uint32_t s, const __half* rows) {
+    if (held > 0) held_[p][s] = load_piece(rows, p, s, held);
+  }
+  __device__ void move_to(const __half* rows) { rows_ = rows; }
 
  private:
   const __half* rows_;
   std::uint32_t slabs_;
-  uint2 pieces_[2 * query_pairs][held > 0 ? held : 1];
+  uint2 held_[count][held > 0 ? held : 1];
 };
 
-// Meets 32 points. The instruction can only add, so the sums are q.p - |p|^2 / 2, and the greatest is the nearest.
+// The points that a warp meets next. Its registers leave room for few warps, so no other warp would hide the wait for a
+// load. Each is therefore started a whole turn before it is needed.
 template <unsigned held>
-__device__ void meet_points(float (&greatest)[query_pairs][4], const WarpQueries<held>& queries, const __half* points,
-                            const float* norms) {
-  float sums[point_pieces][query_pairs][4];
-  for (unsigned p = 0; p < point_pieces; ++p) {
-    const float2 norm = __ldg(reinterpret_cast<const float2*>(norms + p * piece_rows) + lane() % 4);
-    for (auto& four : sums[p]) {
-      four[0] = four[2] = -norm.x / 2;
-      four[1] = four[3] = -norm.y / 2;
-    }
+class PointStream {
+ public:
+  static constexpr unsigned pieces = held == most_held_slabs ? 2 : 4;
+
+  __device__ PointStream(RoughRows<__half> all, std::size_t slot, std::uint32_t width)
+      : all_(all), width_(width), points_(all.coordinates + slot * width, width) {
+    for (unsigned p = 0; p < pieces; ++p) norms_[p] = load_norms(slot, p);
   }
+
+  // The instruction can only add, so the sums are q.p - |p|^2 / 2, and the greatest is the nearest.
+  __device__ void meet(float (&greatest)[query_pairs][4], const Pieces<2 * query_pairs, held>& queries,
+                       std::size_t next_slot) {
+    float sums[pieces][query_pairs][4];
+    for (unsigned p = 0; p < pieces; ++p) {
+      for (auto& four : sums[p]) {
+        four[0] = four[2] = -norms_[p].x / 2;
+        four[1] = four[3] = -norms_[p].y / 2;
+      }
+      norms_[p] = load_norms(next_slot, p);
+    }
+    const __half* next_points = all_.coordinates + next_slot * width_;
 #pragma unroll(held > 0 ? held : 2)
-  for (std::uint32_t s = 0; s < queries.slabs(); ++s) {
+    for (std::uint32_t s = 0; s < queries.slabs(); ++s) {
 #pragma unroll
-    for (unsigned p = 0; p < point_pieces; ++p) {
-      const uint2 piece = load_piece(points, p, s, queries.slabs());
+      for (unsigned p = 0; p < pieces; ++p) {
+        const uint2 piece = points_.piece(p, s);
 #pragma unroll
-      for (unsigned q = 0; q < query_pairs; ++q)
-        multiply_add(sums[p][q], queries.piece(2 * q, s), queries.piece(2 * q + 1, s), piece);
+        for (unsigned q = 0; q < query_pairs; ++q) {
+          multiply_add(sums[p][q], queries.piece(2 * q, s), queries.piece(2 * q + 1, s), piece);
+        }
+        points_.refill(p, s, next_points);
+      }
+    }
+    points_.move_to(next_points);
+    for (const auto& piece_sums : sums) {
+      for (unsigned q = 0; q < query_pairs; ++q) {
+        for (unsigned i = 0; i < 4; ++i) greatest[q][i] = fmaxf(greatest[q][i], piece_sums[q][i]);
+      }
     }
   }
-  for (const auto& piece_sums : sums) {
-    for (unsigned q = 0; q < query_pairs; ++q) {
-      for (unsigned i = 0; i < 4; ++i) greatest[q][i] = fmaxf(greatest[q][i], piece_sums[q][i]);
-    }
+
+ private:
+  __device__ float2 load_norms(std::size_t slot, unsigned p) const {
+    return __ldg(reinterpret_cast<const float2*>(all_.norms + slot + p * piece_rows) + lane() % 4);
   }
-}
+
+  RoughRows<__half> all_;
+  std::uint32_t width_;
+  Pieces<pieces, held> points_;
+  float2 norms_[pieces];
+};
 
 // Row r of every piece of a span belongs to the span's group r. So again no thread needs another's sums.
 template <unsigned held>
 __global__ void __launch_bounds__(warp_block_size)
     estimate_groups(Filter filter, RoughRows<__half> queries, RoughRows<__half> points, Round round,
                     std::uint32_t block_spans) {
-  const std::uint32_t width = filter.tiling.width;
+  constexpr unsigned turn = PointStream<held>::pieces * piece_rows;
+  const std::uint32_t width = held > 0 ? held * slab : filter.tiling.width;
   const std::uint32_t query_in_round =
       (blockIdx.x % round.blocks * block_warps + threadIdx.x / warp_size) * warp_queries;
   const std::size_t first_query = std::size_t{round.first_block} * filter.tiling.block_queries + query_in_round;
   const std::size_t chunk_start = first_query / filter.query_slots() * filter.point_slots();
-  const WarpQueries<held> own_queries(queries.coordinates + first_query * width, width);
-
   const std::uint32_t first_span = blockIdx.x / round.blocks * block_spans;
+  const Pieces<2 * query_pairs, held> own_queries(queries.coordinates + first_query * width, width);
+  PointStream<held> stream(points, chunk_start + first_span * filter.span_slots(), width);
+
   for (std::uint32_t span = first_span; span < min(first_span + block_spans, filter.spans); ++span) {
     float greatest[query_pairs][4];
     for (auto& four : greatest) four[0] = four[1] = four[2] = four[3] = -infinity;
-    for (std::uint32_t offset = 0; offset < filter.span_slots(); offset += point_pieces * piece_rows) {
-      const std::size_t slot = chunk_start + span * filter.span_slots() + offset;
-      meet_points(greatest, own_queries, points.coordinates + slot * width, points.norms + slot);
+#pragma unroll 1
+    for (std::uint32_t slot = span * filter.span_slots(); slot < (span + 1) * filter.span_slots(); slot += turn) {
+      stream.meet(greatest, own_queries, chunk_start + min(slot + turn, filter.point_slots() - turn));
     }
 #pragma unroll
     for (unsigned piece = 0; piece < 2 * query_pairs; ++piece) {

@@ -9,6 +9,10 @@
 #define ITEMS (SIDE * SIDE)
 #define SLABS (ROUGH_WIDTH / SLAB)
 
+// A work-item's place along each side. As in CUDA, neighbours share their loads.
+uint query_side(void) { return (uint)get_local_id(0) / (2 * SIDE) * 2 + (uint)get_local_id(0) % 2; }
+uint point_side(void) { return (uint)get_local_id(0) / 2 % SIDE; }
+
 // Work-item i of a side has the i-th four of each half of the tile, so that neighbours read neighbouring banks.
 #define LOAD_OWN(row, i) (float8)((row)[i], (row)[SIDE + (i)])
 
@@ -20,8 +24,8 @@ void add_slab(float8* sums, const local float4* query_slab, const local float4* 
 #pragma unroll
   for (uint d = 0; d < SLAB; ++d) {
     float queries[OWN];
-    vstore8(LOAD_OWN(query_slab + d * TILE / 4, get_local_id(0) / SIDE), 0, queries);
-    const float8 points = LOAD_OWN(point_slab + d * TILE / 4, get_local_id(0) % SIDE);
+    vstore8(LOAD_OWN(query_slab + d * TILE / 4, query_side()), 0, queries);
+    const float8 points = LOAD_OWN(point_slab + d * TILE / 4, point_side());
 #pragma unroll
     for (uint q = 0; q < OWN; ++q) sums[q] = add_coordinate(sums[q], queries[q], points);
   }
@@ -29,7 +33,7 @@ void add_slab(float8* sums, const local float4* query_slab, const local float4* 
 
 // The Euclidean sum becomes |p|^2 / 2 - q.p. The query's own |q|^2 is the same for every point, and is added last.
 float8 first_sums(global const float* tile_norms) {
-  const float8 norms = LOAD_OWN((global const float4*)tile_norms, get_local_id(0) % SIDE);
+  const float8 norms = LOAD_OWN((global const float4*)tile_norms, point_side());
   return EUCLIDEAN ? norms * 0.5F : select((float8)0, norms, isinf(norms));
 }
 
@@ -80,8 +84,8 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void estimate_groups(
 
 #pragma unroll
   for (uint q = 0; q < OWN; ++q) {
-    const uint query = q / 4 * (TILE / 2) + item / SIDE * 4 + q % 4;
-    estimates[((ulong)block * TILE + query) * filter.groups + span * SIDE + item % SIDE] =
+    const uint query = q / 4 * (TILE / 2) + query_side() * 4 + q % 4;
+    estimates[((ulong)block * TILE + query) * filter.groups + span * SIDE + point_side()] =
         EUCLIDEAN ? query_norms[first_query + query] + 2 * least[q] : least[q] * least[q];
   }
 }

@@ -29,11 +29,12 @@ inline bool is_correctly_rounded(float found, double exact) {
   return found == static_cast<float>(exact) || (found == 0 && std::abs(exact) < smallest_normal);
 }
 
-// The lowest index below `count` that is not right.
+// The lowest index below `count` that is not right. `cost` is about how many numbers one index has to check.
 template <class IsRight>
-std::optional<std::size_t> first_failure(std::size_t count, const IsRight& is_right) {
+std::optional<std::size_t> first_failure(std::size_t count, const IsRight& is_right,
+                                         [[maybe_unused]] std::size_t cost = 1) {
   std::size_t first = count;
-#pragma omp parallel for reduction(min : first) if (count > 100'000)
+#pragma omp parallel for reduction(min : first) if (count * cost > 100'000)
   for (std::size_t i = 0; i < count; ++i) {
     if (i < first && !is_right(i)) first = i;
   }
