@@ -70,7 +70,7 @@ __device__ void start_sums(float (&sums)[own][own], const float* tile_norms) {
 }
 
 // A block meets one span. All the points that a thread gets belong to one group, so it needs no other thread's sums.
-// With a single slab, the compiler is told so, and leaves out the loop.
+// With a single slab, the compiler is told so: it leaves out the loop, and the queries stay where they are.
 template <Norm norm, bool is_one_slab>
 __global__ void __launch_bounds__(threads, 2)
     estimate_groups(Filter filter, RoughRows<float> queries, RoughRows<float> points, Round round) {
@@ -95,13 +95,14 @@ __global__ void __launch_bounds__(threads, 2)
     float sums[own][own];
     start_sums<norm>(sums, points.norms + first_point + first);
     for (std::uint32_t s = 0; s < slabs; ++s, ++step) {
-      query_slabs[step % 2][threadIdx.x] = next_queries;
+      const unsigned query_turn = is_one_slab ? 0 : step % 2;
+      if (!is_one_slab || step == 0) query_slabs[query_turn][threadIdx.x] = next_queries;
       point_slabs[step % 2][threadIdx.x] = next_points;
-      __syncthreads();  // two buffers take turns, so this also keeps a fast thread off the one that a slow one is
-                        // reading
-      next_queries = query_source[(s + 1 < slabs ? s + 1 : 0) * threads];  // these arrive during the arithmetic
+      __syncthreads();  // two buffers take turns, so this also keeps the fast off the one that the slow are reading
+      // These arrive during the arithmetic.
+      if (!is_one_slab) next_queries = query_source[(s + 1 < slabs ? s + 1 : 0) * threads];
       next_points = point_source[min(step + 1, last_step) * threads];
-      add_slab<norm>(sums, query_slabs[step % 2], point_slabs[step % 2]);
+      add_slab<norm>(sums, query_slabs[query_turn], point_slabs[step % 2]);
     }
     for (unsigned q = 0; q < own; ++q) {
       for (unsigned p = 0; p < own; ++p) least[q] = fminf(least[q], sums[q][p]);
@@ -111,7 +112,7 @@ __global__ void __launch_bounds__(threads, 2)
   for (unsigned q = 0; q < own; ++q) {
     const unsigned query = q / 4 * (tile / 2) + query_side() * 4 + q % 4;
     round.estimates[(std::size_t{block} * tile + query) * filter.groups() + span * side + point_side()] =
-        norm == Norm::euclidean ? queries.norms[first_query + query] + 2 * least[q] : least[q] * least[q];
+        norm == Norm::euclidean ? __ldg(&queries.norms[first_query + query]) + 2 * least[q] : least[q] * least[q];
   }
 }
 

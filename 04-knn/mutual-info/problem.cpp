@@ -90,7 +90,7 @@ void Problem::print(std::ostream& out) const {
 void Problem::write_answer(std::ostream& out) const {
   out << "count_x,count_y,local_nats\n";
   for (std::size_t row = 0; row < estimator.n; ++row) {
-    const double local = nats_from(static_cast<double>(term(estimator.algorithm, counts[row])) * term_unit);
+    const double local = nats_from(exact_term(estimator, counts[row].x, counts[row].y));
     out << fmt::format("{},{},{:.6f}\n", counts[row].x, counts[row].y, local);
   }
 }

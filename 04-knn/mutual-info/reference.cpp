@@ -14,6 +14,7 @@ namespace {
 
 // Each row takes several passes over its distances, so this reference covers less than the lesson's.
 constexpr std::size_t passes = 8;
+constexpr std::size_t most_surrogates = 1000;
 
 // A harmonic number is below 22, and OpenCL allows its logarithm an error of 3 in the last place. A term holds two.
 constexpr double term_tolerance = 2 * 4 * 32 * gpulab::unit_roundoff;
@@ -122,11 +123,6 @@ std::vector<Reference::Row> work_out(const Task& task, std::uint32_t chunk, cons
   return answers;
 }
 
-double exact_term(const Estimator& estimator, std::uint32_t x_count, std::uint32_t y_count) {
-  const std::uint32_t less = estimator.algorithm == Algorithm::two ? 1 : 0;
-  return exact_harmonic(x_count - less) + exact_harmonic(y_count - less);
-}
-
 void check_mean(const Estimator& estimator, std::uint32_t chunk, std::uint64_t sum, double least, double most) {
   const double mean = static_cast<double>(sum) * term_unit / estimator.n;
   if (least - term_tolerance <= mean && mean <= most + term_tolerance) return;
@@ -150,6 +146,11 @@ double exact_harmonic(std::size_t m) {
          square * (1.0 / 12 - square * (1.0 / 120 - square / 252));
 }
 
+double exact_term(const Estimator& estimator, std::uint32_t x_count, std::uint32_t y_count) {
+  const std::uint32_t less = estimator.algorithm == Algorithm::two ? 1 : 0;
+  return exact_harmonic(x_count - less) + exact_harmonic(y_count - less);
+}
+
 Reference::Reference(const Task& task) {
   const Estimator& estimator = task.estimator;
   const std::size_t row_cost = passes * estimator.n * (std::size_t{estimator.x_dims} + estimator.y_dims);
@@ -159,7 +160,7 @@ Reference::Reference(const Task& task) {
   last_surrogate_ = work_out(task, estimator.surrogates, rows_);
   if (rows_.size() < estimator.n) return;
 
-  const std::size_t affordable = knn::reference_budget / row_cost / estimator.n;
+  const std::size_t affordable = std::min(knn::reference_budget / row_cost / estimator.n, most_surrogates);
   for (const std::size_t i : knn::spread_sample(estimator.surrogates, affordable, gpulab::Random(estimator.seed, 5))) {
     Chunk& chunk = surrogates_.emplace_back(Chunk{static_cast<std::uint32_t>(i + 1)});
     for (const Row& row :

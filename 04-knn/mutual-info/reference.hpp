@@ -12,6 +12,8 @@ namespace mutual_info {
 
 // 1 + 1/2 + ... + 1/m, to the last digits of a float64.
 double exact_harmonic(std::size_t m);
+// What a row with these counts adds to its chunk's sum, as exactly.
+double exact_term(const Estimator& estimator, std::uint32_t x_count, std::uint32_t y_count);
 
 // Every function reads only the input of its Task.
 class Reference {

@@ -42,6 +42,16 @@ float least_of(float8 sums) {
   return fmin(fmin(four.x, four.y), fmin(four.z, four.w));
 }
 
+// `restrict` lets the loads all start before the first store.
+void write_estimates(const float* least, global const float* restrict query_norms, global float* restrict estimates,
+                     uint groups) {
+#pragma unroll
+  for (uint q = 0; q < OWN; ++q) {
+    const uint query = q / 4 * (TILE / 2) + query_side() * 4 + q % 4;
+    estimates[query * groups + point_side()] = EUCLIDEAN ? query_norms[query] + 2 * least[q] : least[q] * least[q];
+  }
+}
+
 // A work-group meets one span. All the points that a work-item gets belong to one group, so it needs no other's sums.
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void estimate_groups(
     Filter filter, global const float4* rough_queries, global const float* query_norms,
@@ -70,22 +80,18 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void estimate_groups(
 #pragma unroll 1
     for (uint s = 0; s < SLABS; ++s) {
       const uint step = tile * SLABS + s;
-      query_slabs[step % 2][item] = next_queries;
+      const uint query_turn = SLABS > 1 ? step % 2 : 0;  // a single slab of queries can stay where it is
+      if (SLABS > 1 || step == 0) query_slabs[query_turn][item] = next_queries;
       point_slabs[step % 2][item] = next_points;
-      barrier(CLK_LOCAL_MEM_FENCE);  // two buffers take turns, so this also keeps the fast off the one that the slow
-                                     // are reading
-      next_queries = query_source[(s + 1) % SLABS * ITEMS];  // these arrive during the arithmetic
+      // Two buffers take turns, so this also keeps the fast off the one that the slow are reading.
+      barrier(CLK_LOCAL_MEM_FENCE);
+      if (SLABS > 1) next_queries = query_source[(s + 1) % SLABS * ITEMS];  // these arrive during the arithmetic
       next_points = point_source[min(step + 1, tiles * SLABS - 1) * ITEMS];
-      add_slab(sums, query_slabs[step % 2], point_slabs[step % 2]);
+      add_slab(sums, query_slabs[query_turn], point_slabs[step % 2]);
     }
 #pragma unroll
     for (uint q = 0; q < OWN; ++q) least[q] = fmin(least[q], least_of(sums[q]));
   }
-
-#pragma unroll
-  for (uint q = 0; q < OWN; ++q) {
-    const uint query = q / 4 * (TILE / 2) + query_side() * 4 + q % 4;
-    estimates[((ulong)block * TILE + query) * filter.groups + span * SIDE + point_side()] =
-        EUCLIDEAN ? query_norms[first_query + query] + 2 * least[q] : least[q] * least[q];
-  }
+  write_estimates(least, query_norms + first_query, estimates + (ulong)block * TILE * filter.groups + span * SIDE,
+                  filter.groups);
 }

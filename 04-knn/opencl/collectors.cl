@@ -51,7 +51,7 @@ void finish_collecting(Collector* collector, const Task* task, uint query) {
   const uint spare = list_places(&collector->list) - task->search.k;
   for (uint place = 0; place < list_places(&collector->list); ++place) {
     if (place < spare) continue;
-    const Neighbour neighbour = list_at(&collector->list, place);
+    const Neighbour neighbour = LIST_AT(&collector->list, place);
     const ulong at = (ulong)query * task->search.k + place - spare;
     task->neighbours[at] = neighbour.point;
     task->distances[at] = EUCLIDEAN ? sqrt(neighbour.score) : neighbour.score;

@@ -28,7 +28,8 @@ void offer(BestList* best, uint point, float point_score) {
   best->points[place] = point;
 }
 
-// After list_sort(), the k neighbours are the last k of list_places() places.
+// After list_sort(), the k neighbours are the last k of list_places() places. LIST_AT is a macro because
+// Oclgrind cannot run a function that reads global memory and returns a struct.
 #if !defined(CAPACITY)
 
 typedef BestList List;
@@ -38,7 +39,7 @@ float list_bar(const List* list) { return list->count < list->k ? INFINITY : lis
 void list_offer(List* list, Neighbour newcomer) { offer(list, newcomer.point, newcomer.score); }
 void list_sort(List* list) {}
 uint list_places(const List* list) { return list->k; }
-Neighbour list_at(const List* list, uint place) { return (Neighbour){list->scores[place], list->points[place]}; }
+#define LIST_AT(list, place) ((Neighbour){(list)->scores[place], (list)->points[place]})
 
 #elif CAPACITY > 0
 
@@ -65,7 +66,7 @@ void list_offer(List* list, Neighbour newcomer) {
 float list_bar(const List* list) { return list->best[CAPACITY - 1].score; }
 void list_sort(List* list) {}
 uint list_places(const List* list) { return CAPACITY; }
-Neighbour list_at(const List* list, uint place) { return list->best[place]; }
+#define LIST_AT(list, place) ((list)->best[place])
 
 #else
 
@@ -78,7 +79,7 @@ typedef struct {
 
 float list_bar(const List* list) { return list->bar; }
 uint list_places(const List* list) { return list->k; }
-Neighbour list_at(const List* list, uint place) { return (Neighbour){list->scores[place], list->points[place]}; }
+#define LIST_AT(list, place) ((Neighbour){(list)->scores[place], (list)->points[place]})
 
 void heap_put(List* list, uint place, Neighbour neighbour) {
   list->scores[place] = neighbour.score;
@@ -89,9 +90,9 @@ void heap_put(List* list, uint place, Neighbour neighbour) {
 void heap_replace_top(List* list, Neighbour newcomer, uint size) {
   uint place = 0;
   for (uint child = 1; child < size; child = 2 * place + 1) {
-    if (child + 1 < size && is_nearer(list_at(list, child), list_at(list, child + 1))) ++child;
-    if (is_nearer(list_at(list, child), newcomer)) break;
-    heap_put(list, place, list_at(list, child));
+    if (child + 1 < size && is_nearer(LIST_AT(list, child), LIST_AT(list, child + 1))) ++child;
+    if (is_nearer(LIST_AT(list, child), newcomer)) break;
+    heap_put(list, place, LIST_AT(list, child));
     place = child;
   }
   heap_put(list, place, newcomer);
@@ -103,14 +104,14 @@ void list_start(List* list, global uint* points, global float* scores, uint k) {
 }
 
 void list_offer(List* list, Neighbour newcomer) {
-  if (is_nearer(newcomer, list_at(list, 0))) heap_replace_top(list, newcomer, list->k);
+  if (is_nearer(newcomer, LIST_AT(list, 0))) heap_replace_top(list, newcomer, list->k);
   list->bar = list->scores[0];
 }
 
 void list_sort(List* list) {
   for (uint rank = list->k - 1; rank > 0; --rank) {
-    const Neighbour worst = list_at(list, 0);
-    heap_replace_top(list, list_at(list, rank), rank);
+    const Neighbour worst = LIST_AT(list, 0);
+    heap_replace_top(list, LIST_AT(list, rank), rank);
     heap_put(list, rank, worst);
   }
 }

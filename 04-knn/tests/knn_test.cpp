@@ -1,34 +1,12 @@
+// The check itself, the filter's plan, and the command line. ladder_test.cpp tries the variants.
 #include <cmath>
 
+#include "filter.hpp"
 #include "problem.hpp"
-#include "testing/backends.hpp"
+#include "testing/program.hpp"
 
 namespace gpulab::testing {
 namespace {
-
-GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl", "sim");
-
-TEST_P(Ladder, IsRightInAwkwardShapes) {
-  solve({"--size", "2", "-k", "1", "--dims", "1"});
-  solve({"--size", "257", "-k", "256", "--dims", "3"});
-  solve({"--size", "1009", "-k", "7", "--dims", "33", "--block-size", "33,256"});
-  solve({"--size", "1009", "--norm", "max"});
-}
-
-TEST_P(Ladder, TwinIsANeighbourAndSelfIsNot) {
-  expect_result({"--input", data_file("twins.csv"), "-k", "1"}, {{"sum_kth_distance", 5.0}});
-  expect_result({"--input", data_file("twins.csv"), "-k", "1", "--norm", "max"}, {{"sum_kth_distance", 4.0}});
-}
-
-TEST_P(Ladder, ReadsUsersFiles) {
-  expect_result({"--input", data_file("far-from-origin.csv"), "-k", "2"}, {{"sum_kth_distance", 10.0}});
-  expect_result({"--input", data_file("float64.npy"), "-k", "1"}, {{"sum_kth_distance", 20.0}});
-  expect_result({"--input", data_file("three.fvecs"), "-k", "2"}, {{"sum_kth_distance", 40.0}});
-}
-
-TEST_F(OclgrindTest, EveryVariantIsClean) {
-  for (const char* norm : {"euclidean", "max"}) expect_clean({"--size", "67", "--dims", "3", "--norm", norm});
-}
 
 // Points at 0, 1, 2 and 5 on a line, with the right answer for k = 2. Point 1 has a tie.
 class Check : public ::testing::Test {
@@ -74,6 +52,66 @@ TEST_F(Check, CatchesAnIndexThatIsNotAtItsDistance) {
 TEST_F(Check, CatchesNan) {
   problem.distances[4] = std::nanf("");
   EXPECT_THAT(verdict(), HasSubstr("distances[2][0] is nan"));
+}
+
+TEST_F(Check, CatchesAPointInTheWindowOrInAnotherChunk) {
+  knn::Problem windowed({.n = 4, .dims = 1, .k = 1, .theiler = 1}, {0, 1, 2, 5}, 1);
+  windowed.neighbours = {1, 3, 0, 1};
+  windowed.distances = {1, 4, 2, 4};
+  EXPECT_THAT(message_of<WrongAnswer>([&] { windowed.check(); }), HasSubstr("more than 1 from its own"));
+
+  knn::Problem halves({.n = 4, .dims = 1, .k = 1, .chunks = 2}, {0, 1, 2, 5}, 1);
+  halves.neighbours = {1, 0, 1, 2};
+  halves.distances = {1, 1, 1, 3};
+  EXPECT_THAT(message_of<WrongAnswer>([&] { halves.check(); }), HasSubstr("an index from 2 to 3"));
+}
+
+TEST_F(Check, CatchesAPointCountedOnTheRadius) {
+  knn::Problem counting({.n = 4, .dims = 1}, {0, 1, 2, 5}, 1, {}, {2, 2, 2, 2});
+  counting.counts = {1, 2, 1, 0};
+  EXPECT_NO_THROW(counting.check());
+  counting.counts[0] = 2;
+  EXPECT_THAT(message_of<WrongAnswer>([&] { counting.check(); }), HasSubstr("counts[0] is 2, expected 1"));
+}
+
+TEST(Filter, HoldsAMillionPointsInBoundedRounds) {
+  const knn::Filter filter({.n = 1'000'000, .dims = 8, .k = 8}, {8, 128, 16, 4, knn::float_rounding});
+  EXPECT_LT(filter.round_blocks, filter.all_query_blocks);
+  EXPECT_LE(filter.round_estimates() * sizeof(float), std::size_t{256} << 20);
+}
+
+TEST(Program, WritesACountForEachRadius) {
+  const TemporaryFolder folder;
+  const Outcome outcome =
+      run({"--input", folder.write("line.csv", "0\n1\n3.5\n"), "--radii", folder.write("radii.csv", "1\n3\n3\n"),
+           "--backend", "cpu", "--no-timing", "--output", "-"});
+  EXPECT_EQ(outcome.out, "count\n0\n2\n1\n");
+}
+
+TEST(Program, NeverWritesOverItsQueries) {
+  const TemporaryFolder folder;
+  const std::string queries = folder.write("queries.csv", "1,2\n");
+  EXPECT_THAT(refusal({"--queries", queries, "--output", queries}), HasSubstr("queries.csv"));
+  EXPECT_EQ(folder.read("queries.csv"), "1,2\n");
+}
+
+TEST(Program, RefusesFlagsThatDoNotFit) {
+  const TemporaryFolder folder;
+  const std::string points = folder.write("points.csv", "a,b\n0,1\n2,3\n");
+  EXPECT_THAT(refusal({"--size", "10", "--theiler", "3"}), AllOf(HasSubstr("-k is 4"), HasSubstr("only 3")));
+  EXPECT_THAT(refusal({"--size", "12", "--chunks", "3"}), AllOf(HasSubstr("-k is 4"), HasSubstr("only 3")));
+  EXPECT_THAT(refusal({"--size", "10", "--chunks", "3"}), HasSubstr("10 points do not split into 3"));
+  EXPECT_THAT(refusal({"--query-count", "5", "--theiler", "1"}), HasSubstr("their own queries"));
+  for (const char* radius : {"-1", "nan", "1e39", "1,5"})
+    EXPECT_THAT(refusal({"--radius", radius}), HasSubstr("is not a number from 0"));
+  EXPECT_THAT(refusal({"--input", points, "--queries", folder.write("one.csv", "1\n")}),
+              HasSubstr("the queries have 1"));
+  EXPECT_THAT(refusal({"--input", points, "--queries", folder.write("swapped.csv", "b,a\n1,0\n")}),
+              HasSubstr("different orders"));
+  EXPECT_THAT(refusal({"--input", points, "--radii", folder.write("short.csv", "1\n")}),
+              HasSubstr("each of the 2 queries"));
+  EXPECT_THAT(refusal({"--input", points, "--radii", folder.write("minus.csv", "1\n-1\n")}),
+              HasSubstr("query 1 is negative"));
 }
 
 TEST(Program, WritesIndexesAndDistances) {

@@ -26,7 +26,7 @@ std::vector<Json> results_of_right_runs(const Outcome& outcome, const Arguments&
   std::vector<Json> results;
   for (const Json& run : outcome.runs()) {
     if (run.value("reason", "").starts_with("this build has no OpenMP")) continue;
-    if (run["variant"] == "sim/thrust" || run["variant"] == "sim/cub") {
+    if (run["variant"] == "sim/thrust" || run["variant"] == "sim/cub" || run["variant"] == "sim/tensor-cores") {
       EXPECT_THAT(run["reason"].get<std::string>(), HasSubstr("the simulator does not support"));
       continue;
     }

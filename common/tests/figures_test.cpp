@@ -43,6 +43,14 @@ TEST(Figures, ShareIsOfWhicheverLimitBinds) {
   EXPECT_EQ(runs[2]["share_of_limit"], 0.5);  // the operations need 2 ms
 }
 
+TEST(Figures, BetterAlgorithmHasNoShareOfALimit) {
+  Record record = cpu_against_gpu(0.1);
+  record.runs[2].avoids_most_work = true;
+  const Json gpu = Json::parse(to_json(record))["runs"][2];
+  EXPECT_FALSE(gpu.contains("share_of_limit"));
+  EXPECT_EQ(gpu["speedup_over_serial"], 4000);
+}
+
 TEST(Figures, OpenClOnACpuIsLabelled) {
   Record record;
   record.backends = {{Backend::opencl, DeviceInfo{Backend::opencl, "pthread", true}, std::nullopt, ""}};

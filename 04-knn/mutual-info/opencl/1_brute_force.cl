@@ -14,7 +14,8 @@ kernel void add_terms(TASK_PARAMETERS) {
   const uint chunk = global_index() / estimator.n;
   const uint row = global_index() - (ulong)chunk * estimator.n;
   if (chunk >= chunks) return;
-  const View view = view_from(&task, rows, chunk, row);
+  View view;
+  start_view(&view, &task, rows, chunk, row);
 
   List nearest;
   start_list(&nearest, &task);

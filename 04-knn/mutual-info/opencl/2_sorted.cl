@@ -61,8 +61,12 @@ typedef struct {
   uint n;
 } Order;
 
-Order order_from(const Task* task, global const float* tables, global const uint* row_at, ulong table, uint place) {
-  return (Order){view_from(task, tables, table, place), row_at + table * task->estimator.n, place, task->estimator.n};
+void start_order(Order* order, const Task* task, global const float* tables, global const uint* row_at, ulong table,
+                 uint place) {
+  start_view(&order->view, task, tables, table, place);
+  order->row_at = row_at + table * task->estimator.n;
+  order->place = place;
+  order->n = task->estimator.n;
 }
 
 // How far a short walk gets, on its slower side.
@@ -114,17 +118,21 @@ kernel void add_terms(TASK_PARAMETERS, global const float* tables, global const 
   const ulong chunk = global_index() / estimator.n;
   const uint place = global_index() - chunk * estimator.n;
   if (chunk >= chunks) return;
-  const Order by_x = order_from(&task, tables, row_at, 2 * chunk + OF_X, place);
-  const Order by_y = order_from(&task, tables, row_at, 2 * chunk + OF_Y, place_by_y[global_index()]);
+  Order by_x;
+  start_order(&by_x, &task, tables, row_at, 2 * chunk + OF_X, place);
+  Order by_y;
+  start_order(&by_y, &task, tables, row_at, 2 * chunk + OF_Y, place_by_y[global_index()]);
   const uint row = by_x.row_at[place];
 
   List nearest;
   start_list(&nearest, &task);
   const bool walks_by_y = sparseness(&by_y) > 2 * sparseness(&by_x);
-  const Order walked = order_from(&task, tables, row_at, 2 * chunk + walks_by_y, walks_by_y ? by_y.place : place);
+  Order walked;
+  start_order(&walked, &task, tables, row_at, 2 * chunk + walks_by_y, walks_by_y ? by_y.place : place);
   search(&task, &walked, row, &nearest);
 
-  const View view = view_from(&task, rows, chunk, row);
+  View view;
+  start_view(&view, &task, rows, chunk, row);
   const float2 limits = limits_of(&task, &view, &nearest);
   const uint2 found =
       (uint2)(count_sorted(&by_x, limits.x, estimator.x_dims), count_sorted(&by_y, limits.y, estimator.y_dims));

@@ -12,12 +12,10 @@ typedef struct {
   float held[HELD > 0 ? HELD : 1];
 } View;
 
-View view_from(const Task* task, global const float* tables, ulong table, uint own) {
-  View view;
-  view.rows = tables + table * task->estimator.n * 2 * WIDTH;
-  view.own = view.rows + (ulong)own * 2 * WIDTH;
-  for (uint i = 0; i != HELD; ++i) view.held[i] = view.own[i];
-  return view;
+void start_view(View* view, const Task* task, global const float* tables, ulong table, uint own) {
+  view->rows = tables + table * task->estimator.n * 2 * WIDTH;
+  view->own = view->rows + (ulong)own * 2 * WIDTH;
+  for (uint i = 0; i != HELD; ++i) view->held[i] = view->own[i];
 }
 
 // The search and the count must get the very same score, so the fused multiply-add is spelt out.
@@ -47,16 +45,19 @@ float2 limits_of(const Task* task, const View* view, const List* nearest) {
   float2 limits = 0;
   for (uint place = 0; place < list_places(nearest); ++place) {
     const bool is_spare = place + task->estimator.k < list_places(nearest);
-    if (!is_spare) limits = fmax(limits, scores(view, list_at(nearest, place).point));
+    if (!is_spare) limits = fmax(limits, scores(view, LIST_AT(nearest, place).point));
   }
   return limits;
 }
 
-// A comparison of vectors gives -1 where it holds.
 uint2 count_within(const View* view, float2 limits, uint first, uint end) {
-  int2 counts = 0;
-  for (uint other = first; other < end; ++other) counts -= scores(view, other) <= limits;
-  return as_uint2(counts);
+  uint in_x = 0;
+  uint in_y = 0;
+  for (uint other = first; other < end; ++other) {
+    in_x += score(view, OF_X, other) <= limits.x;
+    in_y += score(view, OF_Y, other) <= limits.y;
+  }
+  return (uint2)(in_x, in_y);
 }
 
 // The row itself and its Theiler window, to be taken off a count of all the rows.

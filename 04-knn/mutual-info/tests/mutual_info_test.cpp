@@ -1,0 +1,142 @@
+// The shuffle, the check itself, and the command line. ladder_test.cpp tries the variants.
+#include <map>
+
+#include "batch.hpp"
+#include "problem.hpp"
+#include "testing/program.hpp"
+
+namespace gpulab::testing {
+namespace {
+
+using mutual_info::Estimator;
+
+Outcome estimate(const Arguments& arguments) {
+  return run(arguments + Arguments{"--variant", "cpu/sorted", "--no-timing", "--json", "-"});
+}
+
+Json result_of(const Arguments& arguments) { return estimate(arguments).runs().at(0).at("result"); }
+
+TEST(Shuffle, GivesEveryOrderOfFourRowsEquallyOften) {
+  const Estimator estimator{.n = 4, .seed = 1};
+  std::map<std::vector<std::uint32_t>, double> seen;
+  for (std::uint32_t chunk = 1; chunk <= 24'000; ++chunk) {
+    ++seen[{estimator.partner(chunk, 0), estimator.partner(chunk, 1), estimator.partner(chunk, 2),
+            estimator.partner(chunk, 3)}];
+  }
+  ASSERT_EQ(seen.size(), 24);
+  double chi_squared = 0;
+  for (const auto& [order, times] : seen) {
+    EXPECT_THAT(order, ::testing::UnorderedElementsAre(0, 1, 2, 3));
+    chi_squared += (times - 1000) * (times - 1000) / 1000;
+  }
+  EXPECT_LT(chi_squared, 50);  // one fair shuffle in a thousand is above that
+}
+
+TEST(Shuffle, PartsNeighbouringRows) {
+  const Estimator estimator{.n = 10'007, .seed = 1};
+  std::vector<bool> is_taken(estimator.n);
+  double sum_of_gaps = 0;
+  for (std::uint32_t row = 0; row < estimator.n; ++row) {
+    is_taken.at(estimator.partner(1, row)) = true;
+    sum_of_gaps +=
+        std::abs(static_cast<double>(estimator.partner(1, row)) - estimator.partner(1, (row + 1) % estimator.n));
+  }
+  EXPECT_EQ(std::ranges::count(is_taken, true), estimator.n);
+  EXPECT_NEAR(sum_of_gaps / estimator.n / estimator.n, 1.0 / 3, 0.01);
+}
+
+TEST(Batches, CoverEveryChunkOnce) {
+  std::vector<std::uint32_t> ends;
+  mutual_info::for_each_batch({.surrogates = 6}, mutual_info::Batch{.chunks = 3}, [&](const mutual_info::Batch& batch) {
+    ends.push_back(batch.first_chunk + batch.chunks);
+  });
+  EXPECT_THAT(ends, ::testing::ElementsAre(3, 6, 7));
+}
+
+// Four rows on a slope, with the right answer for k = 1: in x, nothing is strictly inside; in y, the neighbour is.
+class Check : public ::testing::Test {
+ protected:
+  Check() {
+    problem.counts = {{0, 1}, {0, 1}, {0, 2}, {0, 3}};
+    problem.sums = {static_cast<std::uint64_t>((1 + 1 + 1.5 + 11.0 / 6) / mutual_info::term_unit)};
+  }
+  std::string verdict() const {
+    return message_of<WrongAnswer>([&] { problem.check(); });
+  }
+
+  mutual_info::Problem problem{{.n = 4, .k = 1}, {0, 2, 6, 14}, {0, 1, 3, 7}};
+};
+
+TEST_F(Check, TakesTheRightAnswer) { EXPECT_NO_THROW(problem.check()); }
+
+TEST_F(Check, CatchesTheNeighbourCountedOnTheRadius) {
+  problem.counts[2].x = 1;
+  EXPECT_THAT(verdict(), HasSubstr("the count in x of row 2 is 1, expected 0"));
+}
+
+TEST_F(Check, CatchesThatUnderTheEuclideanNormToo) {
+  mutual_info::Problem plane({.n = 3, .x_dims = 2, .k = 1, .norm = knn::Norm::euclidean}, {0, 0, 1, 2, 5, 6},
+                             {0, 1, 3});
+  plane.counts = {{1, 1}, {0, 2}, {0, 2}};
+  EXPECT_THAT(message_of<WrongAnswer>([&] { plane.check(); }), HasSubstr("the count in x of row 0 is 1, expected 0"));
+}
+
+TEST_F(Check, CatchesADroppedTerm) {
+  problem.sums[0] -= 1 << 24;
+  EXPECT_THAT(verdict(), HasSubstr("sums[0]"));
+}
+
+TEST(Program, ComesNearTheAnalyticValue) {
+  const Json result = result_of({"--dims", "2", "--correlation", "0.8"});
+  EXPECT_NEAR(result["analytic_nats"], -std::log(0.36), 1e-12);
+  EXPECT_NEAR(result["mi_nats"], -std::log(0.36), 0.06);
+  const Json noisy = result_of({"--correlation", "0.8", "--noise", "1"});
+  EXPECT_NEAR(noisy["analytic_nats"], -std::log(0.84) / 2, 1e-12);
+  EXPECT_NEAR(noisy["mi_nats"], -std::log(0.84) / 2, 0.03);
+}
+
+TEST(Program, NormalisingUndoesAChangeOfUnits) {
+  const TemporaryFolder folder;
+  const Arguments metres{"-k", "1", "--input", folder.write("m.csv", "0,0\n2,9\n7,1\n15,4\n31,20\n")};
+  const Arguments sixty_fourths{"-k", "1", "--input", folder.write("f.csv", "0,0\n2,576\n7,64\n15,256\n31,1280\n")};
+  EXPECT_EQ(result_of(metres), result_of(sixty_fourths));
+  EXPECT_NE(result_of(metres + Arguments{"--no-normalise"}), result_of(sixty_fourths + Arguments{"--no-normalise"}));
+}
+
+TEST(Program, WarnsOfTiesUntilNoisePartsThem) {
+  const TemporaryFolder folder;
+  const Arguments input{"-k", "1", "--input", folder.write("bits.csv", "0,0\n0,1\n1,0\n1,1\n0,0\n0,1\n1,0\n1,1\n")};
+  EXPECT_THAT(estimate(input).err, AllOf(HasSubstr("tied"), HasSubstr("--noise")));
+  EXPECT_THAT(estimate(input + Arguments{"--noise", "1e-9"}).err, HasSubstr("too little"));
+  EXPECT_THAT(estimate(input + Arguments{"--noise", "1e-3"}).err, Not(HasSubstr("tied")));
+  EXPECT_THAT(estimate({}).err, Not(HasSubstr("tied")));
+}
+
+TEST(Program, SurrogateThatTiesWithTheDataCounts) {
+  EXPECT_EQ(result_of({"--size", "2", "-k", "1", "--surrogates", "9"})["p_value"], 1.0);
+}
+
+TEST(Program, WritesCountsAndLocalValues) {
+  const TemporaryFolder folder;
+  const Outcome outcome = run({"--input", folder.write("slope.csv", "0,0\n2,1\n6,3\n14,7\n"), "-k", "1",
+                               "--no-normalise", "--backend", "cpu", "--no-timing", "--output", "-"});
+  EXPECT_EQ(outcome.out, "count_x,count_y,local_nats\n0,1,0.833333\n0,1,0.833333\n0,2,0.333333\n0,3,0.000000\n");
+}
+
+TEST(Program, RefusesWhatHasNoAnswer) {
+  const TemporaryFolder folder;
+  const Arguments input{"--input", folder.write("three.csv", "a,b,c\n1,5,2\n2,5,3\n4,5,7\n")};
+  EXPECT_THAT(refusal(input + Arguments{"--x", "a", "--y", "b"}), HasSubstr("column 1 is constant"));
+  EXPECT_THAT(refusal(input + Arguments{"--x", "a", "--y", "c"}), AllOf(HasSubstr("-k is 4"), HasSubstr("only 2")));
+  EXPECT_THAT(refusal(input + Arguments{"--x", "a", "--y", "z"}), HasSubstr("no column is named"));
+  EXPECT_THAT(refusal(input + Arguments{"--x", "a"}), HasSubstr("go together"));
+  EXPECT_THAT(refusal(input + Arguments{"--columns", "a,c"}), HasSubstr("--x and --y"));
+  EXPECT_THAT(refusal(input), HasSubstr("3 numeric columns"));
+  EXPECT_THAT(refusal({"--size", "10", "--theiler", "3"}), HasSubstr("only 3"));
+  EXPECT_THAT(refusal({"--correlation", "1"}), HasSubstr("below 1"));
+  EXPECT_THAT(refusal({"--size", "2^30", "--dims", "2^30"}), HasSubstr("bytes"));
+  EXPECT_THAT(refusal({"--surrogates", "2^40"}), HasSubstr("at most"));
+}
+
+}  // namespace
+}  // namespace gpulab::testing

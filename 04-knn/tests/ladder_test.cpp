@@ -1,0 +1,131 @@
+// Every variant, on shapes and data that are made to be awkward. The program holds each answer against its reference.
+#include <fmt/core.h>
+
+#include <functional>
+
+#include "filter.hpp"
+#include "harness/random.hpp"
+#include "testing/backends.hpp"
+
+namespace gpulab::testing {
+namespace {
+
+GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl", "sim");
+
+// The steps that are not for every shape.
+Arguments euclidean_only() { return {"tensor-cores"}; }
+Arguments up_to_16_dims() { return {"shared-tiles", "several-queries"}; }
+
+std::string table_of(std::size_t rows, std::size_t columns,
+                     const std::function<double(std::size_t, std::size_t)>& value) {
+  std::string text;
+  for (std::size_t i = 0; i < rows * columns; ++i) {
+    text += fmt::format("{}{}", value(i / columns, i), (i + 1) % columns == 0 ? '\n' : ',');
+  }
+  return text;
+}
+
+TEST_P(Ladder, IsRightInAwkwardShapes) {
+  solve({"--size", "2", "-k", "1", "--dims", "1"});
+  solve({"--size", "131", "-k", "130", "--dims", "3"});
+  solve({"--size", "257", "-k", "7", "--block-size", "33,256"});
+  solve({"--size", "131", "--query-count", "35", "-k", "16", "--dims", "130"}, up_to_16_dims());
+}
+
+// Each list (registers of 8 and of 16, the heap, the count) meets each norm, with a window or queries, and with chunks.
+TEST_P(Ladder, IsRightInSeededShapes) {
+  const std::size_t dims[] = {1, 3, 8, 13, 16, 17, 33, 64, 128};
+  const std::size_t rounds = GetParam() == "cpu" || GetParam() == "cuda" ? 48 : 8;  // the others compile or interpret
+  for (std::size_t round = 0; round < rounds; ++round) {
+    const Random random(2024, round);
+    const auto pick = [&](std::uint64_t draw, std::size_t least, std::size_t most) {
+      return least + random.bits(draw) % (most - least + 1);
+    };
+    const std::size_t chunks = pick(0, 1, 3);
+    const std::size_t dim = dims[round % std::size(dims)];
+    const std::size_t k[] = {pick(1, 1, 8), pick(1, 9, 16), pick(1, 17, 50), 0};
+    const bool is_max = round / 4 % 2 == 1;
+    Arguments arguments{"--seed",   std::to_string(round),
+                        "--dims",   std::to_string(dim),
+                        "--chunks", std::to_string(chunks),
+                        "--size",   std::to_string(chunks * pick(2, 75, rounds > 8 ? 1500 : 120)),
+                        "--norm",   is_max ? "max" : "euclidean"};
+    const double radius = is_max ? 1 + std::log(dim) / 2 : std::sqrt(2 * dim);  // about half the points are inside
+    arguments = arguments + (k[round % 4] > 0 ? Arguments{"-k", std::to_string(k[round % 4])}
+                                              : Arguments{"--radius", std::to_string(radius)});
+    arguments = arguments + (round % 3 == 0 ? Arguments{"--query-count", std::to_string(chunks * pick(3, 1, 70))}
+                                            : Arguments{"--theiler", std::to_string(pick(3, 0, 12))});
+    solve(arguments, (is_max ? euclidean_only() : Arguments{}) + (dim > 16 ? up_to_16_dims() : Arguments{}));
+  }
+}
+
+TEST_P(Ladder, SplitsThePointsForOneQuery) {
+  solve({"--size", "5003", "--query-count", "1", "--dims", "3", "-k", "70"});
+}
+
+TEST_P(Ladder, IsRightWhereNearlyAllDistancesTie) {
+  const TemporaryFolder folder;
+  const Random random(1, 0);
+  const std::string lattice =
+      folder.write("lattice.csv", table_of(150, 3, [&](std::size_t, std::size_t i) { return random.bits(i) % 3; }));
+  solve({"--input", lattice, "-k", "7", "--theiler", "2"});
+  solve({"--input", lattice, "-k", "40"});
+  const std::string same = folder.write("same.csv", table_of(40, 3, [](std::size_t, std::size_t) { return 7; }));
+  expect_result({"--input", same}, {{"sum_kth_distance", 0.0}});
+  expect_result({"--input", same, "--radius", "1e-30"}, {{"sum_counts", 40 * 39}});
+  expect_result({"--input", same, "--radius", "0"}, {{"sum_counts", 0}});
+}
+
+// No one centre is near them all, so a product of lengths cannot tell the points of a cluster apart.
+TEST_P(Ladder, IsRightInTightClustersFarApart) {
+  const TemporaryFolder folder;
+  const Random random(2, 0);
+  const auto value = [&](std::size_t row, std::size_t i) {
+    return 1e4 * static_cast<double>(row / 70) + 0.1 * random.normal(i);
+  };
+  const std::string clusters = folder.write("clusters.csv", table_of(280, 3, value));
+  solve({"--input", clusters, "-k", "3"});
+  solve({"--input", clusters, "--radius", "0.2"});
+}
+
+// A point's nearest in space are its nearest in time, which are just those that the window takes away.
+TEST_P(Ladder, WindowWiderThanAGroupLeavesOutATrack) {
+  const TemporaryFolder folder;
+  const std::string track =
+      folder.write("track.csv", table_of(200, 1, [](std::size_t row, std::size_t) { return row; }));
+  expect_result({"--input", track, "-k", "1", "--theiler", "70"}, {{"sum_kth_distance", 200.0 * 71}});
+  expect_result({"--input", track, "--radius", "72", "--theiler", "70"}, {{"sum_counts", 2 * (200 - 71)}});
+}
+
+TEST_P(Ladder, TwinIsANeighbourAndSelfIsNot) {
+  expect_result({"--input", data_file("twins.csv"), "-k", "1"}, {{"sum_kth_distance", 5.0}});
+  expect_result({"--input", data_file("twins.csv"), "-k", "1", "--norm", "max"}, {{"sum_kth_distance", 4.0}},
+                euclidean_only());
+  expect_result({"--input", data_file("twins.csv"), "--queries", data_file("twins.csv"), "-k", "1"},
+                {{"sum_kth_distance", 0.0}});
+}
+
+TEST_P(Ladder, ReadsUsersFiles) {
+  expect_result({"--input", data_file("far-from-origin.csv"), "-k", "2"}, {{"sum_kth_distance", 10.0}});
+  expect_result({"--input", data_file("float64.npy"), "-k", "1"}, {{"sum_kth_distance", 20.0}});
+  expect_result({"--input", data_file("three.fvecs"), "-k", "2"}, {{"sum_kth_distance", 40.0}});
+}
+
+GPULAB_TEST_ON(Large, "cuda", "opencl");
+
+// The border between the two rounds falls inside the second chunk.
+TEST_P(Large, QueriesGoThroughInSeveralRounds) {
+  const knn::Filter filter({.n = 80'000, .dims = 8, .k = 16, .chunks = 2}, {8, 128, 16, 4, knn::float_rounding});
+  ASSERT_LT(filter.round_blocks, filter.all_query_blocks);
+  const std::string products = GetParam() == "cuda" ? "cuda/tiled-product,cuda/tensor-cores" : "opencl/tiled-product";
+  solve({"--size", "80000", "-k", "16", "--chunks", "2", "--variant", products});
+}
+
+TEST_F(OclgrindTest, EveryVariantIsClean) {
+  expect_clean({"--size", "67", "--dims", "3"});
+  expect_clean({"--size", "46", "--dims", "9", "--norm", "max", "--chunks", "2", "--theiler", "1", "-k", "17"});
+  expect_clean({"--size", "67", "--dims", "4", "--query-count", "5", "--radius", "2"});
+}
+
+}  // namespace
+}  // namespace gpulab::testing
