@@ -114,7 +114,8 @@ GPULAB_TEST_ON(Large, "cuda", "opencl");
 
 TEST_P(Large, SurrogatesGoThroughInSeveralBatches) {
   ASSERT_LT(mutual_info::affordable_chunks({.n = 16, .k = 15, .surrogates = 120'000}), 120'000);
-  solve({"--size", "16", "-k", "15", "--surrogates", "120000"});
+  solve({"--size", "16", "-k", "15", "--surrogates", "120000", "--variant",
+         GetParam() + "/brute-force," + GetParam() + "/sorted"});
 }
 
 TEST_F(OclgrindTest, EveryVariantIsClean) {
