@@ -1,8 +1,8 @@
 // Step 5: a warp for each query, and several warps where queries are few. The list is in warp_list.cuh; read that now.
 //
-// Steps 2 to 4 need some 50,000 queries to fill a large GPU, and a small k. Here the lanes take different points and
-// keep one list between them, so k may be in the thousands. If there are still too few warps, the points are split into
-// parts. Each part gets a warp and a list of its own, and a second kernel selects from those lists.
+// Steps 2 to 4 need tens of thousands of queries to fill a large GPU, and a small k. Here the lanes take different
+// points and keep one list between them, so k may be in the thousands. If there are still too few warps, the points are
+// split into parts. Each part gets a warp and a list of its own, and a second kernel selects from those lists.
 //
 // Still slow because: queries share no loads, so with many queries it loses to step 4. Step 6 has the best of both.
 #include <algorithm>

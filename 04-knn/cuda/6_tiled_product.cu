@@ -6,7 +6,7 @@
 // that a coordinate costs, where the steps before also needed a subtraction. The max norm has no product form, so it
 // keeps that.
 //
-// Still slow because: it is near the limit of the float32 units, and the tensor cores stand idle. See step 7.
+// Still slow because: it all runs on the float32 units, and the tensor cores stand idle. See step 7.
 #include "rerank.cuh"
 
 namespace knn::cuda {
@@ -91,6 +91,7 @@ __global__ void __launch_bounds__(threads, 2)
   float4 next_points = *point_source;
   const std::uint32_t slabs = width / slab;
   const std::uint32_t last_step = filter.span_slots() / tile * slabs - 1;
+#pragma unroll(is_one_slab ? 2 : 1)  // so that it is known which buffer has its turn
   for (std::uint32_t step = 0, first = 0; first < filter.span_slots(); first += tile) {
     float sums[own][own];
     start_sums<norm>(sums, points.norms + first_point + first);

@@ -6,7 +6,8 @@
 // The rough copy is laid out just as the instruction wants it in registers, so the kernel needs no shared memory and no
 // barrier. A warp's queries stay in registers, up to 128 dimensions, and the warps of a block share points through L1.
 //
-// Still slow because: mma.sync reaches about 60% of what an H100's tensor cores can do. The rest needs wgmma.
+// Still slow because: mma.sync keeps an H100's tensor cores busy little more than half the time; the rest needs
+// wgmma. And the second look, with its scattered loads, now takes nearly as long as the product.
 #include <cuda_fp16.h>
 
 #include <bit>

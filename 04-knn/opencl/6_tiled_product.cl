@@ -3,7 +3,7 @@
 // A work-group takes 128 queries and 128 points at a time, eight coordinates at a time. Each work-item holds 8 x 8 of
 // the sums, as a float8 for each of its queries.
 //
-// Still slow because: it is near the limit of the float32 units, and OpenCL C 1.2 cannot reach the tensor cores.
+// Still slow because: it all runs on the float32 units. OpenCL C 1.2 cannot reach the tensor cores.
 #include "filter.cl"
 
 #define ITEMS (SIDE * SIDE)
@@ -17,7 +17,7 @@ uint point_side(void) { return (uint)get_local_id(0) / 2 % SIDE; }
 #define LOAD_OWN(row, i) (float8)((row)[i], (row)[SIDE + (i)])
 
 float8 add_coordinate(float8 sums, float query, float8 points) {
-  return EUCLIDEAN ? sums - query * points : fmax(sums, fabs(query - points));
+  return EUCLIDEAN ? fma((float8)-query, points, sums) : fmax(sums, fabs(query - points));
 }
 
 void add_slab(float8* sums, const local float4* query_slab, const local float4* point_slab) {
@@ -73,6 +73,7 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void estimate_groups(
   for (uint q = 0; q < OWN; ++q) least[q] = INFINITY;
   float4 next_queries = *query_source;
   float4 next_points = *point_source;
+#pragma unroll 2  // so that it is known which buffer has its turn
   for (uint tile = 0; tile < tiles; ++tile) {
     float8 sums[OWN];
 #pragma unroll
