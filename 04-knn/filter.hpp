@@ -1,14 +1,12 @@
 // The plan of steps 6 and 7: rule out most points with a rough, fast product, and rank the rest exactly.
 //
 //   1. Make a rough copy of the points and the queries: centred, scaled, and perhaps in half precision.
-//   2. Estimate every squared distance as |q|^2 + |p|^2 - 2 q.p, which is a matrix product. Keep only the least
-//   estimate
-//      of each group of points. That takes no branch and no list, and the order of the points makes no difference.
+//   2. Estimate every squared distance as |q|^2 + |p|^2 - 2 q.p, a matrix product. Keep only the least estimate of
+//      each group of points. That takes no branch and no list, and the order of the points makes no difference.
 //   3. The k groups with the least estimates hold k different points, so the k-th nearest is no farther than those are.
 //      Look again, exactly, at each group that could hold a point as near as that. Usually little more than k do.
 //
-// Poor estimates, as in tight clusters far from each other, let more groups through. That costs time, and never a
-// point.
+// Poor estimates, as in tight clusters far from each other, let more groups through. That costs only time.
 #pragma once
 
 #include <algorithm>

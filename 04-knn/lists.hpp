@@ -87,8 +87,7 @@ class RegisterList {
   unsigned spare_ = 0;
 };
 
-// For any k: a binary heap in memory with the worst on top. An insertion costs log k moves, where a sorted list's costs
-// k.
+// For any k: a binary heap in memory with the worst on top. An insertion costs log k moves, and not k.
 class HeapList {
  public:
   constexpr HeapList() = default;
@@ -99,13 +98,13 @@ class HeapList {
   constexpr float bar() const { return bar_; }
 
   constexpr void offer(std::uint32_t point, float point_score) {
+    if (k_ == 0) return;
     const Neighbour newcomer{point_score, point};
     if (newcomer < at(0)) replace_top(newcomer, k_);
     bar_ = scores_[0];
   }
 
-  // Takes the top off k times, so the ranks come from last to first. Each rank's place is free by the time it is
-  // visited.
+  // Takes the top off k times, so the ranks come from last to first. Each rank's place is free when it is visited.
   template <class Visit>
   constexpr void finish(const Visit& visit) {
     for (std::uint32_t rank = k_; rank-- > 0;) {

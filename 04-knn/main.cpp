@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "float_range.hpp"
 #include "harness/checking.hpp"
 #include "harness/memory.hpp"
 #include "harness/program.hpp"
@@ -83,8 +84,10 @@ void require_same_columns(const Table& points, const Table& queries) {
 }
 
 std::vector<float> read_radii(const Flags& flags, std::size_t query_count, gpulab::TableOptions format) {
-  if (flags.radii.empty())
-    return std::vector(flags.radius ? query_count : 0, static_cast<float>(flags.radius.value_or(0)));
+  if (flags.radii.empty()) {
+    const float least = flags.radius > 0 ? std::numeric_limits<float>::denorm_min() : 0;  // a twin is inside any but 0
+    return std::vector(flags.radius ? query_count : 0, std::max(least, static_cast<float>(flags.radius.value_or(0))));
+  }
   format.columns.clear();
   Table table = gpulab::read_table(flags.radii, format);
   if (table.columns != 1 || table.rows != query_count) {
@@ -112,6 +115,8 @@ std::unique_ptr<knn::Problem> make_problem(const Flags& flags, const gpulab::Opt
   const bool reads_queries = !flags.queries.empty();
   Table points = reads_points ? gpulab::read_table(options.only_input(), options.table) : Table{};
   Table queries = reads_queries ? gpulab::read_table(flags.queries, options.table) : Table{};
+  gpulab::note_lost_digits(points);
+  gpulab::note_lost_digits(queries);
   if (reads_points && reads_queries) require_same_columns(points, queries);
 
   const std::size_t dims_read = std::max(points.columns, queries.columns);
@@ -122,7 +127,8 @@ std::unique_ptr<knn::Problem> make_problem(const Flags& flags, const gpulab::Opt
   if (!reads_queries) queries.values = gpulab::Random(options.seed, 2).normal_array(search.separate_queries * dims);
   if (reads_points && flags.query_count)
     gpulab::print_note("the queries are drawn from the standard normal; --queries reads your own");
-  if (dims_read > 0) gpulab::require_squares_fit_float(joint_extents(points, queries, dims));
+  if (dims_read > 0)
+    knn::require_scores_fit_float(joint_extents(points, queries, dims), flags.norm == knn::Norm::euclidean);
 
   return std::make_unique<knn::Problem>(search, std::move(points.values), options.seed, std::move(queries.values),
                                         read_radii(flags, search.query_count(), options.table));

@@ -50,10 +50,16 @@ void Problem::check() const {
 }
 
 std::vector<std::string> Problem::caveats() const {
-  if (reference_.queries_covered() == search.query_count()) return {};
-  return {fmt::format("{} checked on a random sample of {} queries",
-                      search.counts_only() ? "the counts were" : "that no nearer point exists was",
-                      reference_.queries_covered())};
+  std::vector<std::string> caveats;
+  if (reference_.queries_covered() < search.query_count()) {
+    caveats.push_back(fmt::format("{} checked on a random sample of {} queries",
+                                  search.counts_only() ? "the counts were" : "that no nearer point exists was",
+                                  reference_.queries_covered()));
+  }
+  if (reference_.has_vanishing_distance(search)) {
+    caveats.emplace_back("some distances are below 1e-19, where float32 cannot order their squares; --norm max can");
+  }
+  return caveats;
 }
 
 gpulab::Fields Problem::describe() const {

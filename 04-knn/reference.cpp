@@ -22,11 +22,11 @@ struct Rule {
 
   bool allows(std::size_t point) const {
     const std::size_t rows_apart = std::max(point, query) - std::min(point, query);
-    return first <= point && point < end && !(has_window && rows_apart <= window);
+    return first <= point && point < end && (!has_window || rows_apart > window);
   }
 
   std::string in_words() const {
-    const std::string chunk = fmt::format("an index from {} to {}", first, end - 1);
+    std::string chunk = fmt::format("an index from {} to {}", first, end - 1);
     if (!has_window) return chunk;
     return chunk + (window == 0 ? ", other than its own" : fmt::format(", more than {} from its own", window));
   }
@@ -134,6 +134,11 @@ Reference::Reference(const Task& task, std::uint64_t seed)
       find_least_distances(task, queries_[i], std::span(distances_).subspan(i * task.search.k, task.search.k));
     }
   }
+}
+
+bool Reference::has_vanishing_distance(const Search& search) const {
+  const auto vanishes = [](double distance) { return distance > 0 && distance * distance < gpulab::smallest_normal; };
+  return search.norm == Norm::euclidean && std::ranges::any_of(distances_, vanishes);
 }
 
 void Reference::check_lists(const Task& task, std::span<const std::uint32_t> neighbours,

@@ -78,10 +78,11 @@ constexpr float score(const Search& search, const float* points, std::size_t a, 
 
 constexpr float distance_of(Norm norm, float score) { return norm == Norm::euclidean ? std::sqrt(score) : score; }
 
-// The square of a tiny radius must not vanish, for a twin is still inside it.
+// Scores a little below a radius's square still have that radius for their rounded root, so the bar is a little lower:
+// a neighbour is never strictly inside its own distance. And a tiny square must not vanish: a twin is inside it.
 constexpr float score_of(Norm norm, float radius) {
   constexpr float least = std::numeric_limits<float>::min();
-  const float plain = norm == Norm::euclidean ? radius * radius : radius;
+  const float plain = norm == Norm::euclidean ? radius * std::nextafter(radius, 0.0F) : radius;
   return radius > 0 && plain < least ? least : plain;
 }
 

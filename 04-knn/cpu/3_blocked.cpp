@@ -2,8 +2,7 @@
 //
 // The points are first rearranged into panels, in which one vector holds the same coordinate of neighbouring points.
 // Then there are two levels of reuse. A few queries meet a panel at once, so each vector that is loaded serves them
-// all, and their sums are independent chains. And a block of queries meets a panel while it is in the first-level
-// cache.
+// all, and their sums are independent chains. And a block of queries meets a panel while it is in the L1 cache.
 //
 // Still slow because: every query meets every point. In few dimensions a tree does far less; see the README.
 #include <algorithm>
@@ -47,7 +46,7 @@ void fill_panel(const Task& task, std::size_t chunk, std::size_t panel, PanelRow
 template <Norm norm>
 Floats add_gaps(Floats totals, Floats gaps) {
   if constexpr (norm == Norm::euclidean) return totals + gaps * gaps;
-  const auto sizes = (Floats)((Bits)gaps & INT32_MAX);
+  const auto sizes = reinterpret_cast<Floats>(reinterpret_cast<Bits>(gaps) & INT32_MAX);
   return sizes > totals ? sizes : totals;
 }
 
@@ -78,7 +77,7 @@ void meet_panel(const float* queries, Collector* collectors, const PanelRow* row
   // A score that beats its bar leaves a negative margin. One test does for the whole tile, and nearly always fails.
   Bits signs = {};
   for (unsigned q = 0; q < count; ++q) {
-    for (unsigned v = 0; v < panel_vectors; ++v) signs |= (Bits)(scores[q][v] - collectors[q].bar());
+    for (unsigned v = 0; v < panel_vectors; ++v) signs |= reinterpret_cast<Bits>(scores[q][v] - collectors[q].bar());
   }
   if (!any_negative(&signs)) return;
   PanelRow stored[count];

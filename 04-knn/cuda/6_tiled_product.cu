@@ -1,10 +1,8 @@
-// Step 6: a tiled matrix product, fused with the first round of the selection. The plan is in filter.hpp; read that
-// now.
+// Step 6: a tiled matrix product, fused with the first round of the selection. Read filter.hpp now, for the plan.
 //
 // A block takes 128 queries and 128 points at a time, eight coordinates at a time, so any dimension works. Each thread
 // holds 8 x 8 of the sums in registers: 16 floats from shared memory feed 64 multiply-adds. And a multiply-add is all
-// that a coordinate costs, where the steps before also needed a subtraction. The max norm has no product form, so it
-// keeps that.
+// that a coordinate costs, where the steps before also needed a subtraction. The max norm still needs one.
 //
 // Still slow because: it all runs on the float32 units, and the tensor cores stand idle. See step 7.
 #include "rerank.cuh"
@@ -32,7 +30,7 @@ __device__ unsigned point_side() { return threadIdx.x / 2 % side; }
 
 // Thread i of a side has the i-th four of each half of the tile, so that neighbouring threads read neighbouring banks.
 __device__ void load_own(float (&values)[own], const float4* row, unsigned i) {
-  for (unsigned half = 0; half < 2; ++half) {
+  for (std::size_t half = 0; half < 2; ++half) {
     const float4 four = row[half * side + i];
     values[4 * half] = four.x;
     values[4 * half + 1] = four.y;
@@ -101,8 +99,8 @@ __global__ void __launch_bounds__(threads, 2)
       point_slabs[step % 2][threadIdx.x] = next_points;
       __syncthreads();  // two buffers take turns, so this also keeps the fast off the one that the slow are reading
       // These arrive during the arithmetic.
-      if (!is_one_slab) next_queries = query_source[(s + 1 < slabs ? s + 1 : 0) * threads];
-      next_points = point_source[min(step + 1, last_step) * threads];
+      if (!is_one_slab) next_queries = query_source[std::size_t{s + 1 < slabs ? s + 1 : 0} * threads];
+      next_points = point_source[std::size_t{min(step + 1, last_step)} * threads];
       add_slab<norm>(sums, query_slabs[query_turn], point_slabs[step % 2]);
     }
     for (unsigned q = 0; q < own; ++q) {
@@ -110,9 +108,10 @@ __global__ void __launch_bounds__(threads, 2)
     }
   }
 
+  const std::uint32_t group = span * side + point_side();
   for (unsigned q = 0; q < own; ++q) {
     const unsigned query = q / 4 * (tile / 2) + query_side() * 4 + q % 4;
-    round.estimates[(std::size_t{block} * tile + query) * filter.groups() + span * side + point_side()] =
+    round.estimates[(std::size_t{block} * tile + query) * filter.groups() + group] =
         norm == Norm::euclidean ? __ldg(&queries.norms[first_query + query]) + 2 * least[q] : least[q] * least[q];
   }
 }

@@ -35,11 +35,10 @@ struct HalfProduct {
 // The instruction takes a lane's four halves for coordinates 2i, 2i + 1, 2i + 8 and 2i + 9. We give it 4i to 4i + 3,
 // but for queries and points alike, and a dot product does not mind the order.
 __device__ uint2 load_piece(const __half* rows, std::uint32_t piece, std::uint32_t s, std::uint32_t slabs) {
-  return __ldg(reinterpret_cast<const uint2*>(rows) + (piece * slabs + s) * warp_size + lane());
+  return __ldg(reinterpret_cast<const uint2*>(rows) + std::size_t{piece * slabs + s} * warp_size + lane());
 }
 
-// Lane 4r + c gets the sums of points 2c and 2c + 1: first with query r of the upper piece, then with that of the
-// lower.
+// Lane 4r + c gets the sums of points 2c and 2c + 1: with query r of the upper piece, and then of the lower.
 __device__ void multiply_add([[maybe_unused]] float (&sums)[4], [[maybe_unused]] uint2 upper,
                              [[maybe_unused]] uint2 lower, [[maybe_unused]] uint2 points) {
 #if __CUDA_ARCH__ >= 800
@@ -54,8 +53,7 @@ __device__ void multiply_add([[maybe_unused]] float (&sums)[4], [[maybe_unused]]
 #endif
 }
 
-// `count` pieces of rows. With `held` slabs they are in registers. With 0 the width is open, and they are read as
-// needed.
+// `count` pieces of rows. With `held` slabs they are in registers. With 0, any width is read as needed.
 template <unsigned count, unsigned held>
 class Pieces {
  public:
@@ -127,7 +125,7 @@ class PointStream {
 
  private:
   __device__ float2 load_norms(std::size_t slot, unsigned p) const {
-    return __ldg(reinterpret_cast<const float2*>(all_.norms + slot + p * piece_rows) + lane() % 4);
+    return __ldg(reinterpret_cast<const float2*>(all_.norms + slot + std::size_t{p} * piece_rows) + lane() % 4);
   }
 
   RoughRows<__half> all_;
@@ -149,7 +147,7 @@ __global__ void __launch_bounds__(warp_block_size)
   const std::size_t chunk_start = first_query / filter.query_slots() * filter.point_slots();
   const std::uint32_t first_span = blockIdx.x / round.blocks * block_spans;
   const Pieces<2 * query_pairs, held> own_queries(queries.coordinates + first_query * width, width);
-  PointStream<held> stream(points, chunk_start + first_span * filter.span_slots(), width);
+  PointStream<held> stream(points, chunk_start + std::size_t{first_span} * filter.span_slots(), width);
 
   for (std::uint32_t span = first_span; span < min(first_span + block_spans, filter.spans); ++span) {
     float greatest[query_pairs][4];
@@ -159,11 +157,11 @@ __global__ void __launch_bounds__(warp_block_size)
       stream.meet(greatest, own_queries, chunk_start + min(slot + turn, filter.point_slots() - turn));
     }
 #pragma unroll
-    for (unsigned piece = 0; piece < 2 * query_pairs; ++piece) {
-      const unsigned query = piece * piece_rows + lane() / 4;
+    for (std::size_t piece = 0; piece < std::size_t{2} * query_pairs; ++piece) {
+      const std::size_t query = piece * piece_rows + lane() / 4;
       const float norm = __ldg(&queries.norms[first_query + query]);
       const float* two = &greatest[piece / 2][piece % 2 * 2];
-      float* estimates = round.estimates + std::size_t{query_in_round + query} * filter.groups() + span * piece_rows;
+      float* estimates = round.estimates + (query_in_round + query) * filter.groups() + std::size_t{span} * piece_rows;
       reinterpret_cast<float2*>(estimates)[lane() % 4] = make_float2(norm - 2 * two[0], norm - 2 * two[1]);
     }
   }

@@ -51,8 +51,8 @@ static __global__ void find_reach(const float* rows, std::size_t count, std::uin
 }
 
 // Product::place() says where its kernel wants each coordinate. The slots fill whole blocks, so no thread is spare.
-template <class Product, bool are_points>
-__global__ void copy_roughly(Task task, Filter filter, Frame frame, RoughRows<typename Product::Number> rough) {
+template <class Product, bool are_points, class Number>
+__global__ void copy_roughly(Task task, Filter filter, Frame frame, RoughRows<Number> rough) {
   const Search& search = task.search;
   const std::size_t slot = (std::size_t{blockIdx.x} * blockDim.x + threadIdx.x) / row_lanes;
   const std::uint32_t chunk_slots = are_points ? filter.point_slots() : filter.query_slots();
@@ -68,7 +68,7 @@ __global__ void copy_roughly(Task task, Filter filter, Frame frame, RoughRows<ty
   for (std::uint32_t d = threadIdx.x % row_lanes; d < filter.tiling.width; d += row_lanes) {
     const float exact =
         row < chunk_rows && d < search.dims ? (__ldg(&source[first + d]) - __ldg(&frame.centre[d])) * scale : 0;
-    const auto rounded = static_cast<typename Product::Number>(fabsf(exact) < smallest_rough ? 0 : exact);
+    const auto rounded = static_cast<Number>(fabsf(exact) < smallest_rough ? 0 : exact);
     rough.coordinates[Product::place(slot, d, filter.tiling.width)] = rounded;
     norm += static_cast<float>(rounded) * static_cast<float>(rounded);
   }

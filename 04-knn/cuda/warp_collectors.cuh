@@ -48,8 +48,7 @@ inline void clear_counts(const Task& task) {
     CUDA_CHECK(cudaMemsetAsync(task.counts, 0, task.search.query_count() * sizeof(std::uint32_t)));
 }
 
-// The lanes read 32 different rows, so each load is slow, and it should bring 16 bytes where the rows are aligned for
-// that.
+// The lanes read 32 different rows, so each load is slow. It should bring 16 bytes, where the rows are aligned.
 template <Norm norm>
 __device__ float score_wide(const float* query, const float* point, std::uint32_t dims) {
   if (dims % 4 != 0) return score(norm, query, point, dims);

@@ -1,7 +1,8 @@
 #include <fmt/core.h>
 
-#include <utility>
+#include <cmath>
 
+#include "../float_range.hpp"
 #include "harness/checking.hpp"
 #include "harness/memory.hpp"
 #include "harness/program.hpp"
@@ -41,7 +42,8 @@ Variables get_variables(const Flags& flags, const gpulab::Options& options) {
   if (!options.inputs.empty())
     return mutual_info::read_variables(options.only_input(), options.table, flags.x, flags.y);
   if (!flags.x.empty()) throw InputError("--x and --y need --input");
-  if (flags.correlation >= 1) throw InputError("--correlation must be below 1, where the information is infinite");
+  if (std::abs(flags.correlation.value_or(0)) == 1)
+    throw InputError("at a correlation of 1 or -1 the information is infinite");
 
   const std::size_t rows = options.size.value_or(default_size);
   const std::size_t dims = flags.dims.value_or(1);
@@ -74,22 +76,32 @@ Estimator plan_estimator(const Variables& variables, const Flags& flags, const g
                                flags.theiler > 0 ? fmt::format(" with --theiler {}", flags.theiler) : ""));
 }
 
-void warn_of_ties(double bias, const Flags& flags) {
-  if (bias <= harmless_tie_bias) return;
-  gpulab::print_note(fmt::format(
-      "tied distances may bias the estimate, by up to about {:.2g} nats; {}", bias,
-      flags.noise > 0 ? fmt::format("--noise {} is too little to part them in float32", flags.noise.value_or(0))
-                      : "--noise 1e-3 adds seeded jitter that parts them"));
+// The right noise depends on the data: enough to part ties, and far less than the distance between neighbours.
+void advise_on_noise(double tie_bias, double detail, const Flags& flags) {
+  const double noise = flags.noise.value_or(0);
+  const double advised = std::pow(10, std::floor(std::log10(detail / 10)));
+  if (noise > detail) {
+    gpulab::print_note(fmt::format(
+        "--noise {} is more than the {:.2g} between neighbours, and may hide information; {:g} would part ties", noise,
+        detail, advised));
+  } else if (tie_bias > harmless_tie_bias) {
+    gpulab::print_note(fmt::format("tied distances may bias the estimate, by up to about {:.2g} nats; {}", tie_bias,
+                                   noise < advised
+                                       ? fmt::format("--noise {:g} adds seeded jitter that parts them", advised)
+                                       : "--noise has not parted them all in float32"));
+  }
 }
 
 std::unique_ptr<mutual_info::Problem> make_problem(const Flags& flags, const gpulab::Options& options) {
   Variables variables = get_variables(flags, options);
   const Estimator estimator = plan_estimator(variables, flags, options);
+  double detail = std::numeric_limits<double>::infinity();
   std::uint64_t noise_stream = 2;
   for (mutual_info::Variable* variable : {&variables.x, &variables.y}) {
     if (!flags.keeps_scale) normalise(*variable);
+    detail = std::min(detail, finest_detail(*variable));
     if (flags.noise > 0) add_noise(*variable, flags.noise.value_or(0), gpulab::Random(options.seed, noise_stream++));
-    gpulab::require_squares_fit_float(gpulab::extents(variable->values, variable->dims));
+    knn::require_scores_fit_float(gpulab::extents(variable->values, variable->dims), estimator.squares_gaps());
   }
 
   gpulab::Fields preparation;
@@ -103,8 +115,10 @@ std::unique_ptr<mutual_info::Problem> make_problem(const Flags& flags, const gpu
     analytic_nats =
         mutual_info::gaussian_nats(estimator.x_dims, correlation / (1 + std::pow(flags.noise.value_or(0), 2)));
   }
-  return std::make_unique<mutual_info::Problem>(estimator, std::move(variables.x.values), std::move(variables.y.values),
-                                                preparation, analytic_nats);
+  auto problem = std::make_unique<mutual_info::Problem>(estimator, std::move(variables.x.values),
+                                                        std::move(variables.y.values), preparation, analytic_nats);
+  if (!options.inputs.empty()) advise_on_noise(problem->tie_bias(), detail, flags);
+  return problem;
 }
 
 }  // namespace
@@ -123,21 +137,16 @@ int main(int argc, char** argv) {
   line.list("--x", "A,B", append_to(flags.x), "The columns of x, by number (0,1,4-7) or by name");
   line.list("--y", "A,B", append_to(flags.y), "The columns of y");
   line.count("--dims", flags.dims, "Coordinates of each of the generated x and y (default 1)");
-  line.amount("--correlation", "R", flags.correlation, "Between the generated x and y (default 0.6)");
+  line.amount("--correlation", "R", flags.correlation, "Between the generated x and y (default 0.6)", -1, 1);
   line.count("-k", flags.k, "Neighbours of each row (default 4)");
   line.choice("--algorithm", flags.algorithm, {"1", "2"}, "Which of the two Kraskov estimators (default 1)");
   line.choice("--norm", flags.norm, {"euclidean", "max"}, "The distance within x and within y (default max)");
   line.option("--theiler", "W", store_in(flags.theiler), "Leave out the rows up to W before and after each");
-  line.flag("--no-normalise", flags.keeps_scale, "Do not scale the columns to zero mean and unit variance");
+  line.flag("--no-normalise", flags.keeps_scale, "Do not scale the columns to unit variance");
   line.amount("--noise", "S", flags.noise, "Then add seeded normal jitter of this standard deviation, to part ties");
   line.option("--surrogates", "S", store_in(flags.surrogates), "Shuffle y this many times, for a p-value");
   line.exclude("--dims", "--input");
   line.exclude("--correlation", "--input");
   program.simulate_at(500);
-  bool has_looked_for_ties = false;  // the simulator's smaller problem comes second, and needs no warning of its own
-  return program.run(argc, argv, [&](const gpulab::Options& options) {
-    auto problem = make_problem(flags, options);
-    if (!std::exchange(has_looked_for_ties, true)) warn_of_ties(problem->tie_bias(), flags);
-    return problem;
-  });
+  return program.run(argc, argv, [&](const gpulab::Options& options) { return make_problem(flags, options); });
 }

@@ -35,7 +35,8 @@ class Distances {
  public:
   Distances(const Task& task, std::span<const std::uint32_t> partners, std::size_t row)
       : estimator_(task.estimator),
-        doubt_(estimator_.squares_gaps() ? (estimator_.width() + 4.0) * gpulab::unit_roundoff : 0) {
+        doubt_(estimator_.squares_gaps() ? (estimator_.width() + 4.0) * gpulab::unit_roundoff : 0),
+        vanishing_(estimator_.squares_gaps() ? std::sqrt(estimator_.width() * gpulab::smallest_normal) : 0) {
     for (std::vector<double>& distances : marginal_) distances.reserve(estimator_.n);
     std::vector<double> least(estimator_.k, std::numeric_limits<double>::infinity());  // a heap, the greatest in front
     for (std::size_t other = 0; other < estimator_.n; ++other) {
@@ -57,12 +58,15 @@ class Distances {
  private:
   double joint(std::size_t i) const { return std::max(marginal_[of_x][i], marginal_[of_y][i]); }
 
+  double surely_below(double radius) const { return radius * (1 - doubt_) - vanishing_; }
+  double perhaps_up_to(double radius) const { return radius * (1 + doubt_) + vanishing_; }
+
   // Those surely closer than `radius`, and those perhaps no farther.
   Reference::Range around(unsigned variable, double radius) const {
     Reference::Range range;
     for (const double apart : marginal_[variable]) {
-      range.least += apart < radius * (1 - doubt_) ? 1 : 0;
-      range.most += apart <= radius * (1 + doubt_) ? 1 : 0;
+      range.least += apart < surely_below(radius) ? 1 : 0;
+      range.most += apart <= perhaps_up_to(radius) ? 1 : 0;
     }
     return range;
   }
@@ -88,7 +92,7 @@ class Distances {
   Reference::Row by_algorithm_two() const {
     std::vector<std::size_t> possible;
     for (std::size_t i = 0; i < marginal_[of_x].size(); ++i) {
-      if (joint(i) <= kth_ * (1 + doubt_)) possible.push_back(i);
+      if (joint(i) <= perhaps_up_to(kth_)) possible.push_back(i);
     }
     Reference::Row row;
     for (unsigned variable = of_x; variable <= of_y; ++variable) {
@@ -96,20 +100,20 @@ class Distances {
       double widest = 0;
       for (const std::size_t i : possible) {
         widest = std::max(widest, marginal_[variable][i]);
-        if (possible.size() == estimator_.k || joint(i) < kth_ * (1 - doubt_))
+        if (possible.size() == estimator_.k || joint(i) < surely_below(kth_))
           narrowest = std::max(narrowest, marginal_[variable][i]);
       }
       const Reference::Range wide = around(variable, widest);
       const Reference::Range narrow = narrowest == widest ? wide : around(variable, narrowest);
-      row.counts[variable] = {std::max(estimator_.k, doubt_ == 0 || narrowest == 0 ? narrow.most : narrow.least + 1),
-                              wide.most};
+      row.counts[variable] = {std::max(estimator_.k, doubt_ == 0 ? narrow.most : narrow.least + 1), wide.most};
       row.tie_bias += tie_bias(wide);
     }
     return row;
   }
 
   Estimator estimator_;
-  double doubt_;  // distances that differ by less than this share may compare either way in float32
+  double doubt_;      // distances that differ by less than this share may compare either way in float32
+  double vanishing_;  // and so may those that differ by less than this, whose square is no normal float
   std::vector<double> marginal_[2];
   double kth_ = 0;
 };

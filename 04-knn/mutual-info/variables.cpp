@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "harness/checking.hpp"
 #include "harness/terminal.hpp"
@@ -22,6 +23,13 @@ Variable take_columns(const Table& table, std::size_t first, std::size_t end) {
     variable.values.insert(variable.values.end(), values + first, values + end);
   }
   return variable;
+}
+
+std::vector<double> sorted_column(const Variable& variable, std::size_t d) {
+  std::vector<double> column(variable.rows());
+  for (std::size_t row = 0; row < column.size(); ++row) column[row] = variable.values[row * variable.dims + d];
+  std::ranges::sort(column);
+  return column;
 }
 
 void require_none_constant(const Table& table, const std::string& path) {
@@ -44,6 +52,7 @@ Variables read_variables(const std::string& path, gpulab::TableOptions format,
     throw InputError(fmt::format("{} has {} numeric column{}, not two; say which to compare with --x and --y", path,
                                  table.columns, table.columns == 1 ? "" : "s"));
   }
+  gpulab::note_lost_digits(table);
   if (table.rows > 1) require_none_constant(table, path);
 
   const std::size_t x_dims = x_columns.empty() ? 1 : gpulab::find_columns(x_columns, table.header).size();
@@ -71,15 +80,31 @@ double gaussian_nats(std::size_t dims, double correlation) {
 }
 
 void normalise(Variable& variable) {
-  const auto rows = static_cast<double>(variable.rows());
-  std::vector<float>& values = variable.values;
-  std::vector<double> means(variable.dims);
-  std::vector<double> variances(variable.dims);
-  for (std::size_t i = 0; i < values.size(); ++i) means[i % variable.dims] += values[i] / rows;
-  const auto centred = [&](std::size_t i) { return values[i] - means[i % variable.dims]; };
-  for (std::size_t i = 0; i < values.size(); ++i) variances[i % variable.dims] += centred(i) * centred(i) / (rows - 1);
-  for (std::size_t i = 0; i < values.size(); ++i)
-    values[i] = static_cast<float>(centred(i) / std::sqrt(variances[i % variable.dims]));
+  for (std::size_t d = 0; d < variable.dims; ++d) {
+    const std::vector<double> column = sorted_column(variable, d);
+    const auto rows = static_cast<double>(column.size());
+    const double mean = std::accumulate(column.begin(), column.end(), 0.0) / rows;
+    double variance = 0;
+    for (const double value : column) variance += (value - mean) * (value - mean) / (rows - 1);
+    for (std::size_t i = d; i < variable.values.size(); i += variable.dims) {
+      variable.values[i] = static_cast<float>((variable.values[i] - column[column.size() / 2]) / std::sqrt(variance));
+    }
+  }
+}
+
+double finest_detail(const Variable& variable) {
+  const auto places = static_cast<std::size_t>(std::sqrt(variable.rows()));
+  double finest = std::numeric_limits<double>::infinity();
+  for (std::size_t d = 0; d < variable.dims; ++d) {
+    const std::vector<double> column = sorted_column(variable, d);
+    std::vector<double> gaps;
+    for (std::size_t i = places; i < column.size(); ++i) {
+      if (column[i] > column[i - places]) gaps.push_back(column[i] - column[i - places]);
+    }
+    std::ranges::sort(gaps);
+    if (!gaps.empty()) finest = std::min(finest, gaps[gaps.size() / 2]);
+  }
+  return finest;
 }
 
 void add_noise(Variable& variable, double deviation, const gpulab::Random& random) {

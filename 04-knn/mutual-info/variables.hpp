@@ -25,13 +25,16 @@ struct Variables {
 Variables read_variables(const std::string& path, gpulab::TableOptions format,
                          const std::vector<std::string>& x_columns, const std::vector<std::string>& y_columns);
 
-// Standard normals, in which each coordinate of y has this correlation with the same one of x, and none with the
-// others.
+// Standard normals. Each coordinate of y has this correlation with the same one of x, and none with the others.
 Variables correlated_gaussians(std::size_t rows, std::size_t dims, double correlation, std::uint64_t seed);
 double gaussian_nats(std::size_t dims, double correlation);
 
-// Gives each column zero mean and unit variance.
+// Gives each column unit variance. A shift changes no distance, so it puts 0 at the median and not at the mean: one
+// outlier can drag the mean so far off that float32 would merge all the other values.
 void normalise(Variable& variable);
+
+// About how far apart neighbours are, in the column where they are closest: the median gap over sqrt(n) sorted places.
+double finest_detail(const Variable& variable);
 
 // Normal noise with this standard deviation.
 void add_noise(Variable& variable, double deviation, const gpulab::Random& random);

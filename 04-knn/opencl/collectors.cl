@@ -9,11 +9,10 @@ typedef struct {
   uint count;
 } Collector;
 
-// The square of a tiny radius must not vanish, for a twin is still inside it. The test is on the radius's bits, since a
-// device may take the tiniest floats for zero.
+// The bar is score_of() in search.hpp. The test is on the bits, since a device may take the tiniest floats for zero.
 void start_collecting(Collector* collector, const Task* task, uint query) {
   const float radius = task->radii[query];
-  const float bar = as_int(radius) > 0 ? fmax(EUCLIDEAN ? radius * radius : radius, FLT_MIN) : 0;
+  const float bar = as_int(radius) > 0 ? fmax(EUCLIDEAN ? radius * nextafter(radius, 0) : radius, FLT_MIN) : 0;
   *collector = (Collector){candidates_of(task->search, query), bar, 0};
 }
 

@@ -1,5 +1,4 @@
-// Part 3 of filter.hpp. OpenCL 1.2 has no shuffles, so where cuda/rerank.cuh has a warp for a query, this has a
-// work-item.
+// Part 3 of filter.hpp. OpenCL 1.2 has no shuffles, so a query gets a work-item, where CUDA gives it a warp.
 #include "filter.cl"
 #include "global_index.cl"
 
@@ -26,7 +25,7 @@ float kth_estimate(const Task* task, uint query, Filter filter, global const flo
     const uint16 groups = first + (uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
     float16 span =
         select(*(global const float16*)(estimates + first), (float16)INFINITY, groups - first_tainted < tainted);
-    // The least first, so that neighbouring work-items insert at the same time. Equal estimates count once, which is
+    // The least first, so that neighbours insert at the same time. Equal estimates count once, which is
     // safe.
     for (float least = least_of(span); least < list_bar(&list); least = least_of(span)) {
       list_offer(&list, (Neighbour){least, 0});

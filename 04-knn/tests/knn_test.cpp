@@ -88,6 +88,25 @@ TEST(Program, WritesACountForEachRadius) {
   EXPECT_EQ(outcome.out, "count\n0\n2\n1\n");
 }
 
+TEST(Radius, NeverHoldsTheNeighbourThatSetIt) {
+  for (int whole = 1; whole < 10'000; ++whole) {
+    const float score = static_cast<float>(whole) / 7;
+    ASSERT_GE(score, knn::score_of(knn::Norm::euclidean, knn::distance_of(knn::Norm::euclidean, score)));
+  }
+}
+
+TEST(Program, SaysWhereFloatsCannotTellPointsApart) {
+  const TemporaryFolder folder;
+  const auto said_of = [&](const std::string& text) {
+    const Outcome outcome =
+        run({"--input", folder.write("points.csv", text), "-k", "1", "--backend", "cpu", "--no-timing"});
+    return outcome.out + outcome.err;
+  };
+  EXPECT_THAT(said_of("1700000001\n1700000020\n1700000300\n"), HasSubstr("subtract about 1.7e+09"));
+  EXPECT_THAT(said_of("1e-25\n3e-25\n1\n"), HasSubstr("below 1e-19"));
+  EXPECT_THAT(said_of("10000001,0.1\n10000002,0.1\n10000004,0.1\n"), Not(HasSubstr("float32")));
+}
+
 TEST(Program, NeverWritesOverItsQueries) {
   const TemporaryFolder folder;
   const std::string queries = folder.write("queries.csv", "1,2\n");

@@ -81,7 +81,7 @@ TEST_P(Ladder, IsRightInTightClustersFarApart) {
   const TemporaryFolder folder;
   const Random random(2, 0);
   const auto value = [&](std::size_t row, std::size_t i) {
-    return 1e4 * static_cast<double>(row / 70) + 0.1 * random.normal(i);
+    return 1e4 * std::floor(static_cast<double>(row) / 70) + 0.1 * random.normal(i);
   };
   const std::string clusters = folder.write("clusters.csv", table_of(280, 3, value));
   solve({"--input", clusters, "-k", "3"});
@@ -103,6 +103,21 @@ TEST_P(Ladder, TwinIsANeighbourAndSelfIsNot) {
                 euclidean_only());
   expect_result({"--input", data_file("twins.csv"), "--queries", data_file("twins.csv"), "-k", "1"},
                 {{"sum_kth_distance", 0.0}});
+}
+
+TEST_P(Ladder, MaxNormTakesScalesWhoseSquaresFloatsCannotHold) {
+  const TemporaryFolder folder;
+  const Random random(3, 0);
+  for (const double scale : {1e-29, 1e29}) {
+    const std::string points = table_of(70, 3, [&](std::size_t, std::size_t i) { return scale * random.normal(i); });
+    solve({"--input", folder.write("scaled.csv", points), "--norm", "max"}, euclidean_only());
+  }
+}
+
+TEST_P(Ladder, BlamesTheSimulatorsOwnSizeOnlyThere) {
+  const Outcome outcome = run({"--chunks", "128", "--backend", GetParam(), "--no-timing"});
+  EXPECT_EQ(outcome.exit_code, GetParam() == "sim" ? 2 : 0);
+  EXPECT_EQ(outcome.err.find("at the simulator's size of 300") != std::string::npos, GetParam() == "sim");
 }
 
 TEST_P(Ladder, ReadsUsersFiles) {

@@ -65,8 +65,8 @@ constexpr int chain_length = 1 << 15;
 
 float multiply_add_chains(float first) {
   cpu::Floats x[chains] = {};
-  for (std::size_t chain = 0; chain < chains; ++chain) {
-    for (unsigned lane = 0; lane < cpu::lanes; ++lane) x[chain][lane] = first++;
+  for (cpu::Floats& value : x) {
+    for (unsigned lane = 0; lane < cpu::lanes; ++lane) value[lane] = first++;
   }
   for (int step = 0; step < chain_length; ++step) {
 #pragma GCC unroll 12

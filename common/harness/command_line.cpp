@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <iostream>
-#include <limits>
 #include <regex>
 #include <set>
 
@@ -68,12 +67,13 @@ void CommandLine::count(const std::string& name, std::optional<std::size_t>& val
 }
 
 void CommandLine::amount(const std::string& name, const std::string& value_name, std::optional<double>& value,
-                         const std::string& help) {
-  const auto read = [&value](const std::string& text) {
+                         const std::string& help, double least, double most) {
+  const auto read = [&value, least, most](const std::string& text) {
     char* end = nullptr;
     const double number = std::strtod(text.c_str(), &end);
-    if (text.empty() || *end != '\0' || !(number >= 0 && number <= std::numeric_limits<float>::max())) {
-      throw InputError(fmt::format("'{}' is not a number from 0 to 3.4e38", text));
+    const bool is_in_range = least <= number && number <= most;
+    if (text.empty() || *end != '\0' || !is_in_range) {
+      throw InputError(fmt::format("'{}' is not a number from {:.2g} to {:.2g}", text, least, most));
     }
     value = number;
   };

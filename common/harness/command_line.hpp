@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -28,9 +29,9 @@ class CommandLine {
   void list(const std::string& name, const std::string& value_name, const Reader& read, const std::string& help);
   // A whole number of at least 1.
   void count(const std::string& name, std::optional<std::size_t>& value, const std::string& help);
-  // A real number that a float can hold, and that is not negative.
+  // A real number: by default, any that a float can hold and that is not negative.
   void amount(const std::string& name, const std::string& value_name, std::optional<double>& value,
-              const std::string& help);
+              const std::string& help, double least = 0, double most = std::numeric_limits<float>::max());
   void file(const std::string& name, std::string& path, const std::string& help);
   // --name A --name B
   void files(const std::string& name, std::vector<std::string>& paths, const std::string& help);

@@ -142,7 +142,11 @@ std::unique_ptr<Problem> Program::make_problems(const MakeProblem& make_problem,
   const bool takes_own_size = simulated_size_ && !flags_.is_given_or_ruled_out("--size");
   Options small = options_;
   if (takes_own_size) small.size = simulated_size_;
-  if (selections.size() == 1) return make_problem(small);
+  try {
+    if (selections.size() == 1) return make_problem(small);
+  } catch (const InputError&) {
+    if (!takes_own_size) throw;  // else the lines below find out whether that size is to blame
+  }
 
   std::unique_ptr<Problem> problem = make_problem(options_);
   try {

@@ -54,7 +54,7 @@ WholeTable gather(std::size_t rows, std::size_t columns, const InputFile& file, 
       const double value = value_at(row, column);
       const char* defect = why_not_float(value);
       if (defect == nullptr) {
-        table.values[row * columns + column] = static_cast<float>(value);
+        table.values[row * columns + column] = table.columns[column].narrow(value);
       } else if (table.columns[column].defect.empty()) {
         table.columns[column].defect = fmt::format("row {}, column {} (from 0): {} {}", row, column, value, defect);
         table.columns[column].defect_row = row;

@@ -1,18 +1,28 @@
 // The reader of each table format. Each reads every column; read_table() then picks the ones that are wanted.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+
 #include "io/input_file.hpp"
 #include "io/table.hpp"
 
 namespace gpulab {
 
 struct Column {
+  float narrow(double value) {
+    const auto kept = static_cast<float>(value);
+    rounding = std::max(rounding, std::abs(value - kept));
+    return kept;
+  }
+
   std::string name;
   bool is_data = true;  // false for text, and for the row numbers that pandas and R write
   bool is_blank = false;
   // Its first bad cell. That is an error only if the column is used.
   std::string defect;
   std::size_t defect_row = 0;
+  double rounding = 0;  // the most that narrow() has changed a value
 };
 
 struct WholeTable {

@@ -7,6 +7,7 @@
 #include <limits>
 #include <regex>
 
+#include "harness/checking.hpp"
 #include "harness/memory.hpp"
 #include "harness/terminal.hpp"
 #include "io/formats.hpp"
@@ -104,13 +105,27 @@ Table read_table(const std::string& path, const TableOptions& options) {
   }
   if (first_defective != nullptr) throw file.error(first_defective->defect);
 
-  Table table{whole.values.size() / width, used.size(), {}, names, used};
+  Table table{whole.values.size() / width, used.size(), {}, names, used, {}};
+  for (const std::size_t position : used) table.rounding.push_back(whole.columns[position].rounding);
   require_memory(static_cast<double>(table.rows) * static_cast<double>(table.columns) * sizeof(float), path);
   table.values.reserve(table.rows * table.columns);
   for (std::size_t row = 0; row < table.rows; ++row) {
     for (const std::size_t position : used) table.values.push_back(whole.values[row * width + position]);
   }
   return table;
+}
+
+void note_lost_digits(const Table& table) {
+  constexpr double harmless_share = 1e-4;
+  const std::vector<double> spans = extents(table.values, table.columns);
+  for (std::size_t column = 0; column < table.columns; ++column) {
+    // A constant that a float cannot hold, such as 0.1, has lost no difference.
+    if (table.rounding[column] <= harmless_share * (spans[column] > 0 ? spans[column] : 1)) continue;
+    print_note(fmt::format(
+        "column {} spans {:.3g}, but float32 moved its values by up to {:.2g}; subtract about {:.7g} from it first",
+        table.positions[column], spans[column], table.rounding[column], table.values[column]));
+    return;
+  }
 }
 
 }  // namespace gpulab

@@ -25,10 +25,14 @@ struct Table {
   std::vector<float> values;           // row by row, all finite
   std::vector<std::string> header;     // the name of every column in the file; empty where it has none
   std::vector<std::size_t> positions;  // where in the file each of our columns stands
+  std::vector<double> rounding;        // for each, the most that a value changed on becoming a float
 };
 
 // At least one row and one column. Throws InputError, naming the file, the line and the cause.
 Table read_table(const std::string& path, const TableOptions& options);
+
+// For a lesson that works with differences: names the first column so far from 0 that float32 has blurred them.
+void note_lost_digits(const Table& table);
 
 // The positions that --columns means, in its order, among columns with these names. An unnamed column's name is empty.
 std::vector<std::size_t> find_columns(const std::vector<std::string>& wanted, const std::vector<std::string>& names);

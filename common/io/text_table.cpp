@@ -88,7 +88,7 @@ WholeTable read_text_table(const InputFile& file, const TableOptions& options) {
       Column& column = table.columns[i];
       const std::optional<double> number = parse_number(row.cells[i], mark);
       const bool is_good = number && why_not_float(*number) == nullptr;
-      table.values.push_back(is_good ? static_cast<float>(*number) : 0);
+      table.values.push_back(is_good ? column.narrow(*number) : 0);
       column.is_data = column.is_data || number || is_number(row.cells[i]) || lower_case(row.cells[i]) == "nan";
       column.is_blank = column.is_blank && row.cells[i].empty();
       if (is_good || !column.defect.empty()) continue;

@@ -9,9 +9,8 @@ class BackendTest : public ::testing::TestWithParam<std::string> {
  protected:
   void SetUp() override;
 
-  // Runs every variant of this back end, untimed. Each must be right, and none may skip itself, except those that
-  // `may_skip` names without their back end, and in the simulator a library's or the tensor cores'. Returns their
-  // results.
+  // Runs every variant of this back end, untimed, and returns their results. Each must be right. Only those that
+  // `may_skip` names (without a back end) may skip themselves, and in the simulator a library's or the tensor cores'.
   static std::vector<Json> solve(const Arguments& arguments, const Arguments& may_skip = {});
   // The same, and each result must hold these values. A fraction may differ in its seventh digit.
   static void expect_result(const Arguments& arguments, const Json& expected, const Arguments& may_skip = {});

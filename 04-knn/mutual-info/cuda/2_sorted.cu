@@ -16,12 +16,12 @@ namespace {
 __device__ std::size_t thread_in_grid() { return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
 
 __global__ void make_keys(Task task, Keyed* keys) {
-  if (thread_in_grid() < 2 * task.estimator.n) keys[thread_in_grid()] = key_of(task, thread_in_grid());
+  if (thread_in_grid() < std::size_t{2} * task.estimator.n) keys[thread_in_grid()] = key_of(task, thread_in_grid());
 }
 
 // Merges sorted runs of `run` keys in pairs: those of x and those of y in one launch. The last pass leaves the ranks.
 __global__ void merge_runs(const Keyed* keys, Keyed* merged, std::uint32_t* ranks, std::uint32_t n, std::uint32_t run) {
-  if (thread_in_grid() >= 2 * n) return;
+  if (thread_in_grid() >= std::size_t{2} * n) return;
   const std::uint32_t start = thread_in_grid() < n ? 0 : n;
   const auto place = static_cast<std::uint32_t>(thread_in_grid() - start);
   const Keyed own = keys[start + place];

@@ -1,9 +1,12 @@
 // The shuffle, the check itself, and the command line. ladder_test.cpp tries the variants.
+#include <fmt/core.h>
+
 #include <map>
 
 #include "batch.hpp"
 #include "problem.hpp"
 #include "testing/program.hpp"
+#include "variables.hpp"
 
 namespace gpulab::testing {
 namespace {
@@ -107,9 +110,44 @@ TEST(Program, WarnsOfTiesUntilNoisePartsThem) {
   const TemporaryFolder folder;
   const Arguments input{"-k", "1", "--input", folder.write("bits.csv", "0,0\n0,1\n1,0\n1,1\n0,0\n0,1\n1,0\n1,1\n")};
   EXPECT_THAT(estimate(input).err, AllOf(HasSubstr("tied"), HasSubstr("--noise")));
-  EXPECT_THAT(estimate(input + Arguments{"--noise", "1e-9"}).err, HasSubstr("too little"));
+  EXPECT_THAT(estimate(input + Arguments{"--noise", "1e-9"}).err, HasSubstr("--noise 0.1 adds"));
   EXPECT_THAT(estimate(input + Arguments{"--noise", "1e-3"}).err, Not(HasSubstr("tied")));
-  EXPECT_THAT(estimate({}).err, Not(HasSubstr("tied")));
+}
+
+// Correlated Gaussians, to this many decimals and times this scale, after a first row of the caller's.
+std::string gaussians(const std::string& first_row, int decimals, const char* scale = "") {
+  const auto [x, y] = mutual_info::correlated_gaussians(2000, 1, 0.6, 1);
+  std::string text = first_row;
+  for (std::size_t row = 0; row < x.rows(); ++row)
+    text += fmt::format("{0:.{2}f}{3},{1:.{2}f}{3}\n", x.values[row], y.values[row], decimals, scale);
+  return text;
+}
+
+TEST(Program, OneOutlierMergesNoRows) {
+  const TemporaryFolder folder;
+  EXPECT_NEAR(result_of({"--input", folder.write("outlier.csv", gaussians("1e10,1e10\n", 7))})["mi_nats"], 0.223, 0.04);
+}
+
+TEST(Program, AdvisesNoiseThatFitsTheData) {
+  const TemporaryFolder folder;
+  const Arguments input{"--input", folder.write("sentinel.csv", gaussians("-999999,-999999\n", 2))};
+  EXPECT_THAT(estimate(input).err, HasSubstr("--noise 1e-07 adds"));
+  EXPECT_NEAR(result_of(input + Arguments{"--noise", "1e-7"})["mi_nats"], 0.223, 0.04);
+  EXPECT_THAT(estimate(input + Arguments{"--noise", "1e-3"}).err, HasSubstr("may hide information"));
+}
+
+TEST(Program, TakesTinyUnitsUnderTheMaxNorm) {
+  const TemporaryFolder folder;
+  EXPECT_NEAR(result_of({"--input", folder.write("tesla.csv", gaussians("", 7, "e-15")), "--no-normalise"})["mi_nats"],
+              0.223, 0.04);
+}
+
+TEST(Program, TakesSquaresThatVanishForTies) {
+  const TemporaryFolder folder;
+  const Outcome outcome = estimate({"--input", folder.write("tiny.csv", gaussians("1,1\n", 7, "e-25")), "--x", "0,0",
+                                    "--y", "1,1", "--norm", "euclidean", "--no-normalise"});
+  EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+  EXPECT_THAT(outcome.err, HasSubstr("tied"));
 }
 
 TEST(Program, SurrogateThatTiesWithTheDataCounts) {
@@ -133,7 +171,8 @@ TEST(Program, RefusesWhatHasNoAnswer) {
   EXPECT_THAT(refusal(input + Arguments{"--columns", "a,c"}), HasSubstr("--x and --y"));
   EXPECT_THAT(refusal(input), HasSubstr("3 numeric columns"));
   EXPECT_THAT(refusal({"--size", "10", "--theiler", "3"}), HasSubstr("only 3"));
-  EXPECT_THAT(refusal({"--correlation", "1"}), HasSubstr("below 1"));
+  EXPECT_THAT(refusal({"--correlation", "-1"}), HasSubstr("infinite"));
+  EXPECT_THAT(refusal({"--correlation", "1.5"}), HasSubstr("from -1 to 1"));
   EXPECT_THAT(refusal({"--size", "2^30", "--dims", "2^30"}), HasSubstr("bytes"));
   EXPECT_THAT(refusal({"--surrogates", "2^40"}), HasSubstr("at most"));
 }
