@@ -87,6 +87,14 @@ void meet_panel(const float* queries, Collector* collectors, const PanelRow* row
   for (unsigned q = 0; q < count; ++q) offer_each(collectors[q], first_point, stored[q]);
 }
 
+// Asks for rows of the next panel a few at a time, so that they come from memory during the arithmetic on this one.
+void prefetch(const PanelRow* rows, std::size_t count) {
+  constexpr std::size_t cache_line = 64;
+  for (std::size_t offset = 0; offset < count * sizeof(PanelRow); offset += cache_line) {
+    __builtin_prefetch(reinterpret_cast<const char*>(rows) + offset, 0, 2);
+  }
+}
+
 // `count` queries of one chunk meet all its panels.
 template <Norm norm, class Collector>
 void search_block(const Task& task, std::size_t first_query, std::size_t count, const PanelRow* rows) {
@@ -96,8 +104,10 @@ void search_block(const Task& task, std::size_t first_query, std::size_t count, 
   const std::size_t dims = task.search.dims;
   const Candidates candidates = task.search.candidates(first_query);
   for (std::uint32_t point = candidates.first; point < candidates.end; point += panel_points, rows += dims) {
+    const bool has_next = point + panel_points < candidates.end;
     std::size_t q = 0;
     for (; q + tile_queries <= count; q += tile_queries) {
+      if (has_next && q < dims) prefetch(rows + dims + q, std::min<std::size_t>(tile_queries, dims - q));
       meet_panel<norm, tile_queries>(task.query(first_query + q), &collectors[q], rows, point, dims);
     }
     for (; q < count; ++q) meet_panel<norm, 1>(task.query(first_query + q), &collectors[q], rows, point, dims);
