@@ -56,7 +56,7 @@ class Within {
 };
 
 // A loop is fast only if the compiler knows its norm and its collector, but the user picks them at run time. So each
-// combination is compiled, and these return the right one:
+// combination is compiled, and these return the right one. It is enough to know how they are called:
 //
 //   const auto kernel = choose<BestList>(search, []<Norm norm, class Collector>() { return &find<norm, Collector>; });
 template <class List, class Instance>

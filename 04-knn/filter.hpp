@@ -89,14 +89,19 @@ struct Filter {
   constexpr std::uint32_t query_slots() const { return query_blocks * tiling.block_queries; }
   constexpr std::size_t round_estimates() const { return std::size_t{round_blocks} * tiling.block_queries * groups(); }
 
-  // The row of its chunk that a slot of the points holds. A group is a run of consecutive rows.
+  // The row of its chunk that a slot of the points holds. A group is a stretch of consecutive rows. With two groups
+  // of 8 to a span, and a run of 4:
+  //
+  //   slots    0-3   4-7    8-11   12-15
+  //   rows     0-3   8-11   4-7    12-15
+  //   group    0     1      0      1
   constexpr std::uint32_t point_in(std::uint32_t slot) const {
     const std::uint32_t turn = slot % span_slots() / tiling.run;
     const std::uint32_t group = slot / span_slots() * tiling.span_groups + turn % tiling.span_groups;
     return group * group_size + turn / tiling.span_groups * tiling.run + slot % tiling.run;
   }
 
-  // The queries go through in rounds, so that their estimates take at most 256 MiB however large the problem is.
+  // The queries go through in rounds, so that their estimates take at most 256 MiB, or else those of one block.
   static constexpr std::size_t most_estimates = std::size_t{1} << 26;
 
   Tiling tiling;

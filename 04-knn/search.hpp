@@ -1,4 +1,5 @@
-// The question, and the arithmetic that the CPU and CUDA share. Kernels may call any constexpr function.
+// The question, and the arithmetic that the CPU and CUDA share. Kernels may call any constexpr function, as
+// we compile them with --expt-relaxed-constexpr.
 #pragma once
 
 #include <cmath>

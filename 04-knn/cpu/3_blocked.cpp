@@ -3,6 +3,7 @@
 // The points are first rearranged into panels, in which one vector holds the same coordinate of neighbouring points.
 // Then there are two levels of reuse. A few queries meet a panel at once, so each vector that is loaded serves them
 // all, and their sums are independent chains. And a block of queries meets a panel while it is in the L1 cache.
+// The list is HeapList in lists.hpp, which stays quick for a large k.
 //
 // Still slow because: every query meets every point. In few dimensions a tree does far less; see the README.
 #include <algorithm>

@@ -2,7 +2,7 @@
 //
 // Every thread of a block wants the same points, so the block fetches them once. All the lanes of a warp then read the
 // same address, which shared memory serves in one turn. The number of coordinates is now a constant, so that their loop
-// unrolls. A block's queries all belong to one chunk.
+// unrolls. A block's queries all belong to one chunk. Point and load_tile() are in tiles.cuh.
 //
 // Still slow because: every score has loads, a test and a branch of its own, and waits for each. See step 4.
 #include "tiles.cuh"

@@ -1,6 +1,6 @@
-// Step 5: a warp for each query, and several warps where queries are few. The list is in warp_list.cuh; read that now.
+// Step 5: a warp for each query, or several where queries are few. Read warp_list.cuh and warp_collectors.cuh.
 //
-// Steps 2 to 4 need tens of thousands of queries to fill a large GPU, and a small k. Here the lanes take different
+// Steps 2 to 4 need over 100,000 queries to fill a large GPU, and a small k. Here the lanes take different
 // points and keep one list between them, so k may be in the thousands. If there are still too few warps, the points are
 // split into parts. Each part gets a warp and a list of its own, and a second kernel selects from those lists.
 //

@@ -1,4 +1,5 @@
 // Step 6: a tiled matrix product, fused with the first round of the selection. Read filter.hpp now, for the plan.
+// This is its part 2. Part 1 is in rough_copy.cuh, and part 3 in rerank.cuh.
 //
 // A block takes 128 queries and 128 points at a time, eight coordinates at a time, so any dimension works. Each thread
 // holds 8 x 8 of the sums in registers: 16 floats from shared memory feed 64 multiply-adds. And a multiply-add is all

@@ -1,4 +1,4 @@
-// The counts and the sums by brute force in float64, and the check of a variant's against them.
+// The counts and the sums by a plain brute force, and the check of a variant's against them.
 //
 // Where a tie or a rounding leaves it open whether a row is counted, the reference holds a range.
 #pragma once
