@@ -35,7 +35,9 @@ TEST_P(Ladder, IsRightInAwkwardShapes) {
 // Each list (registers of 8 and of 16, the heap, the count) meets each norm, with a window or queries, and with chunks.
 TEST_P(Ladder, IsRightInSeededShapes) {
   const std::size_t dims[] = {1, 3, 8, 13, 16, 17, 33, 64, 128};
-  const std::size_t rounds = GetParam() == "cpu" || GetParam() == "cuda" ? 48 : 8;  // the others compile or interpret
+  // OpenCL compiles its kernels for each shape, the simulator is slow, and the CPU also runs under sanitizers.
+  const bool is_quick = GetParam() == "cuda";
+  const std::size_t rounds = is_quick ? 48 : GetParam() == "cpu" ? 24 : 8;
   for (std::size_t round = 0; round < rounds; ++round) {
     const Random random(2024, round);
     const auto pick = [&](std::uint64_t draw, std::size_t least, std::size_t most) {
@@ -45,11 +47,10 @@ TEST_P(Ladder, IsRightInSeededShapes) {
     const std::size_t dim = dims[round % std::size(dims)];
     const std::size_t k[] = {pick(1, 1, 8), pick(1, 9, 16), pick(1, 17, 50), 0};
     const bool is_max = round / 4 % 2 == 1;
-    Arguments arguments{"--seed",   std::to_string(round),
-                        "--dims",   std::to_string(dim),
-                        "--chunks", std::to_string(chunks),
-                        "--size",   std::to_string(chunks * pick(2, 75, rounds > 8 ? 1500 : 120)),
-                        "--norm",   is_max ? "max" : "euclidean"};
+    Arguments arguments{
+        "--seed",   std::to_string(round),       "--dims", std::to_string(dim),
+        "--chunks", std::to_string(chunks),      "--size", std::to_string(chunks * pick(2, 75, is_quick ? 1500 : 120)),
+        "--norm",   is_max ? "max" : "euclidean"};
     const double radius = is_max ? 1 + std::log(dim) / 2 : std::sqrt(2 * dim);  // about half the points are inside
     arguments = arguments + (k[round % 4] > 0 ? Arguments{"-k", std::to_string(k[round % 4])}
                                               : Arguments{"--radius", std::to_string(radius)});

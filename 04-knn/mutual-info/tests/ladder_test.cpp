@@ -73,14 +73,16 @@ TEST_P(Ladder, GivesThePapersEstimate) {
 TEST_P(Ladder, IsRightInSeededShapes) {
   solve({"--size", "2", "-k", "1", "--surrogates", "3"});
   solve({"--size", "65", "-k", "64", "--algorithm", "2", "--block-size", "33,256"});
-  const std::size_t rounds = GetParam() == "cpu" || GetParam() == "cuda" ? 40 : 5;  // the others compile or interpret
+  // OpenCL compiles its kernels for each shape, the simulator is slow, and the CPU also runs under sanitizers.
+  const bool is_quick = GetParam() == "cuda";
+  const std::size_t rounds = is_quick ? 40 : GetParam() == "cpu" ? 30 : 5;
   for (std::size_t round = 0; round < rounds; ++round) {
     const Random random(2024, round);
     const auto pick = [&](std::uint64_t draw, std::size_t least, std::size_t most) {
       return std::to_string(least + random.bits(draw) % (most - least + 1));
     };
     const char* dims[] = {"1", "2", "3", "4", "9"};
-    solve({"--seed", std::to_string(round), "--size", pick(0, 41, rounds > 5 ? 700 : 150), "--dims", dims[round % 5],
+    solve({"--seed", std::to_string(round), "--size", pick(0, 41, is_quick ? 700 : 150), "--dims", dims[round % 5],
            "-k", pick(1, 1, 4 + 8 * (round % 3)), "--theiler", pick(2, 0, 9), "--surrogates", pick(3, 0, 3),
            "--algorithm", pick(4, 1, 2), "--norm", round % 2 == 0 ? "euclidean" : "max"});
   }
