@@ -4,8 +4,11 @@
 
 #include "harness/checking.hpp"
 #include "harness/problem.hpp"
+#include "ruler.hpp"
 
 namespace kmeans {
+
+constexpr std::uint32_t no_cluster = UINT32_MAX;
 
 Checker::Checker(Shape shape, Stopping stopping, std::span<const float> points, const std::vector<float>& start)
     : shape_(shape),
@@ -32,9 +35,10 @@ Checker::Checker(Shape shape, Stopping stopping, std::span<const float> points, 
 bool Checker::assign_reference(double centroid_error) {
   bool changed = false;
   bool was_close = false;
-#pragma omp parallel for reduction(|| : changed, was_close) if (shape_.n > 10'000)
+  const Ruler ruler(shape_, reference_.centroids);
+#pragma omp parallel for reduction(|| : changed, was_close) if (is_worth_threads(shape_))
   for (std::size_t i = 0; i < shape_.n; ++i) {
-    const Nearest nearest = find_nearest(i, reference_);
+    const Ruler::Nearest nearest = ruler.nearest(point(i));
     changed = changed || nearest.cluster != reference_.labels[i];
     was_close =
         was_close || nearest.runner_up - nearest.distance <= 2 * (centroid_error + rounding_in(nearest.distance));
@@ -42,24 +46,6 @@ bool Checker::assign_reference(double centroid_error) {
   }
   if (was_close && !inertia_at_first_close_call_) inertia_at_first_close_call_ = inertia(reference_);
   return changed;
-}
-
-double Checker::distance(std::size_t point, const Clustering& clustering, std::size_t cluster) const {
-  const float* centroid = &clustering.centroids[cluster * shape_.dims];
-  return std::sqrt(gpulab::squared_distance(&points_[point * shape_.dims], centroid, shape_.dims));
-}
-
-Checker::Nearest Checker::find_nearest(std::size_t point, const Clustering& clustering) const {
-  Nearest nearest{0, distance(point, clustering, 0), std::numeric_limits<double>::infinity()};
-  for (std::uint32_t cluster = 1; cluster < shape_.k; ++cluster) {
-    const double other = distance(point, clustering, cluster);
-    if (other < nearest.distance) {
-      nearest = {cluster, other, nearest.distance};
-    } else {
-      nearest.runner_up = std::min(nearest.runner_up, other);
-    }
-  }
-  return nearest;
 }
 
 // A squared distance is rounded dims + 2 times, and its root halves that error. Tiny squares may become zero.
@@ -72,6 +58,7 @@ std::vector<float> Checker::means(const Clustering& clustering) const {
   std::vector<std::uint32_t> counts(shape_.k);
   for (std::size_t i = 0; i < shape_.n; ++i) {
     const std::size_t cluster = clustering.labels[i];
+    if (cluster == no_cluster) continue;
     ++counts[cluster];
     for (std::size_t d = 0; d < shape_.dims; ++d) sums[cluster * shape_.dims + d] += points_[i * shape_.dims + d];
   }
@@ -114,22 +101,66 @@ std::optional<std::string> Checker::difference_from_reference(const Clustering& 
 
 bool Checker::has_settled(const Clustering& found) const { return !difference(found.centroids, means(found)); }
 
-void Checker::check_labels_are_nearest(const Clustering& found) const {
+void Checker::check_labels(const Clustering& found) const {
+  for (std::size_t i = 0; i < found.centroids.size(); ++i) {
+    if (gpulab::fits_float(found.centroids[i])) continue;
+    throw gpulab::mismatch(name_of_centroid_value(i), reference_.centroids[i], found.centroids[i]);
+  }
+  const Ruler ruler(shape_, found.centroids);
   const auto centroid = [&](std::size_t cluster) {
     return std::span(&found.centroids[cluster * shape_.dims], shape_.dims);
   };
   const auto is_right = [&](std::size_t i) {
     const std::uint32_t label = found.labels[i];
-    const Nearest nearest = find_nearest(i, found);
+    const Ruler::Nearest nearest = ruler.nearest(point(i));
     if (label == nearest.cluster) return true;
     // Rounding can tell two centroids apart the wrong way, but not two copies of one: that tie goes to the lower.
     if (label >= shape_.k || std::ranges::equal(centroid(label), centroid(nearest.cluster))) return false;
-    return gpulab::is_within(distance(i, found, label), nearest.distance, 2 * rounding_in(nearest.distance));
+    const double distance = std::sqrt(ruler.squared_distances(point(i))[label]);
+    return gpulab::is_within(distance, nearest.distance, 2 * rounding_in(nearest.distance));
   };
-  if (const auto i = gpulab::first_failure(shape_.n, is_right)) {
-    const std::string expected = fmt::format("{}, the nearest centroid", find_nearest(*i, found).cluster);
+  if (const auto i = gpulab::first_failure(shape_.n, is_right, shape_.centroid_values() / 16 + 1)) {
+    const std::string expected = fmt::format("{}, the nearest centroid", ruler.nearest(point(*i)).cluster);
     throw gpulab::index_mismatch(fmt::format("labels[{}]", *i), expected, found.labels[*i]);
   }
+}
+
+// A point that rounding could give to several clusters is left out of the means. It widens their tolerances instead,
+// by as much as it could move them.
+std::optional<std::string> Checker::fault_in_step(const std::vector<float>& before,
+                                                  const std::vector<float>& after) const {
+  const Ruler ruler(shape_, before);
+  const auto farthest_rival = [&](double distance) { return distance + 2 * rounding_in(distance); };
+  Clustering sure{std::vector<std::uint32_t>(shape_.n), before};
+#pragma omp parallel for if (is_worth_threads(shape_))
+  for (std::size_t i = 0; i < shape_.n; ++i) {
+    const Ruler::Nearest nearest = ruler.nearest(point(i));
+    sure.labels[i] = nearest.runner_up > farthest_rival(nearest.distance) ? nearest.cluster : no_cluster;
+  }
+  const std::vector<float> expected = means(sure);
+
+  std::vector<std::uint32_t> counts(shape_.k);
+  std::vector<double> pulls(expected.size());
+  for (std::size_t i = 0; i < shape_.n; ++i) {
+    if (sure.labels[i] != no_cluster) {
+      ++counts[sure.labels[i]];
+      continue;
+    }
+    const double limit = farthest_rival(ruler.nearest(point(i)).distance);
+    const std::span<const double> squared = ruler.squared_distances(point(i));
+    for (std::size_t cluster = 0; cluster < shape_.k; ++cluster) {
+      if (std::sqrt(squared[cluster]) > limit) continue;
+      for (std::size_t d = 0, value = cluster * shape_.dims; d < shape_.dims; ++d, ++value) {
+        pulls[value] += std::abs(double{point(i)[d]} - expected[value]);
+      }
+    }
+  }
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    const double tolerance = mean_tolerances_[i % shape_.dims] + pulls[i] / (counts[i / shape_.dims] + 1);
+    if (gpulab::is_within(after[i], expected[i], tolerance)) continue;
+    return gpulab::mismatch(name_of_centroid_value(i), expected[i], after[i], tolerance).what();
+  }
+  return std::nullopt;
 }
 
 void Checker::check_another_path(const Clustering& found) const {
@@ -154,11 +185,7 @@ void Checker::check_another_path(const Clustering& found) const {
 void Checker::check(const Clustering& found) const {
   const std::optional<std::string> departure = difference_from_reference(found);
   if (departure && !inertia_at_first_close_call_) throw gpulab::WrongAnswer(*departure);
-  for (std::size_t i = 0; i < found.centroids.size(); ++i) {
-    if (gpulab::fits_float(found.centroids[i])) continue;
-    throw gpulab::mismatch(name_of_centroid_value(i), reference_.centroids[i], found.centroids[i]);
-  }
-  check_labels_are_nearest(found);
+  check_labels(found);
   if (departure) check_another_path(found);
 }
 

@@ -2,7 +2,7 @@
 //
 // Where a point lies almost midway between two centroids, rounding decides its label, and two right runs can part ways
 // for good. So a run must match the float64 reference only if the reference met no such close call. Otherwise it must
-// have the properties that every right run has.
+// have the properties that every right run has, at its end and in its steps.
 #pragma once
 
 #include <optional>
@@ -28,6 +28,11 @@ class Checker {
   // Throws WrongAnswer.
   void check(const Clustering& found) const;
 
+  // The same, for a run that was cut short: only its labels are judged.
+  void check_labels(const Clustering& found) const;
+  // Empty if one iteration can lead from the centroids `before` to those `after`.
+  std::optional<std::string> fault_in_step(const std::vector<float>& before, const std::vector<float>& after) const;
+
   // Empty if it took the reference's path.
   std::optional<std::string> difference_from_reference(const Clustering& found) const;
   // Whether each centroid is the mean of its points, so that a further iteration would change nothing.
@@ -38,20 +43,12 @@ class Checker {
   std::uint32_t reference_iterations() const { return reference_.iterations[0]; }
 
  private:
-  struct Nearest {
-    std::uint32_t cluster;
-    double distance;
-    double runner_up;
-  };
-
   bool assign_reference(double centroid_error);
-  double distance(std::size_t point, const Clustering& clustering, std::size_t cluster) const;
-  Nearest find_nearest(std::size_t point, const Clustering& clustering) const;
+  const float* point(std::size_t i) const { return &points_[i * shape_.dims]; }
   double rounding_in(double distance) const;
   std::vector<float> means(const Clustering& clustering) const;
   std::string name_of_centroid_value(std::size_t i) const;
   std::optional<std::string> difference(const std::vector<float>& found, const std::vector<float>& expected) const;
-  void check_labels_are_nearest(const Clustering& found) const;
   void check_another_path(const Clustering& found) const;
 
   Shape shape_;

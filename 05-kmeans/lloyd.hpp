@@ -14,6 +14,9 @@ struct Shape {
   constexpr std::size_t centroid_values() const { return std::size_t{k} * dims; }
 };
 
+// Below this, waking the other cores takes longer than a pass over the points.
+constexpr bool is_worth_threads(Shape shape) { return 1.0 * shape.n * shape.k * shape.dims > 1e5; }
+
 struct Stopping {
   std::uint32_t limit = 0;  // iterations
   bool is_exact = false;    // run them all, even when no label changes

@@ -4,7 +4,9 @@
 #include "harness/memory.hpp"
 #include "harness/program.hpp"
 #include "harness/random.hpp"
+#include "io/print.hpp"
 #include "problem.hpp"
+#include "task_graph.hpp"
 
 namespace {
 
@@ -29,9 +31,9 @@ struct Flags {
 kmeans::Shape plan_shape(std::size_t n, std::size_t dims, const Flags& flags, const gpulab::Options& options) {
   const std::size_t k = flags.k.value_or(default_k);
   if (k > n) throw gpulab::InputError(fmt::format("-k is {}, but there are only {} points to cluster", k, n));
-  // Beside its coordinates a point has two labels and a weight. A centroid is held three times, and summed in float64.
-  const double floats =
-      static_cast<double>(n) * (static_cast<double>(dims) + 4) + 5 * static_cast<double>(k) * static_cast<double>(dims);
+  // Beside its coordinates a point has up to four labels. A centroid is held several times, also in float64.
+  const double floats = static_cast<double>(n) * (static_cast<double>(dims) + 4) +
+                        10 * static_cast<double>(k) * static_cast<double>(dims);
   gpulab::require_memory(sizeof(float) * floats, "the problem", options.max_memory);
   if (std::max(n, dims) > largest_count) {
     throw gpulab::InputError(fmt::format("there can be at most {} points, and as many dimensions", largest_count));
@@ -51,6 +53,7 @@ std::unique_ptr<Problem> generate(const Flags& flags, const gpulab::Options& opt
 std::unique_ptr<Problem> load(const Flags& flags, const gpulab::Options& options) {
   gpulab::Table table = gpulab::read_table(options.only_input(), options.table);
   const kmeans::Shape shape = plan_shape(table.rows, table.columns, flags, options);
+  gpulab::note_lost_digits(table);
   gpulab::require_squares_fit_float(gpulab::extents(table.values, table.columns));
   return std::make_unique<Problem>(shape, flags.settings, std::move(table.values));
 }
@@ -72,12 +75,24 @@ void declare_flags(gpulab::CommandLine& line, Flags& flags) {
   line.exclude("--generate", "--input");
 }
 
+void write_centroids(const gpulab::Problem& solved, std::ostream& out) {
+  const auto& problem = static_cast<const Problem&>(solved);
+  gpulab::write_rows(out, problem.answer.centroids, problem.shape.dims);
+}
+
+void write_graph(const gpulab::Problem& problem, std::ostream& out) {
+  kmeans::write_dot(out, kmeans::TaskGraph(static_cast<const Problem&>(problem).settings.stopping));
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   gpulab::Program program("kmeans", "Lesson 05: sorts points into k clusters. --size counts points.");
   Flags flags;
   declare_flags(program.flags(), flags);
+  using Needs = gpulab::Program::Needs;
+  program.further_output("--centroids", Needs::a_right_answer, write_centroids, "Write the final centroids, as CSV");
+  program.further_output("--dump-graph", Needs::only_the_problem, write_graph, "Write the graph step's tasks, as DOT");
   program.simulate_at(2000);
   return program.run(argc, argv, [&](const gpulab::Options& options) {
     flags.settings.seed = options.seed;

@@ -5,8 +5,10 @@
 #include <ostream>
 #include <utility>
 
+#include "fixed_point.hpp"
 #include "harness/random.hpp"
 #include "io/print.hpp"
+#include "steps.hpp"
 
 namespace kmeans {
 
@@ -16,6 +18,7 @@ Problem::Problem(Shape sizes, const Settings& chosen, std::vector<float> coordin
       points(std::move(coordinates)),
       start(choose_start(settings.init, shape, points, settings.seed)),
       answer{std::vector<std::uint32_t>(shape.n), start},
+      why_no_fixed_point(find_lost_column(shape, points)),
       checker_(shape, settings.stopping, points, start) {}
 
 gpulab::Fields Problem::describe() const {
@@ -42,6 +45,35 @@ gpulab::Work Problem::work() const {
 
 gpulab::Rate Problem::rate(double milliseconds) const { return {work().items / milliseconds / 1e3, "Mpoint/s"}; }
 
+void Problem::check() const { is_cut_short_ ? checker_.check_labels(answer) : checker_.check(answer); }
+
+void Problem::check_steps(const std::function<void()>& run_again) {
+  steps_checked_.clear();
+  if (!checker_.difference_from_reference(answer)) return;
+
+  const Stopping whole = settings.stopping;
+  const Clustering end = answer;
+  const auto restore = [&] {
+    settings.stopping = whole;
+    answer = end;
+    is_cut_short_ = false;
+  };
+  const auto centroids_after = [&](std::uint32_t iterations) {
+    if (iterations == 0) return start;
+    settings.stopping.limit = iterations;
+    is_cut_short_ = true;
+    run_again();
+    return answer.centroids;
+  };
+  try {
+    steps_checked_ = kmeans::check_steps(shape, checker_, end, centroids_after);
+  } catch (...) {
+    restore();
+    throw;
+  }
+  restore();
+}
+
 gpulab::Fields Problem::result(std::optional<double> /*compute_ms*/) const {
   std::vector<std::uint64_t> sizes(shape.k);
   for (const std::uint32_t label : answer.labels) ++sizes[label];
@@ -56,7 +88,8 @@ std::vector<std::string> Problem::caveats() const {
     texts.push_back(fmt::format("warning: it had not converged at --max-iterations {}", settings.stopping.limit));
   }
   if (checker_.difference_from_reference(answer)) {
-    texts.emplace_back("it left the reference's path after a close call, so it was checked by its properties");
+    texts.push_back("it left the reference's path after a close call, so it was checked by its properties" +
+                    steps_checked_);
   }
   return texts;
 }

@@ -24,7 +24,8 @@ struct Problem final : gpulab::Problem {
   gpulab::Fields describe() const override;
   gpulab::Work work() const override;
   gpulab::Rate rate(double milliseconds) const override;
-  void check() const override { checker_.check(answer); }
+  void check() const override;
+  void check_steps(const std::function<void()>& run_again) override;
   gpulab::Fields result(std::optional<double> compute_ms) const override;
   std::vector<std::string> caveats() const override;
   void print(std::ostream& out) const override;
@@ -39,11 +40,14 @@ struct Problem final : gpulab::Problem {
   std::vector<float> points;
   std::vector<float> start;  // the first centroids
   Clustering answer;
+  std::string why_no_fixed_point;  // empty where fixed_point.hpp can hold these points
 
  private:
   std::uint32_t iterations() const;
 
   Checker checker_;
+  bool is_cut_short_ = false;  // while check_steps() runs a variant again
+  std::string steps_checked_;
 };
 
 }  // namespace kmeans

@@ -3,7 +3,7 @@
 // Assigning needs no care: each point has a label of its own. Summing does, since any two points can belong to one
 // cluster. So each thread sums into arrays of its own, and the threads take turns to add those to the shared ones.
 //
-// Still slow because: the points are read twice an iteration, and the vector units stand idle.
+// Still slow because: the points are read twice an iteration, and the vector units stand idle. See step 3.
 #include <algorithm>
 #include <vector>
 

@@ -8,6 +8,7 @@ static gpulab::Ladder steps() {
   return {
       GPULAB_STEP(serial, "assign every point, then average every cluster"),
       GPULAB_STEP(openmp, "every core takes a share, with sums of its own"),
+      GPULAB_STEP(blocked, "points side by side in vectors, summed while still in the cache"),
   };
 }
 

@@ -11,7 +11,8 @@ using gpulab::cuda::Workspace;
 
 struct Job {
   Job(Problem& whole, Workspace& gpu)
-      : shape(whole.shape),
+      : problem(whole),
+        shape(whole.shape),
         stopping(whole.settings.stopping),
         points(gpu.input(whole.points)),
         start(gpu.input(whole.start)),
@@ -19,6 +20,7 @@ struct Job {
         centroids(gpu.output(whole.answer.centroids)),
         iterations(gpu.host_output(whole.answer.iterations)) {}
 
+  Problem& problem;  // on the host
   Shape shape;
   Stopping stopping;
   const float* points;

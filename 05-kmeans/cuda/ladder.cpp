@@ -7,6 +7,13 @@ namespace kmeans::cuda {
 static gpulab::Ladder steps() {
   return {
       GPULAB_STEP(global_atomics, "a thread a point, adding atomically to its cluster"),
+      GPULAB_STEP(shared_sums, "centroids, and sums of its own, in each block's shared memory"),
+      GPULAB_STEP(fused, "assign and sum in one pass, with integer sums for each lane"),
+      GPULAB_STEP(graph, "the pipeline as a graph, with the convergence test on the device"),
+      GPULAB_STEP(movers, "prove that most points stay; assign and sum only the rest"),
+      GPULAB_STEP(tiled_product, "for many dimensions: a matrix product with the argmin fused in"),
+      GPULAB_STEP(tensor_cores, "advanced: the product in half precision, with close calls settled exactly"),
+      GPULAB_STEP(thrust, "the library: sort by label, then sum by key"),
   };
 }
 

@@ -3,7 +3,7 @@
 // In CUDA's step 1 each point scatters itself into its cluster's sums. OpenCL 1.2 has no atomic addition for floats,
 // so turn the loop inside out: one work-item owns one coordinate of one centroid, and looks at every point.
 //
-// Still slow because: only k * dims work-items share the summing, and each reads all the labels.
+// Still slow because: only k * dims work-items share the summing, and each reads all the labels. See step 2.
 #include "global_index.cl"
 
 kernel void assign_labels(uint n, uint dims, uint k, global const float* points, global const float* centroids,

@@ -13,7 +13,8 @@ using gpulab::opencl::Workspace;
 
 struct Job {
   Job(Problem& whole, Workspace& gpu)
-      : shape(whole.shape),
+      : problem(whole),
+        shape(whole.shape),
         stopping(whole.settings.stopping),
         points(gpu.input(whole.points)),
         start(gpu.input(whole.start)),
@@ -21,6 +22,7 @@ struct Job {
         centroids(gpu.output(whole.answer.centroids)),
         iterations(gpu.host_output(whole.answer.iterations)) {}
 
+  Problem& problem;  // on the host
   Shape shape;
   Stopping stopping;
   cl::Buffer points;

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <iosfwd>
 #include <limits>
 #include <memory>
@@ -48,6 +49,9 @@ class Problem {
   virtual void begin_variant() {}
   // Throws WrongAnswer, with the first wrong index, the value expected and the value found.
   virtual void check() const = 0;
+  // For an answer that is reached in steps, and cannot be judged by its end alone. It follows check(). `run_again` runs
+  // the variant on this problem as it then stands, and calls check(); it throws Skip if the variant declines.
+  virtual void check_steps(const std::function<void()>& /*run_again*/) {}
   // The record's `result`, taken from the answer and never from the reference.
   virtual Fields result(std::optional<double> compute_ms) const = 0;
   // What a reader must know about an answer that has passed: that only a sample was checked, say.

@@ -46,6 +46,25 @@ class Outputs {
 
   std::optional<OutputFile> answer;
 
+  // What a lesson's own flags ask for.
+  struct Further {
+    OutputFile file;
+    Program::Needs needs;
+    Program::Writer write;
+  };
+  void add(const std::string& path, Program::Needs needs, const Program::Writer& write) {
+    further_.push_back({claim(path), needs, write});
+    if (further_.back().file.is_standard_output()) forms_.back().first = OutputFile::standard_error();
+  }
+  bool needs_answer() const {
+    return answer || std::ranges::count(further_, Program::Needs::a_right_answer, &Further::needs) > 0;
+  }
+  void write_further(Program::Needs now_there, const Problem& problem) const {
+    for (const Further& output : further_) {
+      if (output.needs == now_there) output.file.write([&](std::ostream& out) { output.write(problem, out); });
+    }
+  }
+
  private:
   OutputFile claim(const std::string& path) {
     const OutputFile file(path);
@@ -58,6 +77,7 @@ class Outputs {
 
   std::vector<std::string> inputs_;
   std::vector<OutputFile> claimed_;
+  std::vector<Further> further_;
   std::vector<std::pair<OutputFile, std::string (*)(const Record&)>> forms_;
 };
 
@@ -73,6 +93,7 @@ void show_answer(const Problem& problem, const std::string& variant, const Optio
     outputs.answer->write([&](std::ostream& out) { problem.write_answer(out); });
     clear_progress();
   }
+  outputs.write_further(Program::Needs::a_right_answer, problem);
 }
 
 // A device that cannot hold even the input and the answer sits out. If it was asked for by name, that is an error.
@@ -106,6 +127,11 @@ Program::Program(const std::string& name, const std::string& description, std::s
 void Program::further_input(const std::string& flag, std::string& path, const std::string& help) {
   flags_.file(flag, path, help);
   further_inputs_.push_back(&path);
+}
+
+void Program::further_output(const std::string& flag, Needs needs, Writer write, const std::string& help) {
+  further_outputs_.push_back({needs, std::move(write), ""});
+  flags_.file(flag, further_outputs_.back().path, help);
 }
 
 std::vector<std::string> Program::input_files() const {
@@ -165,11 +191,15 @@ std::unique_ptr<Problem> Program::make_problems(const MakeProblem& make_problem,
 }
 
 int Program::run_variants(const MakeProblem& make_problem) const {
-  const Outputs outputs(options_, input_files());
+  Outputs outputs(options_, input_files());
+  for (const FurtherOutput& output : further_outputs_) {
+    if (!output.path.empty()) outputs.add(output.path, output.needs, output.write);
+  }
   std::vector<Selection> selections = select_variants(options_);
   show_progress("preparing the input");
   const std::unique_ptr<Problem> problem = make_problems(make_problem, selections);
   require_room(selections, *problem);
+  outputs.write_further(Needs::only_the_problem, *problem);
 
   Record record;
   record.program = name_;
@@ -177,7 +207,7 @@ int Program::run_variants(const MakeProblem& make_problem) const {
   record.serial_variant = serial_variant_;
   record.shows_lines = !options_.variants.empty();
 
-  const bool wants_answer = options_.print || outputs.answer;
+  const bool wants_answer = options_.print || outputs.needs_answer();
   std::optional<std::string> answered_by;
   {
     CrashGuard guard;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <list>
 #include <memory>
 #include <string>
 #include <vector>
@@ -25,6 +26,11 @@ class Program {
   // Declares a flag that names a further file to read. No output may then replace that file.
   void further_input(const std::string& flag, std::string& path, const std::string& help);
 
+  // Declares a flag that names a further file to write, with the same care as --output.
+  enum class Needs : std::uint8_t { only_the_problem, a_right_answer };
+  using Writer = std::function<void(const Problem&, std::ostream&)>;
+  void further_output(const std::string& flag, Needs needs, Writer write, const std::string& help);
+
   // The --size at which the simulator runs all the variants in a few seconds. It is used unless the user gives another.
   // Without it, the simulator gets the same problem as the rest.
   void simulate_at(std::size_t size) { simulated_size_ = size; }
@@ -33,6 +39,12 @@ class Program {
   int run(int argc, const char* const* argv, const MakeProblem& make_problem);
 
  private:
+  struct FurtherOutput {
+    Needs needs;
+    Writer write;
+    std::string path;
+  };
+
   std::vector<std::string> input_files() const;
   int run_variants(const MakeProblem& make_problem) const;
   std::unique_ptr<Problem> make_problems(const MakeProblem& make_problem, std::vector<Selection>& selections) const;
@@ -41,6 +53,7 @@ class Program {
   std::string serial_variant_;
   std::optional<std::size_t> simulated_size_;
   std::vector<const std::string*> further_inputs_;
+  std::list<FurtherOutput> further_outputs_;  // a list, since the flags refer to its elements
   Options options_;
   CommandLine flags_;
 };

@@ -27,6 +27,13 @@ void conclude(Run& run, Status status, std::string reason) {
   run.kernels.clear();
 }
 
+void check_steps(Problem& problem, const Variant& variant, Device& device, const Request& request) {
+  problem.check_steps([&] {
+    const std::unique_ptr<Workspace> workspace = device.make_workspace(request);
+    Trial(variant, problem, *workspace).check();
+  });
+}
+
 void accept(Run& run, const Problem& problem, const Workspace& workspace) {
   const std::optional<double> compute_ms = run.compute ? std::optional(run.compute->median()) : std::nullopt;
   run.status = Status::ok;
@@ -158,6 +165,7 @@ void Runner::try_variant(Slot& slot, Run& run, bool however_slow) {
     run.end_to_end = has_transfers ? trial.time_end_to_end(options_.repeat) : run.compute;
   }
   rehearsal_.check(*slot.variant, device, slot.request);
+  check_steps(problem_, *slot.variant, device, slot.request);
   accept(run, problem_, *workspace);
 }
 
@@ -178,6 +186,7 @@ void Runner::simulate_variant(const Slot& slot, Run& run) {
   watch(device, [&] {
     if (has_compute) trial->check_end_to_end();
     Rehearsal(problem).check(*slot.variant, device, slot.request);
+    check_steps(problem, *slot.variant, device, slot.request);
   });
 
   accept(run, problem, *workspace);

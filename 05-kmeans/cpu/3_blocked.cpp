@@ -1,0 +1,201 @@
+// Step 3: a tile of points lies side by side in vectors, and is summed while it is still in the cache.
+//
+// Each lane has its own point, so the nearest centroid needs no branch. The tile meets four centroids at a time, and so
+// each load feeds several multiply-adds. Past four dimensions it ranks by the scores of scores.hpp, at half the
+// arithmetic, and works out the distances only where that leaves a close call.
+//
+// Still slow because: a CPU has a twentieth of a GPU's arithmetic, and of its bandwidth.
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <vector>
+
+#include "cpu/lanes.hpp"
+#include "job.hpp"
+#include "known_dims.hpp"
+#include "scores.hpp"
+
+namespace kmeans::cpu {
+namespace {
+
+using gpulab::cpu::Bits;
+using gpulab::cpu::Floats;
+using gpulab::cpu::lanes;
+
+// vectors x together sums must fit in the registers: AVX-512 has 32, and the others 16 or more.
+constexpr std::size_t vectors = lanes == 16 ? 4 : 2;
+constexpr std::size_t together = 4;
+constexpr std::size_t tile_points = vectors * lanes;
+
+// The centroids, as scores.hpp wants them. Their own mean is the centre.
+struct Centred {
+  Centred(Shape shape, const float* centroids)
+      : centre(shape.dims), coordinates(shape.centroid_values()), half_norms(shape.k) {
+    for (std::size_t d = 0; d < shape.dims; ++d) {
+      double sum = 0;
+      for (std::size_t cluster = 0; cluster < shape.k; ++cluster) sum += centroids[cluster * shape.dims + d];
+      centre[d] = static_cast<float>(sum / shape.k);
+    }
+    for (std::size_t cluster = 0; cluster < shape.k; ++cluster) {
+      for (std::size_t d = 0, value = cluster * shape.dims; d < shape.dims; ++d, ++value) {
+        coordinates[value] = centroids[value] - centre[d];
+        half_norms[cluster] += coordinates[value] * coordinates[value] / 2;
+      }
+    }
+    longest = std::sqrt(2 * std::ranges::max(half_norms));
+  }
+
+  std::vector<float> centre;
+  std::vector<float> coordinates;
+  std::vector<float> half_norms;
+  float longest = 0;
+};
+
+// With `known_dims` the compiler unrolls the loops over the coordinates. 0 stands for any number.
+template <std::size_t known_dims>
+class Tile {
+ public:
+  explicit Tile(Shape shape) : shape_(shape), rows_(shape.dims) {}
+
+  // `points` holds a whole tile.
+  void assign(const float* points, const float* centroids, const Centred& centred) {
+    if (known_dims == 0 && dims() <= most_scored_dims) {
+      load<true>(points, centred.centre.data());
+      rank<true>(centred.coordinates.data(), centred.half_norms.data());
+      if (!has_close_call(centred.longest)) return;
+    }
+    load<false>(points, nullptr);
+    rank<false>(centroids, nullptr);
+  }
+
+  std::uint32_t label(std::size_t p) const { return static_cast<std::uint32_t>(podiums_[p / lanes].winner[p % lanes]); }
+  std::size_t dims() const { return known_dims > 0 ? known_dims : shape_.dims; }
+
+ private:
+  struct Row {
+    Floats values[vectors];  // one coordinate of every point
+  };
+
+  template <bool by_score>
+  void load(const float* points, const float* centre) {
+    for (std::size_t d = 0; d < dims(); ++d) {
+      for (std::size_t v = 0; v < vectors; ++v) {
+        Floats values;
+        for (unsigned lane = 0; lane < lanes; ++lane) values[lane] = points[(v * lanes + lane) * dims() + d];
+        rows_[d].values[v] = by_score ? values - centre[d] : values;
+      }
+    }
+  }
+
+  template <bool by_score>
+  void rank(const float* centroids, const float* half_norms) {
+    Podium<Floats, Bits> podiums[vectors];
+    for (std::size_t first = 0; first < shape_.k; first += together) {
+      Floats sums[together][vectors];
+      const float* centroid[together];
+      for (std::size_t c = 0; c < together; ++c) {
+        const std::size_t cluster = std::min<std::size_t>(first + c, shape_.k - 1);  // a spare place repeats the last
+        centroid[c] = centroids + cluster * dims();
+        for (Floats& sum : sums[c]) sum = Floats{} + (by_score ? half_norms[cluster] : 0);
+      }
+      for (std::size_t d = 0; d < dims(); ++d) {
+        for (std::size_t c = 0; c < together; ++c) {
+          for (std::size_t v = 0; v < vectors; ++v) {
+            const Floats gap = rows_[d].values[v] - centroid[c][d];
+            sums[c][v] += by_score ? -rows_[d].values[v] * centroid[c][d] : gap * gap;
+          }
+        }
+      }
+#pragma GCC unroll 4  // or the sums would need an address, and leave their registers
+      for (std::size_t c = 0; c < together; ++c) {
+        if (first + c == shape_.k) break;
+        for (std::size_t v = 0; v < vectors; ++v) podiums[v].offer(sums[c][v], Bits{} + static_cast<int>(first + c));
+      }
+    }
+    for (std::size_t v = 0; v < vectors; ++v) {
+      podiums_[v].winner = podiums[v].winner;
+      if (by_score) podiums_[v] = podiums[v];
+    }
+  }
+
+  bool has_close_call(float longest) const {
+    const float summing = sum_error(shape_.dims, float_term_error);
+    bool is_close = false;
+    for (std::size_t v = 0; v < vectors; ++v) {
+      Floats norms{};
+      for (const Row& row : rows_) norms += row.values[v] * row.values[v];
+      const Floats lead = podiums_[v].second - podiums_[v].best;
+      for (unsigned lane = 0; lane < lanes; ++lane) {
+        is_close |= lead[lane] <= margin({std::sqrt(norms[lane])}, {longest}, summing);
+      }
+    }
+    return is_close;
+  }
+
+  Shape shape_;
+  std::vector<Row> rows_;
+  Podium<Floats, Bits> podiums_[vectors];
+};
+
+template <std::size_t known_dims>
+bool assign_and_sum(const Job& job, double* sums, std::uint32_t* counts, unsigned threads) {
+  const Shape shape = job.shape;
+  const Centred centred(shape, job.centroids);
+  const std::size_t tiles = gpulab::divide_up(shape.n, tile_points);
+  const std::size_t share = gpulab::divide_up(tiles, std::size_t{16} * threads);  // so that a slow core takes fewer
+  std::fill_n(sums, shape.centroid_values(), 0);
+  std::fill_n(counts, shape.k, 0);
+  std::uint32_t changed_bits = 0;
+#pragma omp parallel num_threads(threads) firstprivate(shape) reduction(| : changed_bits) if (is_worth_threads(shape))
+  {
+    Tile<known_dims> tile(shape);
+    std::vector<double> my_sums(shape.centroid_values());
+    std::vector<std::uint32_t> my_counts(shape.k);
+    std::vector<float> last_tile;
+#pragma omp for schedule(dynamic, share) nowait
+    for (std::size_t first = 0; first < shape.n; first += tile_points) {
+      const std::size_t count = std::min(tile_points, shape.n - first);
+      const float* points = job.points + first * tile.dims();
+      for (std::size_t p = 0; count < tile_points && p < tile_points; ++p) {  // repeats its points to fill the tile
+        std::copy_n(points + p % count * tile.dims(), tile.dims(), std::back_inserter(last_tile));
+      }
+      tile.assign(count < tile_points ? last_tile.data() : points, job.centroids, centred);
+      for (std::size_t p = 0; p < count; ++p) {
+        const std::uint32_t label = tile.label(p);
+        changed_bits |= label ^ job.labels[first + p];
+        job.labels[first + p] = label;
+        ++my_counts[label];
+        for (std::size_t d = 0; d < tile.dims(); ++d) my_sums[label * tile.dims() + d] += points[p * tile.dims() + d];
+      }
+    }
+#pragma omp critical
+    {
+      for (std::size_t value = 0; value < shape.centroid_values(); ++value) sums[value] += my_sums[value];
+      for (std::size_t cluster = 0; cluster < shape.k; ++cluster) counts[cluster] += my_counts[cluster];
+    }
+  }
+  return changed_bits != 0;
+}
+
+}  // namespace
+
+Plan blocked(const Job& job, Workspace& cpu) {
+  const Shape shape = job.shape;
+  const unsigned threads = cpu.threads();
+  auto* sums = cpu.scratch<double>(shape.centroid_values());
+  auto* counts = cpu.scratch<std::uint32_t>(shape.k);
+  const auto pass = for_dims(shape.dims, []<unsigned dims>() { return assign_and_sum<dims>; });
+  const auto update = [=] {
+    for (std::size_t value = 0; value < shape.centroid_values(); ++value) {
+      const std::uint32_t count = counts[value / shape.dims];
+      if (count > 0) job.centroids[value] = static_cast<float>(sums[value] / count);
+    }
+  };
+  return {[=] {
+    std::copy_n(job.start, shape.centroid_values(), job.centroids);
+    std::fill_n(job.labels, shape.n, 0);
+    *job.iterations = run_lloyd(job.stopping, [&] { return pass(job, sums, counts, threads); }, update);
+  }};
+}
+
+}  // namespace kmeans::cpu

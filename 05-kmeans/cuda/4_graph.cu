@@ -1,0 +1,125 @@
+// Step 4: the whole pipeline as CUDA graphs, with the convergence test on the device.
+//
+// The work is step 3's. task_graph.hpp says what must wait for what, and progress.hpp how the device knows when to
+// stop. Each phase is put into streams once, while CUDA takes notes. From then on a batch of iterations costs the host
+// one call and one wait.
+//
+// Still slow because: every point is assigned and summed again, though after a few iterations hardly any moves. See
+// step 5.
+#include <map>
+#include <string>
+
+#include "device_loop.cuh"
+#include "fused.cuh"
+#include "task_graph.hpp"
+
+namespace kmeans::cuda {
+namespace {
+
+template <unsigned known_dims>
+__global__ void __launch_bounds__(threads)
+    cluster(Shape shape, const float* points, const float* centroids, std::uint32_t* labels, Totals totals,
+            unsigned copies, Progress* progress) {
+  if (progress->iterations > 0) return;
+  report_assignment(progress, assign_and_sum<known_dims>(shape, points, centroids, labels, totals, copies));
+}
+
+__global__ void new_centroid(Shape shape, Stopping stopping, Totals totals, float* centroids, Progress* progress) {
+  if (!begin_update(progress, stopping)) return;
+  if (thread_index() < shape.centroid_values()) totals.move_centroid(shape, thread_index(), centroids);
+}
+
+// What each task of task_graph.hpp does.
+using Tasks = std::map<std::string, Enqueue>;
+
+Tasks define_tasks(const Job& job, Workspace& gpu, const DeviceLoop& loop) {
+  const Shape shape = job.shape;
+  const std::size_t values = shape.centroid_values();
+  const Totals totals(job, gpu);
+  const LaneRoom room(shape, gpu.properties().sharedMemPerBlock);
+  const auto kernel = for_dims(shape.dims, []<unsigned dims>() { return cluster<dims>; });
+  const unsigned point_blocks =
+      lasting_blocks(kernel, room, gpu.blocks_for(shape.n, threads * own_points(shape.dims)), gpu);
+  const unsigned value_blocks = gpu.blocks_for(values, threads);
+  // Only copies from and to pinned memory can run beside each other.
+  const float* points = gpu.pinned_input(job.problem.points);
+  const float* start = gpu.pinned_input(job.problem.start);
+  std::uint32_t* labels = gpu.pinned_output(job.problem.answer.labels);
+  float* centroids = gpu.pinned_output(job.problem.answer.centroids);
+
+  using Stream = cudaStream_t;
+  Tasks tasks;
+  tasks["copy_points"] = [=](Stream s) { copy(const_cast<float*>(job.points), points, job.problem.points.size(), s); };
+  tasks["copy_start"] = [=](Stream s) { copy(const_cast<float*>(job.start), start, values, s); };
+  tasks["zero_reach"] = [=](Stream s) { zero(totals.reach, shape.dims, s); };
+  tasks["measure_reach"] = [=, &gpu](Stream s) { launch_measure_reach(job, gpu, totals, s); };
+  tasks["choose_scales"] = [=, &gpu](Stream s) { launch_choose_scales(job, gpu, totals, s); };
+  tasks["first_centroids"] = [=](Stream s) { copy(job.centroids, job.start, values, s); };
+  tasks["zero_labels"] = [=](Stream s) { zero(job.labels, shape.n, s); };
+  tasks["zero_progress"] = [=](Stream s) { zero(loop.progress, 1, s); };
+  tasks["zero_sums"] = [=](Stream s) { zero(totals.sums, values, s); };
+  tasks["zero_counts"] = [=](Stream s) { zero(totals.counts, shape.k, s); };
+  tasks["cluster"] = [=](Stream s) {
+    kernel<<<point_blocks, threads, room.bytes, s>>>(shape, job.points, job.centroids, job.labels, totals, room.copies,
+                                                     loop.progress);
+  };
+  tasks["new_centroid"] = [=](Stream s) {
+    new_centroid<<<value_blocks, threads, 0, s>>>(shape, job.stopping, totals, job.centroids, loop.progress);
+  };
+  tasks["copy_progress"] = [=](Stream s) { loop.copy_progress(s); };
+  tasks["copy_labels"] = [=](Stream s) { copy(labels, job.labels, shape.n, s); };
+  tasks["copy_centroids"] = [=](Stream s) { copy(centroids, job.centroids, values, s); };
+  return tasks;
+}
+
+// A stream is a chain, so each branch needs its own. An edge from one to another is an event.
+void enqueue_phase(const Phase& phase, const Tasks& tasks, cudaStream_t origin, Workspace& gpu) {
+  const gpulab::cuda::Event begun = gpulab::cuda::make_event();
+  CUDA_CHECK(cudaEventRecord(begun.get(), origin));
+  std::vector<cudaStream_t> branches{origin};
+  std::map<std::string, gpulab::cuda::Event> ended;
+  for (const Task& task : phase.tasks) {
+    const std::size_t branch = phase.branch_of(task.name);
+    if (branch == branches.size()) {
+      branches.push_back(gpu.stream());
+      CUDA_CHECK(cudaStreamWaitEvent(branches[branch], begun.get()));
+    }
+    for (const std::string& earlier : task.after) {
+      CUDA_CHECK(cudaStreamWaitEvent(branches[branch], ended.at(earlier).get()));
+    }
+    tasks.at(task.name)(branches[branch]);
+    ended[task.name] = gpulab::cuda::make_event();
+    CUDA_CHECK(cudaEventRecord(ended[task.name].get(), branches[branch]));
+  }
+  for (const std::string& last : phase.last_tasks()) CUDA_CHECK(cudaStreamWaitEvent(origin, ended.at(last).get()));
+}
+
+}  // namespace
+
+Plan graph(const Job& job, Workspace& gpu) {
+  const TaskGraph phases(job.stopping);
+  const DeviceLoop loop(gpu);
+  const Tasks tasks = define_tasks(job, gpu, loop);
+  const auto record_phase = [&](const Phase& phase) {
+    return record(loop.stream, [&](cudaStream_t stream) { enqueue_phase(phase, tasks, stream, gpu); });
+  };
+  const gpulab::Action h2d = record_phase(phases.h2d);
+  const gpulab::Action prepare = record_phase(phases.prepare);
+  const gpulab::Action batch = record(loop.stream, [&](cudaStream_t stream) {
+    for (std::uint32_t i = 0; i < phases.batch; ++i) enqueue_phase(phases.update_means, tasks, stream, gpu);
+    enqueue_phase(phases.poll, tasks, stream, gpu);
+  });
+  const gpulab::Action d2h = record_phase(phases.d2h);
+
+  const auto compute = [=] {
+    prepare();
+    *job.iterations = loop.run(batch);
+  };
+  return {compute, [=] {
+            h2d();
+            compute();
+            d2h();
+          }};
+}
+
+}  // namespace kmeans::cuda

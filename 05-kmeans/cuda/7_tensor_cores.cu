@@ -1,0 +1,182 @@
+// Step 7 (advanced): the product of step 6 on tensor cores, in half precision.
+//
+// One instruction has a warp multiply 16 points by 8 centroids over 16 coordinates. Half precision keeps only 11 bits,
+// so the margin is wider and a few points in a hundred need exact distances. The labels are as exact as ever. And the
+// rough copy is half the size of the points, which are now read only where they move or are in doubt.
+//
+// The copy is laid out just as the instruction wants it in registers, so the kernel needs no shared memory and no
+// barrier. A warp's points stay in registers, up to 128 dimensions, and the centroids come through L1.
+//
+// Still slow because: keeping the two least scores now takes longer than making them.
+#include <cuda_fp16.h>
+
+#include <bit>
+
+#include "settle.cuh"
+
+namespace kmeans::cuda {
+namespace {
+
+constexpr unsigned piece_rows = groups;  // a piece is 8 rows by 16 coordinates: four halves in each lane
+constexpr unsigned slab = 16;
+constexpr unsigned point_pieces = 4;     // of a warp; the instruction takes two
+constexpr unsigned centroid_pieces = 4;  // at a time
+constexpr unsigned most_held_slabs = 8;
+constexpr unsigned product_threads = 128;
+
+// Twice what a sum that truncates loses a term, as those of tensor cores may.
+constexpr float tensor_term_error = 0x1p-22F;
+
+struct HalfProduct {
+  using Number = __half;
+  static constexpr unsigned point_tile = product_threads / warp_size * point_pieces * piece_rows;
+  static constexpr unsigned centroid_tile = centroid_pieces * piece_rows;
+
+  static __device__ void store(__half* rows, std::size_t slot, std::uint32_t first, std::uint32_t width,
+                               const __half (&four)[4]) {
+    const std::size_t piece = slot / piece_rows * (width / slab) + first / slab;
+    uint2 bits;
+    memcpy(&bits, four, sizeof(bits));
+    reinterpret_cast<uint2*>(rows)[piece * warp_size + slot % piece_rows * 4 + first % slab / 4] = bits;
+  }
+};
+
+// Lane 4r + c gets the sums of centroids 2c and 2c + 1: with point r of the upper piece, and then of the lower.
+// The instruction takes a lane's four halves for coordinates 2c, 2c + 1, 2c + 8 and 2c + 9. We give it 4c to 4c + 3,
+// but for points and centroids alike, and a dot product does not mind the order.
+__device__ void multiply_add([[maybe_unused]] float (&sums)[4], [[maybe_unused]] uint2 upper,
+                             [[maybe_unused]] uint2 lower, [[maybe_unused]] uint2 centroids) {
+#if __CUDA_ARCH__ >= 800
+  asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+      : "r"(upper.x), "r"(lower.x), "r"(upper.y), "r"(lower.y), "r"(centroids.x), "r"(centroids.y));
+#elif __CUDA_ARCH__ >= 750
+  asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5}, {%8}, {%0,%1,%2,%3};"
+      "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%6,%7}, {%9}, {%0,%1,%2,%3};"
+      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+      : "r"(upper.x), "r"(lower.x), "r"(upper.y), "r"(lower.y), "r"(centroids.x), "r"(centroids.y));
+#endif
+}
+
+// Consecutive pieces of a copy. With `held` slabs they are in registers. With 0, any width is read as needed.
+template <unsigned count, unsigned held>
+class Pieces {
+ public:
+  __device__ Pieces(const __half* rows, std::size_t slot, std::uint32_t slabs)
+      : own_(reinterpret_cast<const uint2*>(rows + slot * slabs * slab) + lane()), slabs_(slabs) {
+    for (unsigned p = 0; p < count; ++p) {
+      for (unsigned s = 0; s != held; ++s) held_[p][s] = load(p, s);
+    }
+  }
+  __device__ uint2 get(unsigned p, std::uint32_t s) const { return held > 0 ? held_[p][s] : load(p, s); }
+
+ private:
+  __device__ uint2 load(unsigned p, std::uint32_t s) const {
+    return __ldg(own_ + std::size_t{p * slabs_ + s} * warp_size);
+  }
+
+  const uint2* own_;
+  std::uint32_t slabs_;
+  uint2 held_[count][held > 0 ? held : 1];
+};
+
+// A Podium that saves an instruction a score: the place takes the score's lowest bits, and so travels with it.
+struct PackedPodium {
+  __device__ void offer(float score, std::uint32_t place, std::uint32_t place_mask) {
+    const float packed = __uint_as_float((__float_as_uint(score) & ~place_mask) | (place & place_mask));
+    second = fminf(second, fmaxf(best, packed));
+    best = fminf(best, packed);
+  }
+  __device__ Suspect suspect(float bar, std::uint32_t place_mask) const {
+    return name_suspect({best, second, __float_as_uint(best) & place_mask}, bar);
+  }
+
+  float best = infinity;
+  float second = infinity;
+};
+
+// Of each of a lane's points, it has two groups. Three neighbours have the others.
+__device__ void write_suspects(const PackedPodium (&podiums)[point_pieces][2], const Rough<__half>& rough,
+                               std::size_t first_point, float summing, std::uint32_t place_mask, Suspects* suspects) {
+  const Lengths longest = *rough.centroid_lengths;
+  float margins[point_pieces];
+  for (std::size_t p = 0; p < point_pieces; ++p) {
+    margins[p] = margin(rough.point_lengths[first_point + p * piece_rows + lane() / 4], longest, summing);
+  }
+#pragma unroll
+  for (std::size_t p = 0; p < point_pieces; ++p) {
+    float least = fminf(podiums[p][0].best, podiums[p][1].best);
+    for (int flip = 2; flip > 0; flip /= 2) least = fminf(least, __shfl_xor_sync(all_lanes, least, flip));
+    const float bar = least + margins[p];
+    reinterpret_cast<ushort2*>(suspects + first_point + p * piece_rows)[lane()] =
+        make_ushort2(podiums[p][0].suspect(bar, place_mask), podiums[p][1].suspect(bar, place_mask));
+  }
+}
+
+template <unsigned held>
+__global__ void __launch_bounds__(product_threads)
+    find_suspects(Rough<__half> rough, float summing, std::uint32_t place_mask, Suspects* suspects,
+                  const Progress* progress) {
+  if (progress->iterations > 0) return;
+  const std::uint32_t slabs = held > 0 ? held : rough.width / slab;
+  const std::size_t first_point = thread_index() / warp_size * point_pieces * piece_rows;
+  const Pieces<point_pieces, held> points(rough.points, first_point, slabs);
+  PackedPodium podiums[point_pieces][2];
+#pragma unroll 1
+  for (std::uint32_t first = 0; first < rough.centroid_slots; first += HalfProduct::centroid_tile) {
+    const Pieces<centroid_pieces, 0> centroids(rough.centroids, first, slabs);
+    float scores[centroid_pieces][point_pieces / 2][4];
+    for (unsigned c = 0; c < centroid_pieces; ++c) {
+      const float2 half_norms = __ldg(reinterpret_cast<const float2*>(rough.half_norms + first) + (c * 4 + lane() % 4));
+      for (auto& four : scores[c]) {
+        four[0] = four[2] = half_norms.x;
+        four[1] = four[3] = half_norms.y;
+      }
+    }
+#pragma unroll(held > 0 ? held : 4)
+    for (std::uint32_t s = 0; s < slabs; ++s) {
+      for (unsigned c = 0; c < centroid_pieces; ++c) {
+        for (unsigned p = 0; p < point_pieces; p += 2) {
+          multiply_add(scores[c][p / 2], points.get(p, s), points.get(p + 1, s), centroids.get(c, s));
+        }
+      }
+    }
+    for (unsigned c = 0; c < centroid_pieces; ++c) {
+      for (unsigned p = 0; p < point_pieces; ++p) {
+        for (unsigned g = 0; g < 2; ++g)
+          podiums[p][g].offer(scores[c][p / 2][p % 2 * 2 + g], first / groups + c, place_mask);
+      }
+    }
+  }
+  write_suspects(podiums, rough, first_point, summing, place_mask, suspects);
+}
+
+auto choose_product(std::uint32_t slabs) {
+  if (slabs == 1) return find_suspects<1>;
+  if (slabs == 2) return find_suspects<2>;
+  if (slabs == 4) return find_suspects<4>;
+  return slabs == most_held_slabs ? find_suspects<most_held_slabs> : find_suspects<0>;
+}
+
+}  // namespace
+
+Plan tensor_cores(const Job& job, Workspace& gpu) {
+  std::uint32_t slabs = gpu.blocks_for(job.shape.dims, slab);
+  if (slabs < most_held_slabs) slabs = std::bit_ceil(slabs);
+  const auto product = choose_product(slabs);
+  cudaFuncAttributes compiled{};
+  CUDA_CHECK(cudaFuncGetAttributes(&compiled, product));
+  if (compiled.ptxVersion < 75) throw gpulab::Skip("it needs a GPU, and a build, of compute capability 7.5 or later");
+  gpu.note("its share is of the float32 limit, which tensor cores can pass");
+
+  const std::uint32_t places = std::bit_ceil(gpu.blocks_for(job.shape.k, groups));
+  const float summing = sum_error(job.shape.dims, tensor_term_error) + static_cast<float>(places) * 0x1p-23F;
+  return score_and_settle<HalfProduct>(
+      job, gpu, slabs * slab,
+      [=](const Rough<__half>& rough, Suspects* suspects, const Progress* progress, cudaStream_t stream) {
+        const unsigned blocks = rough.point_slots / HalfProduct::point_tile;
+        product<<<blocks, product_threads, 0, stream>>>(rough, summing, places - 1, suspects, progress);
+      });
+}
+
+}  // namespace kmeans::cuda

@@ -1,0 +1,92 @@
+// The loop of progress.hpp in CUDA, for steps 4 to 7.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "progress.hpp"
+#include "totals.cuh"
+
+namespace kmeans::cuda {
+
+// For a whole block, as the last thing that a kernel which assigns does.
+inline __device__ void report_assignment(Progress* progress, bool has_changed) {
+  if (threadIdx.x != 0) return;
+  if (blockIdx.x == 0) progress->assignments = progress->updates + 1;
+  if (has_changed) atomicMax(&progress->last_change, progress->updates + 1);
+}
+
+// For every thread, as the first thing that a kernel which moves the centroids does. False once the run has ended.
+inline __device__ bool begin_update(Progress* progress, Stopping stopping) {
+  const bool is_over = has_ended(*progress, stopping);
+  if (thread_index() == 0 && is_over) progress->iterations = min(progress->assignments, stopping.limit);
+  if (thread_index() == 0 && !is_over) progress->updates = progress->assignments;
+  return !is_over;
+}
+
+// Puts work into a stream.
+using Enqueue = std::function<void(cudaStream_t)>;
+
+// Runs `enqueue` once, with the stream only taking notes. Returns what launches all that it noted, with one call.
+inline gpulab::Action record(cudaStream_t stream, const Enqueue& enqueue) {
+  CUDA_CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed));
+  enqueue(stream);
+  cudaGraph_t captured = nullptr;
+  CUDA_CHECK(cudaStreamEndCapture(stream, &captured));
+  const gpulab::cuda::Graph graph(captured);
+  cudaGraphExec_t instance = nullptr;
+  CUDA_CHECK(cudaGraphInstantiate(&instance, graph.get()));
+  const std::shared_ptr<CUgraphExec_st> owner = gpulab::cuda::GraphExec(instance);
+  return [=] { CUDA_CHECK(cudaGraphLaunch(owner.get(), stream)); };
+}
+
+class DeviceLoop {
+ public:
+  explicit DeviceLoop(Workspace& gpu)
+      : progress(gpu.scratch<Progress>(1)),
+        stream(gpu.stream()),
+        on_host_(gpulab::cuda::make_pinned_memory(sizeof(Progress))) {}
+
+  void copy_progress(cudaStream_t into) const { copy(seen(), progress, 1, into); }
+
+  // `launch_batch` must end in copy_progress(). Returns the number of iterations.
+  std::uint32_t run(const gpulab::Action& launch_batch) const {
+    do {
+      launch_batch();
+      CUDA_CHECK(cudaStreamSynchronize(stream));
+    } while (seen()->iterations == 0);
+    return seen()->iterations;
+  }
+
+  // For steps 5 to 7. They keep their totals from one iteration to the next, so their graphs are plain chains.
+  Plan chain(const Job& job, const Workspace& gpu, const Totals& totals, const Enqueue& prepare, const Enqueue& iterate,
+             const Enqueue& finish = nullptr) const {
+    const gpulab::Action launch_start = record(stream, [&](cudaStream_t into) {
+      zero(progress, 1, into);
+      zero(totals.sums, job.shape.centroid_values(), into);
+      zero(totals.counts, job.shape.k, into);
+      copy(job.centroids, job.start, job.shape.centroid_values(), into);
+      find_scales(job, gpu, totals, into);
+      prepare(into);
+    });
+    const gpulab::Action launch_batch = record(stream, [&](cudaStream_t into) {
+      for (std::uint32_t i = 0; i < batch_size(job.stopping); ++i) iterate(into);
+      copy_progress(into);
+    });
+    return {[=, *this] {
+      launch_start();
+      *job.iterations = run(launch_batch);
+      if (finish) finish(stream);
+    }};
+  }
+
+  Progress* progress;
+  cudaStream_t stream;
+
+ private:
+  Progress* seen() const { return static_cast<Progress*>(on_host_.get()); }
+
+  std::shared_ptr<void> on_host_;
+};
+
+}  // namespace kmeans::cuda

@@ -1,0 +1,110 @@
+// Parts 1 and 4 of suspects.hpp: the rough copies of the points and of the centroids.
+#pragma once
+
+#include "device_loop.cuh"
+#include "suspects.hpp"
+
+namespace kmeans::cuda {
+
+// The copy's largest coordinate is at most 2^14, and any below this becomes zero. Half precision holds all between.
+inline constexpr int rough_exponent = 14;
+inline constexpr float smallest_rough = 0x1p-14F;
+
+// Where the rough copies have their origin, and by which power of two they are multiplied.
+struct Frame {
+  float* centre;
+  float* scale;
+};
+
+// A slot is a row of a copy. There are spare slots up to a whole tile, and zeros beyond `dims` up to `width`.
+template <class Number>
+struct Rough {
+  std::uint32_t width;
+  std::uint32_t point_slots;
+  std::uint32_t centroid_slots;
+  Number* points;
+  Number* centroids;  // negated, since a product can only add
+  float* half_norms;  // of the centroids
+  Lengths* point_lengths;
+  Lengths* centroid_lengths;  // the greatest
+};
+
+// One block. The mean of a few points will do: any centre gives the right answer, and a good one gives it sooner.
+static __global__ void choose_frame(Shape shape, const float* __restrict__ points, const float* reach, Frame frame) {
+  constexpr unsigned samples = 64;
+  __shared__ float farthest;
+  if (threadIdx.x == 0) farthest = 0;
+  __syncthreads();
+  for (std::uint32_t d = threadIdx.x; d < shape.dims; d += threads) {
+    float sum = 0;  // of differences, which cannot overflow
+#pragma unroll 32
+    for (std::size_t i = 0; i < samples; ++i) sum += points[i * shape.n / samples * shape.dims + d] - points[d];
+    frame.centre[d] = points[d] + sum / samples;
+    raise_to(&farthest, 2 * reach[d]);
+  }
+  __syncthreads();
+  int exponent = 0;
+  frexpf(farthest, &exponent);
+  if (threadIdx.x == 0) *frame.scale = ldexpf(1, rough_exponent - exponent);
+}
+
+// `team` neighbouring lanes copy one row, each four coordinates at a time. Product::store() knows where its kernel
+// wants those. The error of the copy is measured, which gives a tighter bound than the worst case would.
+template <class Product, unsigned team, class Coordinate>
+__device__ Lengths copy_row(Shape shape, Frame frame, const Coordinate& coordinate, float sign, bool is_spare,
+                            typename Product::Number* rows, std::size_t slot, std::uint32_t width) {
+  using Number = Product::Number;
+  const float scale = sign * *frame.scale;
+  float squared = 0;
+  float moved = 0;
+  for (std::uint32_t first = threadIdx.x % team * 4; first < width; first += team * 4) {
+    Number four[4];
+    for (std::uint32_t i = 0, d = first; i < 4; ++i, ++d) {
+      const float exact = !is_spare && d < shape.dims ? (coordinate(d) - frame.centre[d]) * scale : 0;
+      four[i] = static_cast<Number>(fabsf(exact) < smallest_rough ? 0 : exact);
+      const float error = static_cast<float>(four[i]) - exact;
+      squared += exact * exact;
+      moved += error * error;
+    }
+    Product::store(rows, slot, first, width, four);
+  }
+  for (int flip = team / 2; flip > 0; flip /= 2) {
+    squared += __shfl_xor_sync(all_lanes, squared, flip);
+    moved += __shfl_xor_sync(all_lanes, moved, flip);
+  }
+  return {sqrtf(squared), sqrtf(moved)};
+}
+
+inline constexpr unsigned point_team = 4;
+
+// The slots fill whole blocks, so no thread is spare.
+template <class Product>
+__global__ void copy_points(Shape shape, const float* points, Frame frame, Rough<typename Product::Number> rough) {
+  const std::size_t slot = thread_index() / point_team;
+  const auto coordinate = [&](std::uint32_t d) { return __ldg(&points[slot * shape.dims + d]); };
+  const Lengths lengths =
+      copy_row<Product, point_team>(shape, frame, coordinate, 1, slot >= shape.n, rough.points, slot, rough.width);
+  if (threadIdx.x % point_team == 0) rough.point_lengths[slot] = lengths;
+}
+
+// A warp for each centroid. Before the first iteration every count is zero, so it only makes the copy.
+template <class Product>
+__global__ void new_centroid(Shape shape, Stopping stopping, Totals totals, float* centroids, Frame frame,
+                             Rough<typename Product::Number> rough, Progress* progress) {
+  if (!begin_update(progress, stopping)) return;
+  const std::size_t slot = thread_index() / warp_size;
+  const bool is_spare = slot >= shape.k;
+  for (std::uint32_t d = lane(); d < shape.dims && !is_spare; d += warp_size) {
+    totals.move_centroid(shape, slot * shape.dims + d, centroids);
+  }
+  __syncwarp();  // other lanes copy what this one has moved
+  const auto coordinate = [&](std::uint32_t d) { return centroids[slot * shape.dims + d]; };
+  const Lengths lengths =
+      copy_row<Product, warp_size>(shape, frame, coordinate, -1, is_spare, rough.centroids, slot, rough.width);
+  if (lane() != 0) return;
+  rough.half_norms[slot] = is_spare ? spare_half_norm : lengths.length * lengths.length / 2;
+  raise_to(&rough.centroid_lengths->length, lengths.length);
+  raise_to(&rough.centroid_lengths->moved, lengths.moved);
+}
+
+}  // namespace kmeans::cuda

@@ -1,0 +1,17 @@
+// Step 4: the whole pipeline as a graph of events, with the convergence test on the device.
+//
+// The work is step 3's. What is new is on the host, in 4_graph.cpp.
+//
+// Still slow because: every point is assigned and summed again, though after a few iterations hardly any moves. See
+// step 5.
+#include "3_fused.cl"
+#include "progress.cl"
+
+kernel WHOLE_GROUP void cluster(Shape shape, global const float* points, global const float* centroids,
+                                global uint* labels, global const float* restrict scales, global uint* sums,
+                                global uint* counts, uint copies, local uint* words, global Progress* progress) {
+  local uint flag;
+  if (progress->iterations > 0) return;
+  const LaneSums lanes = {shape, scales, sums, counts, copies, words};
+  report_assignment(progress, assign_and_sum(shape, points, centroids, labels, &lanes), &flag);
+}

@@ -1,0 +1,59 @@
+// A work-group's sums in local memory, with a copy for each lane. cuda/lane_sums.cuh gives the reasons.
+//
+// OpenCL does not tell how many work-items run as one. The copies are right for any number, and best for 32.
+#include "point.cl"
+
+typedef struct {
+  Shape shape;
+  global const float* scales;
+  global uint* sums;
+  global uint* counts;
+  uint copies;  // with none, the points go straight to `sums` and `counts`
+  local uint* words;
+} LaneSums;
+
+// A count, and then the low and the high half of each sum.
+local uint* copy_of(const LaneSums* lanes, uint cluster, uint number) {
+  return &lanes->words[(cluster * lanes->copies + number) * (1 + 2 * dims_of(lanes->shape))];
+}
+
+// For a whole work-group.
+void begin_sums(const LaneSums* lanes) {
+  const uint words = lanes->shape.k * lanes->copies * (1 + 2 * dims_of(lanes->shape));
+  for (uint i = item(); i < words; i += ITEMS) lanes->words[i] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);  // nobody adds before all are zero
+}
+
+// A `sign` of -1 takes the point out again.
+void add_point(const LaneSums* lanes, uint cluster, Point point, int sign) {
+  const uint dims = dims_of(lanes->shape);
+  if (lanes->copies == 0) {
+    atomic_add(&lanes->counts[cluster], sign);
+    for (uint d = 0; d < dims; ++d) {
+      add_to_global(&lanes->sums[2 * ((ulong)cluster * dims + d)],
+                    to_fixed(coordinate(point, d), sign * lanes->scales[d]));
+    }
+    return;
+  }
+  local uint* own = copy_of(lanes, cluster, item() & (lanes->copies - 1));
+  atomic_add(own, sign);
+  for (uint d = 0; d < dims; ++d)
+    add_to_local(own + 1 + 2 * d, to_fixed(coordinate(point, d), sign * lanes->scales[d]));
+}
+
+// For a whole work-group. With no shuffles, one work-item combines all the copies of a sum. Column `dims` is the count.
+void finish_sums(const LaneSums* lanes) {
+  barrier(CLK_LOCAL_MEM_FENCE);  // nobody reads before all have added
+  const uint dims = dims_of(lanes->shape);
+  for (uint value = item(); lanes->copies > 0 && value < lanes->shape.k * (dims + 1); value += ITEMS) {
+    const uint cluster = value / (dims + 1);
+    const uint d = value - cluster * (dims + 1);
+    ulong sum = 0;
+    for (uint number = 0; number < lanes->copies; ++number) {
+      const local uint* own = copy_of(lanes, cluster, number);
+      sum += d == dims ? own[0] : upsample(own[2 + 2 * d], own[1 + 2 * d]);
+    }
+    if (sum != 0 && d == dims) atomic_add(&lanes->counts[cluster], (uint)sum);
+    if (sum != 0 && d < dims) add_to_global(&lanes->sums[2 * (cluster * dims + d)], sum);
+  }
+}
