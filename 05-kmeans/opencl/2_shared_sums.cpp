@@ -13,8 +13,8 @@ Plan shared_sums(const Job& job, Workspace& gpu) {
     throw gpulab::Skip("its sums do not fit in local memory");
   }
   const Totals totals(job, gpu);
-  const Kernel assign_labels = gpu.kernel("2_shared_sums.cl", "assign_labels", "-DKNOWN_DIMS=0");
-  const Kernel add_to_clusters = gpu.kernel("2_shared_sums.cl", "add_to_clusters", "-DKNOWN_DIMS=0");
+  const Kernel assign_labels = kernels_of("2_shared_sums.cl", gpu)("assign_labels");
+  const Kernel add_to_clusters = kernels_of("2_shared_sums.cl", gpu)("add_to_clusters");
   const cl::Buffer changed = gpu.scratch<cl_uint>(1);
   const Grid point_grid = lasting_grid(shape.n, group_items, gpu);
   const cl::CommandQueue& queue = gpu.queue();

@@ -31,7 +31,7 @@ auto copy_out(std::vector<T>& host, const cl::Buffer& from, Workspace& gpu) {
 Tasks define_tasks(const Job& job, Workspace& gpu, const DeviceLoop& loop) {
   const Shape shape = job.shape;
   const Totals& totals = loop.totals;
-  const Kernel cluster = kernels_of("4_graph.cl", shape, gpu)("cluster");
+  const Kernel cluster = kernels_of("4_graph.cl", gpu, shape.dims)("cluster");
   const LaneRoom room(shape, local_bytes(gpu));
   const Grid point_grid = lasting_grid(shape.n, group_items * own_points(shape.dims), gpu);
 

@@ -10,7 +10,7 @@ Plan movers(const Job& job, Workspace& gpu) {
     throw gpulab::Skip("it is for up to 4 dimensions and 256 clusters");
   const DeviceLoop loop(job, gpu);
   const Totals& totals = loop.totals;
-  const auto kernel = kernels_of("5_movers.cl", shape, gpu);
+  const auto kernel = kernels_of("5_movers.cl", gpu, shape.dims);
   const Kernel cluster = kernel("cluster");
   const Kernel widen_labels = kernel("widen_labels");
   const cl::Buffer labels = gpu.scratch<cl_uchar>(shape.n);

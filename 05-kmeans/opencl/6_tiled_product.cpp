@@ -14,7 +14,7 @@ Plan tiled_product(const Job& job, Workspace& gpu) {
   require_suspects_fit(shape);
   const DeviceLoop loop(job, gpu);
   const Totals& totals = loop.totals;
-  const auto kernel = [&](const char* name) { return gpu.kernel("6_tiled_product.cl", name, "-DKNOWN_DIMS=0 -w"); };
+  const auto kernel = kernels_of("6_tiled_product.cl", gpu);
   const Kernel choose_centre = kernel("choose_centre");
   const Kernel copy_points = kernel("copy_points");
   const Kernel copy_centroids = kernel("copy_centroids");

@@ -15,7 +15,7 @@ class DeviceLoop {
         progress(gpu.scratch<Progress>(1)),
         job_(job),
         queue_(gpu.queue()),
-        new_centroid_(gpu.kernel("progress.cl", "new_centroid", "-DKNOWN_DIMS=0")) {}
+        new_centroid_(kernels_of("progress.cl", gpu)("new_centroid")) {}
 
   void zero_progress(Queue queue) const { zero(queue, progress, sizeof(Progress) / sizeof(cl_uint)); }
   void copy_progress(Queue queue) const {

@@ -29,9 +29,10 @@ inline void copy_start(Queue queue, const Job& job) {
   CL_CHECK(queue.enqueueCopyBuffer(job.start, job.centroids, 0, 0, job.shape.centroid_values() * sizeof(float)));
 }
 
-// Finds kernels in one step's file, compiled for the size of these points.
-inline auto kernels_of(const std::string& file, Shape shape, Workspace& gpu) {
-  const std::string options = gpulab::opencl::define("KNOWN_DIMS", shape.dims <= most_known_dims ? shape.dims : 0);
+// Finds kernels in one file. Given `dims`, it is compiled for them as known_dims.hpp says.
+inline auto kernels_of(const std::string& file, Workspace& gpu, std::uint32_t dims = 0) {
+  // Without -w, PoCL tells the user of each loop that it does not unroll.
+  const std::string options = "-w" + gpulab::opencl::define("KNOWN_DIMS", dims <= most_known_dims ? dims : 0);
   return [=, &gpu](const std::string& name) { return gpu.kernel(file, name, options); };
 }
 
@@ -43,9 +44,9 @@ class Totals {
         sums(gpu.scratch<cl_ulong>(job.shape.centroid_values())),
         counts(gpu.scratch<cl_uint>(job.shape.k)),
         job_(job),
-        measure_reach_(kernel("measure_reach", gpu)),
-        choose_scales_(kernel("choose_scales", gpu)),
-        move_centroids_(kernel("move_centroids", gpu)),
+        measure_reach_(kernels_of("totals.cl", gpu)("measure_reach")),
+        choose_scales_(kernels_of("totals.cl", gpu)("choose_scales")),
+        move_centroids_(kernels_of("totals.cl", gpu)("move_centroids")),
         reach_grid_(lasting_grid(job.problem.points.size(), 8 * group_items, gpu)) {
     if (!job.problem.why_no_fixed_point.empty()) throw gpulab::Skip(job.problem.why_no_fixed_point);
     if (reach_grid_.items[0] < job.shape.dims) reach_grid_ = grid_for(job.shape.dims);
@@ -75,10 +76,6 @@ class Totals {
   cl::Buffer counts;
 
  private:
-  static Kernel kernel(const std::string& name, Workspace& gpu) {
-    return gpu.kernel("totals.cl", name, "-DKNOWN_DIMS=0");
-  }
-
   Job job_;
   Kernel measure_reach_;
   Kernel choose_scales_;

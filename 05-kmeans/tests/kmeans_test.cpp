@@ -1,42 +1,18 @@
+// The check, the start, the task graph and the program's own flags.
 #include <algorithm>
 #include <cmath>
+#include <fstream>
+#include <functional>
+#include <sstream>
 
+#include "fixed_point.hpp"
+#include "harness/workspace.hpp"
 #include "problem.hpp"
-#include "testing/backends.hpp"
+#include "task_graph.hpp"
+#include "testing/program.hpp"
 
 namespace gpulab::testing {
 namespace {
-
-GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl", "sim");
-
-TEST_P(Ladder, IsRightInAwkwardShapes) {
-  expect_result({"--size", "1", "-k", "1"}, {{"inertia", 0.0}, {"iterations", 2}});
-  expect_result({"--size", "31", "-k", "31"}, {{"inertia", 0.0}, {"cluster_sizes", std::vector(31, 1)}});
-  solve({"--size", "257", "-k", "1", "--dims", "1"});
-  solve({"--size", "4099", "-k", "13", "--dims", "33", "--block-size", "33,256"});
-  solve({"--size", "4099", "--generate", "normal", "--init", "first"});
-}
-
-TEST_P(Ladder, TieGoesToTheLowestAndAnEmptyClusterStays) {
-  const Arguments input{"--input", data_file("equal-first-rows.csv"), "--init", "first"};
-  expect_result(input + Arguments{"-k", "2"}, {{"inertia", 0.0}, {"cluster_sizes", {2, 3}}, {"iterations", 3}});
-  expect_result(input + Arguments{"-k", "3"}, {{"cluster_sizes", {2, 3, 0}}});
-}
-
-TEST_P(Ladder, IsRightFarFromTheOrigin) {
-  expect_result({"--input", data_file("far-from-origin.csv"), "-k", "2", "--init", "first"},
-                {{"inertia", 1.0}, {"cluster_sizes", {2, 2}}});
-}
-
-TEST_P(Ladder, RunsExactlyTheIterationsAskedFor) {
-  const Arguments input{"--input", data_file("equal-first-rows.csv"), "-k", "2", "--init", "first"};
-  // One iteration moves the first centroid to (6.6, 6.6). The labels are then given afresh.
-  expect_result(input + Arguments{"--iterations", "1"},
-                {{"inertia", 23.04}, {"iterations", 1}, {"cluster_sizes", {2, 3}}});
-  expect_result(input + Arguments{"--iterations", "9"}, {{"iterations", 9}});
-}
-
-TEST_F(OclgrindTest, EveryVariantIsClean) { expect_clean({"--size", "263", "-k", "3", "--dims", "3"}); }
 
 kmeans::Problem on_a_line(std::vector<float> points) {
   const kmeans::Shape shape{static_cast<std::uint32_t>(points.size()), 1, 2};
@@ -68,6 +44,56 @@ TEST(Check, AfterACloseCallAnotherPathPassesOnlyIfItHasTheProperties) {
   EXPECT_THAT(verdict(problem, {{0, 0, 0}, {5, 99}, {2}}), HasSubstr("inertia"));
 }
 
+// A run on a line whose third point lies midway between the first two. The reference gives it to the lower centroid.
+// This run gives it to the other, as rounding might. `spoil` may then change the centroids after each iteration.
+class AnotherPath : public ::testing::Test {
+ protected:
+  using Spoil = std::function<void(std::uint32_t iteration, std::vector<float>& centroids)>;
+
+  void run_and_check(const Spoil& spoil) {
+    const auto run_again = [&] {
+      kmeans::Clustering& answer = problem.answer;
+      answer = {{0, 1, 1, 0, 1}, problem.start, {problem.settings.stopping.limit}};
+      for (std::uint32_t iteration = 1; iteration <= answer.iterations[0]; ++iteration) {
+        answer.centroids = {-0.5F, 26.0F / 3};
+        spoil(iteration, answer.centroids);
+      }
+      problem.check();
+    };
+    run_again();
+    problem.check_steps(run_again);
+  }
+
+  kmeans::Problem problem{{5, 1, 2}, {{4, true}, kmeans::Init::first}, {0, 10, 5, -1, 11}};
+};
+
+TEST_F(AnotherPath, PassesIfEveryIterationMovesToTheMeans) {
+  run_and_check([](std::uint32_t, std::vector<float>&) {});
+  EXPECT_THAT(problem.caveats(), ::testing::ElementsAre(HasSubstr("in every iteration")));
+  EXPECT_EQ(problem.settings.stopping.limit, 4);
+  EXPECT_THAT(problem.answer.iterations, ::testing::ElementsAre(4));
+}
+
+TEST_F(AnotherPath, FailsAtTheIterationThatMissesAMean) {
+  for (const std::uint32_t bad : {1, 2, 4}) {
+    const auto spoil = [=](std::uint32_t iteration, std::vector<float>& centroids) {
+      if (iteration == bad) centroids[1] -= 0.01F;
+    };
+    EXPECT_THAT(
+        message_of<WrongAnswer>([&] { run_and_check(spoil); }),
+        HasSubstr("in iteration " + std::to_string(bad) + ", a centroid did not move to its mean: centroids[1][0]"));
+    EXPECT_EQ(problem.settings.stopping.limit, 4);
+  }
+}
+
+TEST_F(AnotherPath, DoesNotBlameRunsThatDifferFromEachOther) {
+  float drift = 0;
+  run_and_check([&](std::uint32_t iteration, std::vector<float>& centroids) {
+    if (iteration == 2) centroids[1] += drift += 0.001F;
+  });
+  EXPECT_THAT(problem.caveats(), ::testing::ElementsAre(HasSubstr("its runs differ from each other")));
+}
+
 TEST(Check, TrapCatchesCentroidsThatNeverMoveWhateverTheShape) {
   for (const kmeans::Shape shape : {kmeans::Shape{9, 1, 9}, {300, 2, 300}, {64, 32, 64}, {256, 64, 256}, {9, 784, 9}}) {
     const kmeans::Problem problem(shape, {{10, true}, kmeans::Init::first},
@@ -89,6 +115,70 @@ TEST(Start, PlusPlusIsSeededAndNeverDrawsATwinWhileOthersRemain) {
     firsts.push_back(start[0]);
   }
   EXPECT_THAT(firsts, ::testing::IsSupersetOf({1, 3, 7}));
+}
+
+TEST(FixedPoint, MeanRoundsToTheNearestOnBothSidesOfZero) {
+  EXPECT_EQ(kmeans::mean_of(5, 3, 1), 2);
+  EXPECT_EQ(kmeans::mean_of(-5, 3, 1), -2);
+  EXPECT_EQ(kmeans::mean_of(std::int64_t{3} << 60, 1U << 30, 0x1p31F), 1.5F);
+}
+
+TEST(TaskGraph, IndependentTasksAreBranchesThatJoin) {
+  const kmeans::TaskGraph graph({300, false});
+  EXPECT_NE(graph.h2d.branch_of("copy_points"), graph.h2d.branch_of("copy_start"));
+  EXPECT_NE(graph.update_means.branch_of("zero_sums"), graph.update_means.branch_of("zero_counts"));
+  EXPECT_THAT(graph.update_means.last_tasks(), ::testing::ElementsAre("new_centroid"));
+  EXPECT_THAT(graph.d2h.last_tasks(), ::testing::ElementsAre("copy_labels", "copy_centroids"));
+}
+
+TEST(TaskGraph, KnownEndWastesLessThanAnIterationABatch) {
+  for (const std::uint32_t limit : {1U, 20U, 31U, 32U, 1000U, 0x7FFFFFFFU}) {
+    const std::size_t batch = kmeans::batch_size({limit, true});
+    const std::size_t batches = divide_up(limit + 1, batch);
+    EXPECT_LT(batches * batch - (limit + 1), batches) << limit;
+  }
+}
+
+TEST(Program, DumpsTheGraphWithNoGpu) {
+  const Outcome outcome =
+      run({"--size", "10", "--iterations", "20", "--backend", "cpu", "--no-timing", "--dump-graph", "-"});
+  EXPECT_THAT(outcome.out, AllOf(::testing::StartsWith("digraph"), ::testing::EndsWith("}\n"), HasSubstr("21 times")));
+  for (const char* part : {"cluster_h2d", "cluster_update_means", "cluster_d2h", "zero_sums -> cluster;",
+                           "zero_counts -> cluster;", "cluster -> new_centroid;"}) {
+    EXPECT_THAT(outcome.out, HasSubstr(part));
+  }
+  EXPECT_THAT(outcome.out,
+              AllOf(Not(HasSubstr("zero_sums -> zero_counts")), Not(HasSubstr("copy_points -> copy_start"))));
+}
+
+TEST(Program, ReadmeShowsTheGraphThatRuns) {
+  std::ostringstream dot;
+  kmeans::write_dot(dot, kmeans::TaskGraph({300, false}));
+  std::ostringstream picture;
+  picture << std::ifstream(data_file("../../task-graph.svg")).rdbuf();
+  // Graphviz gives each edge a title.
+  const auto count = [](const std::string& text, const std::string& part) {
+    std::size_t found = 0;
+    for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) ++found;
+    return found;
+  };
+  EXPECT_EQ(count(picture.str(), "class=\"edge\""), count(dot.str(), " -> "));
+  std::istringstream words(dot.str());
+  for (std::string from, word; words >> word; from = word) {
+    if (word != "->" || !(words >> word)) continue;
+    EXPECT_THAT(picture.str(), HasSubstr("<title>" + from + "&#45;&gt;" + word.substr(0, word.find(';')) + "</title>"));
+  }
+}
+
+TEST(Program, WritesTheCentroidsButNeverOverAnInputOrAnotherOutput) {
+  const TemporaryFolder folder;
+  const std::string input = folder.write("in.csv", "0,1\n8,8\n1,1\n");
+  const Arguments small{"--input", input, "-k", "2", "--init", "first", "--backend", "cpu", "--no-timing"};
+  EXPECT_EQ(run(small + Arguments{"--centroids", "-"}).out, "0.5,1\n8,8\n");
+  EXPECT_THAT(refusal(small + Arguments{"--centroids", input}), HasSubstr("is an input"));
+  EXPECT_THAT(refusal(small + Arguments{"--dump-graph", "-", "--json", "-"}), HasSubstr("two outputs"));
+  EXPECT_THAT(refusal(small + Arguments{"--centroids", folder.path("absent/out.csv")}), HasSubstr("absent"));
+  EXPECT_EQ(folder.read("in.csv"), "0,1\n8,8\n1,1\n");
 }
 
 TEST(Program, WarnsOnlyIfItStopsUnconverged) {

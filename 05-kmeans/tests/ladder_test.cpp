@@ -1,0 +1,146 @@
+// Every variant, on shapes and data that are made to be awkward. The program holds each answer against its reference.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "harness/random.hpp"
+#include "testing/backends.hpp"
+
+namespace gpulab::testing {
+namespace {
+
+GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl", "sim");
+
+// The steps that are not for every shape.
+Arguments narrow_only() { return {"movers"}; }
+
+Arguments write_points(const TemporaryFolder& folder, std::size_t rows, std::size_t columns,
+                       const std::function<double(std::size_t row, std::size_t i)>& value) {
+  std::string text;
+  for (std::size_t i = 0; i < rows * columns; ++i) {
+    text += fmt::format("{}{}", value(i / columns, i), (i + 1) % columns == 0 ? '\n' : ',');
+  }
+  return {"--input", folder.write("points.csv", text), "--init", "first"};
+}
+
+TEST_P(Ladder, IsRightInAwkwardShapes) {
+  expect_result({"--size", "1", "-k", "1"}, {{"inertia", 0.0}, {"iterations", 2}});
+  expect_result({"--size", "31", "-k", "31"}, {{"inertia", 0.0}, {"cluster_sizes", std::vector(31, 1)}});
+  solve({"--size", "257", "-k", "1", "--dims", "1", "--block-size", "33,256"});
+  solve({"--size", "2051", "-k", "5", "--generate", "normal", "--init", "first", "--iterations", "9"});
+}
+
+// The clusters leave room in shared memory for two copies of the sums, and for none.
+TEST_P(Ladder, IsRightWithManySums) {
+  solve({"--size", "300", "-k", "256", "--dims", "4", "--max-iterations", "1"});
+  solve({"--size", "40", "-k", "9", "--dims", "520", "--max-iterations", "1"}, narrow_only());
+}
+
+TEST_P(Ladder, IsRightInSeededShapes) {
+  const std::size_t dims[] = {3, 17, 1, 5, 4, 2, 8, 33, 64, 100, 130};
+  // The simulator and PoCL are slow, and the CPU also runs under sanitizers.
+  const bool is_quick = GetParam() == "cuda";
+  for (std::size_t round = 0; round < (is_quick ? 44 : 6); ++round) {
+    const Random random(2025, round);
+    const auto pick = [&](std::uint64_t draw, std::size_t least, std::size_t most) {
+      return least + random.bits(draw) % (most - least + 1);
+    };
+    const std::size_t n = pick(0, 9, is_quick ? 9000 : 300) | 1U;
+    const std::size_t k =
+        round % 7 == 3 ? std::min<std::size_t>(n, 70) : pick(1, 2, std::min<std::size_t>(n, is_quick ? 300 : 12));
+    solve({"--seed", std::to_string(round), "--size", std::to_string(n), "-k", std::to_string(k), "--dims",
+           std::to_string(dims[round % std::size(dims)]), "--generate", round % 2 == 0 ? "normal" : "blobs", "--init",
+           round % 3 == 0 ? "kmeans++" : "first", round % 4 == 1 ? "--iterations" : "--max-iterations",
+           std::to_string(pick(2, 1, is_quick ? 40 : 10))},
+          dims[round % std::size(dims)] > 4 || k > 256 ? narrow_only() : Arguments{});
+  }
+}
+
+TEST_P(Ladder, TieGoesToTheLowestAndAnEmptyClusterStays) {
+  const Arguments input{"--input", data_file("equal-first-rows.csv"), "--init", "first"};
+  expect_result(input + Arguments{"-k", "2"}, {{"inertia", 0.0}, {"cluster_sizes", {2, 3}}, {"iterations", 3}});
+  expect_result(input + Arguments{"-k", "3"}, {{"cluster_sizes", {2, 3, 0}}});
+}
+
+// After the first iteration the centroids are 0 and 4, and the point at 2, which the higher had, lies midway.
+TEST_P(Ladder, TieTakesAPointFromItsOldCluster) {
+  const TemporaryFolder folder;
+  const Arguments input{"--input", folder.write("midway.csv", "0\n3\n2\n7\n"), "--init", "first", "-k", "2"};
+  expect_result(input + Arguments{"--iterations", "1"}, {{"cluster_sizes", {2, 2}}, {"inertia", 14.0}});
+}
+
+// Eight places hold all the points, so most of the first centroids are twins, and their clusters stay empty.
+TEST_P(Ladder, IsRightWithDuplicates) {
+  const TemporaryFolder folder;
+  const Random random(1, 0);
+  for (const std::size_t dims : {3, 6}) {
+    const auto corner = [&](std::size_t row, std::size_t i) { return random.bits(row) >> i % 3 & 1; };
+    const Arguments arguments = write_points(folder, 151, dims, corner) + Arguments{"-k", "40"};
+    for (const Json& result : solve(arguments, dims > 4 ? narrow_only() : Arguments{})) {
+      EXPECT_EQ(std::ranges::count(result["cluster_sizes"].get<std::vector<int>>(), 0), 32);
+      EXPECT_EQ(result["inertia"], 0);
+    }
+  }
+  const auto seven = [](std::size_t, std::size_t) { return 7; };
+  expect_result(write_points(folder, 9, 2, seven) + Arguments{"-k", "3"}, {{"cluster_sizes", {9, 0, 0}}});
+}
+
+TEST_P(Ladder, IsRightFarFromTheOrigin) {
+  expect_result({"--input", data_file("far-from-origin.csv"), "-k", "2", "--init", "first"},
+                {{"inertia", 1.0}, {"cluster_sizes", {2, 2}}});
+}
+
+// No one centre is near them all, so the scores cannot tell the centroids of one clump apart.
+TEST_P(Ladder, IsRightInTightClustersFarApart) {
+  const TemporaryFolder folder;
+  const Random random(2, 0);
+  const auto value = [&](std::size_t row, std::size_t i) {
+    return 1e4 * static_cast<double>(row % 2) + random.normal(i);
+  };
+  const Arguments few{"-k", "18", "--max-iterations", "3"};
+  solve(write_points(folder, 120, 2, value) + few);
+  solve(write_points(folder, 120, 6, value) + few, narrow_only());
+}
+
+TEST_P(Ladder, TakesColumnsOfAnyScale) {
+  const TemporaryFolder folder;
+  const Random random(3, 0);
+  const double scales[] = {1e17, 1e-30, 0};
+  const auto value = [&](std::size_t, std::size_t i) { return scales[i % 3] * random.normal(i); };
+  solve(write_points(folder, 70, 3, value) + Arguments{"-k", "3"});
+}
+
+// Fixed point would round the other points to zero.
+TEST_P(Ladder, DeclinesRatherThanLosePointsBesideAHugeOne) {
+  const TemporaryFolder folder;
+  const Arguments input{"--input", folder.write("huge.csv", "1e18\n1\n2\n"), "--init", "first", "-k", "2"};
+  expect_result(input, {{"inertia", 0.5}},
+                {"shared-sums", "fused", "graph", "movers", "tiled-product", "tensor-cores"});
+}
+
+TEST_P(Ladder, RunsExactlyTheIterationsAskedFor) {
+  const Arguments input{"--input", data_file("equal-first-rows.csv"), "-k", "2", "--init", "first"};
+  // One iteration moves the first centroid to (6.6, 6.6). The labels are then given afresh.
+  expect_result(input + Arguments{"--iterations", "1"},
+                {{"inertia", 23.04}, {"iterations", 1}, {"cluster_sizes", {2, 3}}});
+  expect_result(input + Arguments{"--iterations", "32"}, {{"iterations", 32}});  // one more than a batch holds
+}
+
+GPULAB_TEST_ON(Large, "cuda", "opencl");
+
+TEST_P(Large, SumsStayAccurateInAClusterOfSixteenMillion) {
+  const std::string steps =
+      GetParam() == "cuda"
+          ? "cuda/shared-sums,cuda/fused,cuda/graph,cuda/movers,cuda/tiled-product,cuda/tensor-cores,cuda/thrust"
+          : "opencl/movers";
+  expect_result({"--size", "16777219", "--dims", "1", "-k", "1", "--iterations", "1", "--variant", steps},
+                {{"cluster_sizes", {16777219}}});
+}
+
+TEST_F(OclgrindTest, EveryVariantIsClean) {
+  expect_clean({"--size", "263", "-k", "3", "--dims", "3", "--iterations", "2"});
+}
+
+}  // namespace
+}  // namespace gpulab::testing
