@@ -7,6 +7,7 @@
 // Still slow because: a CPU has a twentieth of a GPU's arithmetic, and of its bandwidth.
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <iterator>
 #include <vector>
 
@@ -68,22 +69,30 @@ class Tile {
     rank<false>(centroids, nullptr);
   }
 
-  std::uint32_t label(std::size_t p) const { return static_cast<std::uint32_t>(podiums_[p / lanes].winner[p % lanes]); }
+  std::uint32_t label(std::size_t p) const { return labels_[p]; }
   std::size_t dims() const { return known_dims > 0 ? known_dims : shape_.dims; }
 
  private:
-  struct Row {
-    Floats values[vectors];  // one coordinate of every point
+  // One coordinate of every point.
+  struct alignas(Floats) Row {
+    Floats vector(std::size_t v) const {
+      Floats some;
+      std::memcpy(&some, &values[v * lanes], sizeof(some));
+      return some;
+    }
+
+    float values[tile_points];
   };
 
   template <bool by_score>
-  void load(const float* points, const float* centre) {
-    for (std::size_t d = 0; d < dims(); ++d) {
-      for (std::size_t v = 0; v < vectors; ++v) {
-        Floats values;
-        for (unsigned lane = 0; lane < lanes; ++lane) values[lane] = points[(v * lanes + lane) * dims() + d];
-        rows_[d].values[v] = by_score ? values - centre[d] : values;
-      }
+  void load(const float* __restrict points, const float* centre) {
+    Row* __restrict rows = rows_.data();
+    for (std::size_t p = 0; p < tile_points; ++p) {
+      for (std::size_t d = 0; d < dims(); ++d) rows[d].values[p] = points[p * dims() + d];
+    }
+    for (std::size_t d = 0; by_score && d < dims(); ++d) {
+      const float origin = centre[d];
+      for (float& value : rows[d].values) value -= origin;
     }
   }
 
@@ -101,8 +110,8 @@ class Tile {
       for (std::size_t d = 0; d < dims(); ++d) {
         for (std::size_t c = 0; c < together; ++c) {
           for (std::size_t v = 0; v < vectors; ++v) {
-            const Floats gap = rows_[d].values[v] - centroid[c][d];
-            sums[c][v] += by_score ? -rows_[d].values[v] * centroid[c][d] : gap * gap;
+            const Floats gap = rows_[d].vector(v) - centroid[c][d];
+            sums[c][v] += by_score ? -rows_[d].vector(v) * centroid[c][d] : gap * gap;
           }
         }
       }
@@ -113,28 +122,34 @@ class Tile {
       }
     }
     for (std::size_t v = 0; v < vectors; ++v) {
-      podiums_[v].winner = podiums[v].winner;
-      if (by_score) podiums_[v] = podiums[v];
+      std::memcpy(&labels_[v * lanes], &podiums[v].winner, sizeof(Bits));
+      if (by_score) leads_[v] = podiums[v].second - podiums[v].best;
     }
   }
 
-  bool has_close_call(float longest) const {
-    const float summing = sum_error(shape_.dims, float_term_error);
-    bool is_close = false;
-    for (std::size_t v = 0; v < vectors; ++v) {
-      Floats norms{};
-      for (const Row& row : rows_) norms += row.values[v] * row.values[v];
-      const Floats lead = podiums_[v].second - podiums_[v].best;
-      for (unsigned lane = 0; lane < lanes; ++lane) {
-        is_close |= lead[lane] <= margin({std::sqrt(norms[lane])}, {longest}, summing);
-      }
+  // The margin of the longest point does for all.
+  bool has_close_call(float longest_centroid) const {
+    Floats norms[vectors] = {};
+    for (const Row& row : rows_) {
+      for (std::size_t v = 0; v < vectors; ++v) norms[v] += row.vector(v) * row.vector(v);
     }
-    return is_close;
+    Floats most = norms[0];
+    Floats closest = leads_[0];
+    for (std::size_t v = 1; v < vectors; ++v) {
+      most = norms[v] > most ? norms[v] : most;
+      closest = leads_[v] < closest ? leads_[v] : closest;
+    }
+    float norm = 0;
+    for (unsigned lane = 0; lane < lanes; ++lane) norm = std::max(norm, most[lane]);
+    const Floats spare =
+        closest - margin({std::sqrt(norm)}, {longest_centroid}, sum_error(shape_.dims, float_term_error));
+    return gpulab::cpu::any_negative(&spare);
   }
 
   Shape shape_;
   std::vector<Row> rows_;
-  Podium<Floats, Bits> podiums_[vectors];
+  std::uint32_t labels_[tile_points] = {};
+  Floats leads_[vectors] = {};  // of each point's best score over its second
 };
 
 template <std::size_t known_dims>
@@ -156,16 +171,19 @@ bool assign_and_sum(const Job& job, double* sums, std::uint32_t* counts, unsigne
     for (std::size_t first = 0; first < shape.n; first += tile_points) {
       const std::size_t count = std::min(tile_points, shape.n - first);
       const float* points = job.points + first * tile.dims();
+      std::uint32_t* labels = job.labels + first;
       for (std::size_t p = 0; count < tile_points && p < tile_points; ++p) {  // repeats its points to fill the tile
         std::copy_n(points + p % count * tile.dims(), tile.dims(), std::back_inserter(last_tile));
       }
       tile.assign(count < tile_points ? last_tile.data() : points, job.centroids, centred);
       for (std::size_t p = 0; p < count; ++p) {
-        const std::uint32_t label = tile.label(p);
-        changed_bits |= label ^ job.labels[first + p];
-        job.labels[first + p] = label;
-        ++my_counts[label];
-        for (std::size_t d = 0; d < tile.dims(); ++d) my_sums[label * tile.dims() + d] += points[p * tile.dims() + d];
+        changed_bits |= tile.label(p) ^ labels[p];
+        labels[p] = tile.label(p);
+      }
+      for (std::size_t p = 0; p < count; ++p) {
+        ++my_counts[tile.label(p)];
+        double* sum = &my_sums[tile.label(p) * tile.dims()];
+        for (std::size_t d = 0; d < tile.dims(); ++d) sum[d] += points[p * tile.dims() + d];
       }
     }
 #pragma omp critical

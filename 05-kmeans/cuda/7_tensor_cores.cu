@@ -64,6 +64,7 @@ class Pieces {
  public:
   __device__ Pieces(const __half* rows, std::size_t slot, std::uint32_t slabs)
       : own_(reinterpret_cast<const uint2*>(rows + slot * slabs * slab) + lane()), slabs_(slabs) {
+#pragma unroll
     for (unsigned p = 0; p < count; ++p) {
       for (unsigned s = 0; s != held; ++s) held_[p][s] = load(p, s);
     }
@@ -135,12 +136,15 @@ __global__ void __launch_bounds__(product_threads)
     }
 #pragma unroll(held > 0 ? held : 4)
     for (std::uint32_t s = 0; s < slabs; ++s) {
+#pragma unroll
       for (unsigned c = 0; c < centroid_pieces; ++c) {
+#pragma unroll
         for (unsigned p = 0; p < point_pieces; p += 2) {
           multiply_add(scores[c][p / 2], points.get(p, s), points.get(p + 1, s), centroids.get(c, s));
         }
       }
     }
+#pragma unroll
     for (unsigned c = 0; c < centroid_pieces; ++c) {
       for (unsigned p = 0; p < point_pieces; ++p) {
         for (unsigned g = 0; g < 2; ++g)
