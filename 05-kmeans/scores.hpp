@@ -15,27 +15,36 @@ namespace kmeans {
 
 inline constexpr float infinity = std::numeric_limits<float>::infinity();
 
-// The most that a score loses for each of its terms, as a share of their sizes.
-inline constexpr float float_term_error = 0x1p-24F;
 inline constexpr std::uint32_t most_scored_dims = 1 << 16;  // past this, errors of errors would count
 
-// The 8 is for centring, for |c|^2 and for adding the margin.
-constexpr float sum_error(std::uint32_t dims, float term_error) { return static_cast<float>(dims + 8) * term_error; }
+// A score is off by at most point_slack(x) + centroid_slack(c). By default, that is for float32.
+//
+// Summing loses a share of |c| (|x| + |c|). Copying in a lower precision moves x by dx and c by dc, and so the score by
+// |dx| |c| + |x| |dc|. Each product is then split in two, since ab <= (t a^2 + b^2 / t) / 2 for any t. So a far outlier
+// blurs no scores but its own. Each t is chosen to make the bound tight for usual data; any would make it true.
+struct ErrorBound {
+  // `term_error` is the most that a sum loses for each term. The 8 is for centring, |c|^2 and adding the margin.
+  explicit constexpr ErrorBound(std::uint32_t dims, float term_error = 0x1p-24F, float usual_copy_error = 0x1p-24F)
+      : summing(static_cast<float>(dims + 8) * term_error), copying(usual_copy_error) {}
 
-// Of one point, or the greatest of several.
-struct Lengths {
-  float length;
-  float moved = 0;  // by being copied in a lower precision
+  // `squared` is a row's squared length, and `moved` the squared distance from it to its copy.
+  constexpr float point_slack(float squared, float moved = 0) const { return slack(squared, moved) / 2; }
+  constexpr float centroid_slack(float squared, float moved = 0) const { return slack(squared, moved) * 2; }
+
+  // Two scores that differ by more than this are in the right order, if no point and no centroid is longer.
+  constexpr float margin(float point_squared, float centroid_squared) const {
+    return 2 * (point_slack(point_squared) + centroid_slack(centroid_squared));
+  }
+
+  float summing;
+  float copying;
+
+ private:
+  // The twentieth is for errors of errors, and the tiny number for products that underflow.
+  constexpr float slack(float squared, float moved) const {
+    return 1.05F * (summing * (squared + 0x1p-98F) + (copying * squared + moved / copying) / 2);
+  }
 };
-
-// Two scores that differ by more than this are in the right order.
-constexpr float margin(Lengths point, Lengths centroids, float summing) {
-  const float longest = centroids.length + centroids.moved;
-  const float from_copying = point.moved * longest + point.length * centroids.moved;
-  const float from_summing = summing * longest * (point.length + point.moved + longest);
-  const float from_underflow = summing * 0x1p-100F;
-  return 2.1F * (from_copying + from_summing + from_underflow);  // both can be off, and so can these lengths
-}
 
 // The two least scores so far, and whose the least is. `Score` is a float, or a vector of them.
 template <class Score, class Index>

@@ -1,9 +1,9 @@
 // The plan of steps 6 and 7, for many dimensions and clusters. It rests on scores.hpp.
 //
 //   1. Once: make a rough copy of the points, centred, scaled, and perhaps in half precision.
-//   2. Score every point against every centroid: a matrix product, which is never stored. The centroids fall into eight
-//      groups, and a thread keeps only the two least scores of its group. Those within the margin of the least of all
-//      are the point's suspects.
+//   2. Score every point against every centroid: a matrix product, which is never stored. Each score is lowered by its
+//      centroid's slack. The centroids fall into eight groups, and a thread keeps only the two least scores of its
+//      group. The best of all sets a bar, and those that come below it are the point's suspects.
 //   3. Nearly every point has one suspect, which is its label. For the others, work out the suspects' exact distances.
 //      Only the points that move touch the totals, as in step 5.
 //   4. Move the centroids, and make their rough copy.
@@ -23,13 +23,15 @@ using Suspect = std::uint16_t;
 inline constexpr Suspect nobody = 0xFFFF;
 inline constexpr Suspect everybody = 0xFFFE;  // two are close, and so a third might be
 
-constexpr Suspect name_suspect(const Podium<float, std::uint32_t>& group, float bar) {
-  if (group.best > bar) return nobody;
-  return group.second > bar ? static_cast<Suspect>(group.winner) : everybody;
+// If a centroid has this score, no centroid with a score above the result can be nearer.
+constexpr float bar_from(float score, float centroid_slack, float point_slack) {
+  return score + 2 * (centroid_slack + point_slack);
 }
 
-// Spare centroids fill the last tile. No real score comes near this.
-inline constexpr float spare_half_norm = 1e38F;
+constexpr Suspect name_suspect(const Podium<float, std::uint32_t>& group, float bar) {
+  const std::uint32_t if_any = group.second > bar ? group.winner : everybody;
+  return static_cast<Suspect>(group.best > bar ? nobody : if_any);
+}
 
 inline void require_suspects_fit(Shape shape) {
   if (shape.dims > most_scored_dims || shape.k > groups * everybody) {

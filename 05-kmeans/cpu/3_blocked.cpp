@@ -6,7 +6,6 @@
 //
 // Still slow because: a CPU has a twentieth of a GPU's arithmetic, and of its bandwidth.
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 #include <iterator>
 #include <vector>
@@ -43,13 +42,13 @@ struct Centred {
         half_norms[cluster] += coordinates[value] * coordinates[value] / 2;
       }
     }
-    longest = std::sqrt(2 * std::ranges::max(half_norms));
+    greatest_norm = 2 * std::ranges::max(half_norms);
   }
 
   std::vector<float> centre;
   std::vector<float> coordinates;
   std::vector<float> half_norms;
-  float longest = 0;
+  float greatest_norm = 0;
 };
 
 // With `known_dims` the compiler unrolls the loops over the coordinates. 0 stands for any number.
@@ -63,7 +62,7 @@ class Tile {
     if (known_dims == 0 && dims() <= most_scored_dims) {
       load<true>(points, centred.centre.data());
       rank<true>(centred.coordinates.data(), centred.half_norms.data());
-      if (!has_close_call(centred.longest)) return;
+      if (!has_close_call(centred.greatest_norm)) return;
     }
     load<false>(points, nullptr);
     rank<false>(centroids, nullptr);
@@ -128,7 +127,7 @@ class Tile {
   }
 
   // The margin of the longest point does for all.
-  bool has_close_call(float longest_centroid) const {
+  bool has_close_call(float centroid_norm) const {
     Floats norms[vectors] = {};
     for (const Row& row : rows_) {
       for (std::size_t v = 0; v < vectors; ++v) norms[v] += row.vector(v) * row.vector(v);
@@ -141,8 +140,7 @@ class Tile {
     }
     float norm = 0;
     for (unsigned lane = 0; lane < lanes; ++lane) norm = std::max(norm, most[lane]);
-    const Floats spare =
-        closest - margin({std::sqrt(norm)}, {longest_centroid}, sum_error(shape_.dims, float_term_error));
+    const Floats spare = closest - ErrorBound(shape_.dims).margin(norm, centroid_norm);
     return gpulab::cpu::any_negative(&spare);
   }
 

@@ -13,8 +13,10 @@ template <unsigned known_dims>
 __global__ void __launch_bounds__(threads)
     cluster(Shape shape, const float* points, const float* centroids, std::uint32_t* labels, Totals totals,
             unsigned copies, unsigned* changed) {
-  const bool has_changed = assign_and_sum<known_dims>(shape, points, centroids, labels, totals, copies);
-  if (has_changed && threadIdx.x == 0) atomicOr(changed, 1U);
+  const LaneSums<known_dims> sums(shape, totals, copies);
+  const bool has_changed = assign_and_sum(shape, points, centroids, labels, sums);
+  sums.finish();
+  if (__syncthreads_or(has_changed) && threadIdx.x == 0) atomicOr(changed, 1U);
 }
 
 __global__ void new_centroid(Shape shape, Totals totals, float* centroids) {

@@ -21,7 +21,10 @@ __global__ void __launch_bounds__(threads)
     cluster(Shape shape, const float* points, const float* centroids, std::uint32_t* labels, Totals totals,
             unsigned copies, Progress* progress) {
   if (progress->iterations > 0) return;
-  report_assignment(progress, assign_and_sum<known_dims>(shape, points, centroids, labels, totals, copies));
+  const LaneSums<known_dims> sums(shape, totals, copies);
+  const bool has_changed = assign_and_sum(shape, points, centroids, labels, sums);
+  sums.finish();
+  report_assignment(progress, has_changed);
 }
 
 __global__ void new_centroid(Shape shape, Stopping stopping, Totals totals, float* centroids, Progress* progress) {

@@ -1,17 +1,16 @@
 // Step 5: prove cheaply that most points stay, and assign and sum only the rest.
 //
-// Step 4 is limited by its instructions: it finds each point's nearest centroid from nothing. But the old label is
-// nearly always right, and to confirm it is cheaper: count the centroids whose score (scores.hpp) comes within the
-// margin of its own. If that is one, the point stays. The others go into a queue, so that full warps can assign them
-// exactly.
+// Step 4 finds each point's nearest centroid from nothing. But the old label is nearly always right, and to confirm it
+// is cheaper: count the centroids whose score (scores.hpp) comes within the margin of its own. If that is one, the
+// point stays. The others are in doubt. They go into a queue, so that full warps can assign them exactly.
 //
 // The totals last from one iteration to the next. A point that moves is taken out of one and put into another, which
-// fixed point does exactly. Until the end a label is one byte.
+// fixed point does exactly. And until the end a label is one byte, so a pass reads little but the points.
 //
-// Still slow because: even the count takes longer than reading the point. And it is for few dimensions. See step 6.
+// Still slow because: the count takes as long as the reading, and the two overlap only in part. And it is for few
+// dimensions. See step 6.
 #include "device_loop.cuh"
-#include "lane_sums.cuh"
-#include "point.cuh"
+#include "fused.cuh"
 
 namespace kmeans::cuda {
 namespace {
@@ -20,8 +19,9 @@ using Label = std::uint8_t;
 constexpr unsigned most_clusters = 256;
 constexpr unsigned own = 8;  // points that a thread holds at a time
 constexpr unsigned tile = threads * own;
+constexpr unsigned round_size = threads * 32;  // a thread notes its doubts in one word, and then the block settles them
 
-// A centroid, measured from the first point.
+// A centroid, measured from the centre.
 template <unsigned dims>
 struct alignas(dims == 1   ? 8
                : dims == 4 ? 4
@@ -50,33 +50,31 @@ __device__ float load_rivals(Shape shape, const float* centroids, const Point<di
   }
   __syncthreads();  // every thread needs every centroid
 
-  float squared = 0;
-  for (unsigned d = 0; d < dims; ++d) squared += reach[d] * reach[d];
-  const Lengths longest{sqrtf(squared)};  // of the points, and so of their means too
-  return margin(longest, longest, sum_error(dims, float_term_error));
+  float farthest = 0;  // squared; of the points, and so of their means too
+  for (unsigned d = 0; d < dims; ++d) farthest += reach[d] * reach[d];
+  return ErrorBound(dims).margin(farthest, farthest);
 }
 
-// Bit p is set if this thread's point p might move. `points` and `labels` begin at its first, and `left` remain.
+// `points` and `labels` begin at this thread's first in a whole tile. Bit p is set if its point p might move.
 template <unsigned dims>
-__device__ unsigned find_doubts(Shape shape, const Point<dims>* points, const Label* labels, unsigned left,
-                                const Point<dims>& centre, const Rival<dims>* rivals, float margin) {
+__device__ unsigned find_doubts(Shape shape, const Point<dims>* points, const Label* labels, const Point<dims>& centre,
+                                const Rival<dims>* rivals, float margin) {
   Point<dims> centred[own];
   Label old[own];
-  for (unsigned p = 0; p < own; ++p) {
-    centred[p] = p * threads < left ? points[std::size_t{p} * threads] : centre;
-    old[p] = p * threads < left ? labels[std::size_t{p} * threads] : 0;
+  for (std::size_t p = 0; p < own; ++p) {
+    centred[p] = points[p * threads];
+    old[p] = labels[p * threads];
   }
   float bars[own];
   for (unsigned p = 0; p < own; ++p) {
     for (unsigned d = 0; d < dims; ++d) centred[p].coordinates[d] -= centre[d];
     bars[p] = rivals[old[p]].score(centred[p]) + margin;
   }
-  unsigned below[own] = {};
+  float below[own] = {};  // a comparison can give 1.0F at once, where an integer takes a further instruction
 #pragma unroll 4
   for (unsigned cluster = 0; cluster < shape.k; ++cluster) {
     const Rival<dims> rival = rivals[cluster];
-    // Adding the sign bit takes one instruction, where a comparison would take two.
-    for (unsigned p = 0; p < own; ++p) below[p] += __float_as_uint(rival.score(centred[p]) - bars[p]) >> 31;
+    for (unsigned p = 0; p < own; ++p) below[p] += rival.score(centred[p]) <= bars[p] ? 1.0F : 0.0F;
   }
   unsigned doubts = 0;
   for (unsigned p = 0; p < own; ++p) doubts |= below[p] != 1 ? 1U << p : 0;
@@ -85,42 +83,43 @@ __device__ unsigned find_doubts(Shape shape, const Point<dims>* points, const La
 
 // Assigns one point exactly, and returns whether it moved.
 template <unsigned dims>
-__device__ bool settle(Shape shape, const Point<dims>& point, const float* centroids, Label& label, bool is_first,
+__device__ bool settle(Shape shape, const Point<dims>& point, const float* centroids, Label& label,
                        const LaneSums<dims>& sums) {
   const Point<dims> points[] = {point};
+  const std::uint32_t old = label;
   std::uint32_t nearest[1];
-  const std::uint32_t old = is_first ? most_clusters : label;
   find_nearest(shape, points, centroids, nearest);
   if (nearest[0] == old) return false;
-  if (!is_first) sums.add(old, point, -1);
+  sums.add(old, point, -1);
   sums.add(nearest[0], point);
   label = static_cast<Label>(nearest[0]);
   return true;
 }
 
+// For a whole block, which takes an equal stretch of the points. Returns whether this thread changed any label.
 template <unsigned dims>
-__global__ void __launch_bounds__(threads) cluster(Shape shape, const float* rows, const float* centroids,
-                                                   Label* labels, Totals totals, unsigned copies, Progress* progress) {
-  extern __shared__ unsigned lane_words[];
+__device__ bool reassign(Shape shape, const float* rows, const float* centroids, Label* labels, const float* reach,
+                         const LaneSums<dims>& sums) {
   __shared__ Rival<dims> rivals[most_clusters];
-  __shared__ std::uint16_t queue[tile];
+  __shared__ std::uint16_t queue[round_size];
   __shared__ unsigned ever_queued;
-  if (progress->iterations > 0) return;
-  const bool is_first = progress->updates == 0;
+  if (threadIdx.x == 0) ever_queued = 0;
   const auto* points = reinterpret_cast<const Point<dims>*>(rows);
   const Point<dims> centre = points[0];
-  if (threadIdx.x == 0) ever_queued = 0;
-  const float lead = load_rivals(shape, centroids, centre, totals.reach, rivals);
-  const LaneSums<dims> sums(shape, totals, copies, lane_words);
+  const float margin = load_rivals(shape, centroids, centre, reach, rivals);
 
+  const std::size_t tiles = gpulab::divide_up(shape.n, tile);
+  const auto begin = static_cast<unsigned>(tiles * blockIdx.x / gridDim.x * tile);
+  const unsigned end = min(static_cast<unsigned>(tiles * (blockIdx.x + 1) / gridDim.x * tile), shape.n);
   bool has_changed = false;
   unsigned settled = 0;
-  for (unsigned first = blockIdx.x * tile; first < shape.n; first += gridDim.x * tile) {
-    const unsigned i = first + threadIdx.x;
+  for (unsigned first = begin; first < end; first += round_size) {
     unsigned doubts = 0;
-    if (i < shape.n) {
-      doubts =
-          is_first ? (1U << own) - 1 : find_doubts(shape, points + i, labels + i, shape.n - i, centre, rivals, lead);
+#pragma unroll 1
+    for (unsigned p = 0; p < round_size / threads && first + p * threads < end; p += own) {
+      const unsigned i = first + p * threads + threadIdx.x;
+      const bool is_whole = first + p * threads + tile <= end;  // the last tile may not be, and then is all in doubt
+      doubts |= (is_whole ? find_doubts(shape, points + i, labels + i, centre, rivals, margin) : (1U << own) - 1) << p;
     }
     unsigned place = doubts != 0 ? atomicAdd(&ever_queued, __popc(doubts)) - settled : 0;
     for (; doubts != 0; doubts &= doubts - 1) {
@@ -129,14 +128,27 @@ __global__ void __launch_bounds__(threads) cluster(Shape shape, const float* row
     __syncthreads();  // the queue is full
     const unsigned queued = ever_queued - settled;
     for (place = threadIdx.x; place < queued; place += threads) {
-      const unsigned doubt = first + queue[place];
-      if (doubt < shape.n) has_changed |= settle(shape, points[doubt], centroids, labels[doubt], is_first, sums);
+      const unsigned i = first + queue[place];
+      if (i < end) has_changed |= settle(shape, points[i], centroids, labels[i], sums);
     }
     settled += queued;
     __syncthreads();  // and empty again
   }
+  return has_changed;
+}
+
+// The first iteration has no labels to confirm, and so is step 4's.
+template <unsigned dims>
+__global__ void __launch_bounds__(threads, dims <= 2 ? 4 : 3)
+    cluster(Shape shape, const float* points, const float* centroids, Label* labels, Totals totals, unsigned copies,
+            Progress* progress) {
+  if (progress->iterations > 0) return;
+  const bool is_first = progress->updates == 0;
+  const LaneSums<dims> sums(shape, totals, copies);
+  const bool has_changed = is_first ? assign_and_sum(shape, points, centroids, labels, sums)
+                                    : reassign(shape, points, centroids, labels, totals.reach, sums);
   sums.finish();
-  report_assignment(progress, __syncthreads_or(has_changed) != 0);
+  report_assignment(progress, has_changed);
 }
 
 __global__ void new_centroid(Shape shape, Stopping stopping, Totals totals, float* centroids, Progress* progress) {
@@ -162,7 +174,9 @@ Plan movers(const Job& job, Workspace& gpu) {
   const Totals totals(job, gpu);
   const DeviceLoop loop(gpu);
   auto* labels = gpu.scratch<Label>(shape.n);
-  const LaneRoom room(shape, gpu.properties().sharedMemPerBlock);
+  constexpr std::size_t other_arrays =
+      most_clusters * sizeof(Rival<most_known_dims>) + round_size * sizeof(std::uint16_t);
+  const LaneRoom room(shape, gpu.properties().sharedMemPerBlock - other_arrays);
   const auto kernel = for_dims(shape.dims, []<unsigned dims>() { return cluster<std::max(dims, 1U)>; });
   const unsigned tiles = gpu.blocks_for(shape.n, tile);
   const unsigned point_blocks = lasting_blocks(kernel, room, tiles, gpu);
@@ -176,7 +190,8 @@ Plan movers(const Job& job, Workspace& gpu) {
   const auto finish = [=](cudaStream_t stream) {
     widen_labels<<<tiles, threads, 0, stream>>>(shape.n, labels, job.labels);
   };
-  return loop.chain(job, gpu, totals, [](cudaStream_t) {}, iterate, finish);
+  const auto prepare = [=](cudaStream_t stream) { zero(labels, shape.n, stream); };
+  return loop.chain(job, gpu, totals, prepare, iterate, finish);
 }
 
 }  // namespace kmeans::cuda

@@ -1,5 +1,5 @@
 // Step 6: a tiled matrix product with the argmin fused in. Read suspects.hpp now, for the plan. This is its part 2.
-// Parts 1 and 4 are in rough_copy.cuh, and part 3 in settle.cuh.
+// Parts 1 and 4 are in rough_copy.cuh, and part 3 in verdicts.cuh, settle.cuh and moves.cuh.
 //
 // A block takes 128 points, and meets 64 centroids at a time, eight coordinates at a time. Each thread holds 8 x 8 of
 // the scores in registers: 16 floats from shared memory feed 64 multiply-adds. Its centroids are all of one group.
@@ -13,11 +13,9 @@ namespace {
 constexpr unsigned own = 8;   // a thread's points, and its centroids
 constexpr unsigned slab = 8;  // coordinates
 constexpr unsigned run = 64;  // rows of a copy that lie together
-constexpr unsigned product_threads = 128;
 
 struct FloatProduct {
   using Number = float;
-  static constexpr unsigned point_tile = product_threads / groups * own;
   static constexpr unsigned centroid_tile = groups * own;
 
   // One coordinate of a run's 64 rows lies together, so a slab is copied as it is: a float4 by each thread. Rows s,
@@ -59,25 +57,26 @@ __device__ void add_slab(float (&scores)[own][own], const Slab& point_slab, cons
   }
 }
 
-// The threads with a point's other groups are in the same warp, so shuffles find the least of all.
+// The threads with a point's other groups are in the same warp, so shuffles find the lowest bar.
 __device__ void write_suspects(const Podium<float, std::uint32_t> (&podiums)[own], const Rough<float>& rough,
-                               float summing, Suspects* suspects) {
+                               Suspects* suspects) {
   const std::size_t first = thread_index() / run * run + point_side();
 #pragma unroll
   for (std::size_t p = 0; p < own; ++p) {
-    float least = podiums[p].best;
-    for (int flip = groups; flip > 1; flip /= 2) least = fminf(least, __shfl_xor_sync(all_lanes, least, flip));
     const std::size_t slot = first + p * groups;
-    const float bar = least + margin(rough.point_lengths[slot], *rough.centroid_lengths, summing);
-    suspects[slot].of[own_group()] = name_suspect(podiums[p], bar);
+    float bar = bar_from(podiums[p].best, __ldg(&rough.centroid_slacks[podiums[p].winner * groups + own_group()]),
+                         __ldg(&rough.point_slacks[slot]));
+    for (int flip = groups; flip > 1; flip /= 2) bar = fminf(bar, __shfl_xor_sync(all_lanes, bar, flip));
+    suspects[slot % product_threads].of[own_group()] = name_suspect(podiums[p], bar);
   }
 }
 
-__global__ void __launch_bounds__(product_threads, 3)
-    find_suspects(Rough<float> rough, float summing, Suspects* suspects, const Progress* progress) {
+__global__ void __launch_bounds__(product_threads, 3) find_suspects(Rough<float> rough, Verdicts verdicts) {
+  __shared__ Suspects suspects[product_threads];
   __shared__ Slab point_slabs[2][2];  // for each turn, and each run of points
   __shared__ Slab centroid_slabs[2];
-  if (progress->iterations > 0) return;
+  if (verdicts.progress->iterations > 0) return;
+  const std::uint32_t old_label = verdicts.old_label(thread_index());  // arrives during the product
   const std::uint32_t slabs = rough.width / slab;
   const std::size_t run_size = std::size_t{slabs} * product_threads;
   const float4* points = reinterpret_cast<const float4*>(rough.points) + 2 * run_size * blockIdx.x + threadIdx.x;
@@ -108,19 +107,15 @@ __global__ void __launch_bounds__(product_threads, 3)
       for (unsigned c = 0; c < own; ++c) podiums[p].offer(scores[p][c], first / groups + c);
     }
   }
-  write_suspects(podiums, rough, summing, suspects);
+  write_suspects(podiums, rough, suspects);
+  verdicts.give(suspects, old_label);
 }
 
 }  // namespace
 
 Plan tiled_product(const Job& job, Workspace& gpu) {
-  const float summing = sum_error(job.shape.dims, float_term_error);
-  return score_and_settle<FloatProduct>(
-      job, gpu, gpu.blocks_for(job.shape.dims, slab) * slab,
-      [=](const Rough<float>& rough, Suspects* suspects, const Progress* progress, cudaStream_t stream) {
-        const unsigned blocks = rough.point_slots / FloatProduct::point_tile;
-        find_suspects<<<blocks, product_threads, 0, stream>>>(rough, summing, suspects, progress);
-      });
+  const std::uint32_t width = gpu.blocks_for(job.shape.dims, slab) * slab;
+  return score_and_settle<FloatProduct>(job, gpu, width, ErrorBound(job.shape.dims), find_suspects);
 }
 
 }  // namespace kmeans::cuda

@@ -1,13 +1,14 @@
 // Step 7 (advanced): the product of step 6 on tensor cores, in half precision.
 //
 // One instruction has a warp multiply 16 points by 8 centroids over 16 coordinates. Half precision keeps only 11 bits,
-// so the margin is wider and a few points in a hundred need exact distances. The labels are as exact as ever. And the
+// so the slacks are wider, and two or three points in a hundred are in doubt. The labels are as exact as ever. And the
 // rough copy is half the size of the points, which are now read only where they move or are in doubt.
 //
-// The copy is laid out just as the instruction wants it in registers, so the kernel needs no shared memory and no
-// barrier. A warp's points stay in registers, up to 128 dimensions, and the centroids come through L1.
+// The copy is laid out just as the instruction wants it in registers, so the product needs no shared memory. A warp's
+// points stay in registers, up to 128 dimensions, and the centroids come through L1.
 //
-// Still slow because: keeping the two least scores now takes longer than making them.
+// Still slow because: keeping the two least scores takes longer than making them, and the two hardly overlap. Hopper's
+// wgmma, which runs in the background, would be next.
 #include <cuda_fp16.h>
 
 #include <bit>
@@ -17,19 +18,17 @@
 namespace kmeans::cuda {
 namespace {
 
-constexpr unsigned piece_rows = groups;  // a piece is 8 rows by 16 coordinates: four halves in each lane
-constexpr unsigned slab = 16;
+constexpr unsigned piece_rows = groups;  // a piece is 8 rows by 32 coordinates: 16 bytes in each lane
+constexpr unsigned slab = 32;
 constexpr unsigned point_pieces = 4;     // of a warp; the instruction takes two
 constexpr unsigned centroid_pieces = 4;  // at a time
-constexpr unsigned most_held_slabs = 8;
-constexpr unsigned product_threads = 128;
+constexpr unsigned most_held_slabs = 4;
 
-// Twice what a sum that truncates loses a term, as those of tensor cores may.
-constexpr float tensor_term_error = 0x1p-22F;
+constexpr float tensor_term_error = 0x1p-22F;  // twice what a sum that truncates loses, as those of tensor cores may
+constexpr float usual_half_error = 0x1p-12F;
 
 struct HalfProduct {
   using Number = __half;
-  static constexpr unsigned point_tile = product_threads / warp_size * point_pieces * piece_rows;
   static constexpr unsigned centroid_tile = centroid_pieces * piece_rows;
 
   static __device__ void store(__half* rows, std::size_t slot, std::uint32_t first, std::uint32_t width,
@@ -37,13 +36,13 @@ struct HalfProduct {
     const std::size_t piece = slot / piece_rows * (width / slab) + first / slab;
     uint2 bits;
     memcpy(&bits, four, sizeof(bits));
-    reinterpret_cast<uint2*>(rows)[piece * warp_size + slot % piece_rows * 4 + first % slab / 4] = bits;
+    reinterpret_cast<uint2*>(rows)[((piece * piece_rows + slot % piece_rows) * slab + first % slab) / 4] = bits;
   }
 };
 
 // Lane 4r + c gets the sums of centroids 2c and 2c + 1: with point r of the upper piece, and then of the lower.
-// The instruction takes a lane's four halves for coordinates 2c, 2c + 1, 2c + 8 and 2c + 9. We give it 4c to 4c + 3,
-// but for points and centroids alike, and a dot product does not mind the order.
+// The instruction takes a lane's four halves for coordinates 2c, 2c + 1, 2c + 8 and 2c + 9. We give it four others, but
+// for points and centroids alike, and a dot product does not mind the order.
 __device__ void multiply_add([[maybe_unused]] float (&sums)[4], [[maybe_unused]] uint2 upper,
                              [[maybe_unused]] uint2 lower, [[maybe_unused]] uint2 centroids) {
 #if __CUDA_ARCH__ >= 800
@@ -58,28 +57,39 @@ __device__ void multiply_add([[maybe_unused]] float (&sums)[4], [[maybe_unused]]
 #endif
 }
 
+__device__ void multiply_pieces(float (&sums)[4], uint4 upper, uint4 lower, uint4 centroids) {
+  multiply_add(sums, {upper.x, upper.y}, {lower.x, lower.y}, {centroids.x, centroids.y});
+  multiply_add(sums, {upper.z, upper.w}, {lower.z, lower.w}, {centroids.z, centroids.w});
+}
+
 // Consecutive pieces of a copy. With `held` slabs they are in registers. With 0, any width is read as needed.
 template <unsigned count, unsigned held>
 class Pieces {
  public:
   __device__ Pieces(const __half* rows, std::size_t slot, std::uint32_t slabs)
-      : own_(reinterpret_cast<const uint2*>(rows + slot * slabs * slab) + lane()), slabs_(slabs) {
-#pragma unroll
+      : own_(reinterpret_cast<const uint4*>(rows + slot * slabs * slab) + lane()), slabs_(slabs) {
     for (unsigned p = 0; p < count; ++p) {
       for (unsigned s = 0; s != held; ++s) held_[p][s] = load(p, s);
     }
   }
-  __device__ uint2 get(unsigned p, std::uint32_t s) const { return held > 0 ? held_[p][s] : load(p, s); }
+  __device__ uint4 get(unsigned p, std::uint32_t s) const { return held > 0 ? held_[p][s] : load(p, s); }
 
  private:
-  __device__ uint2 load(unsigned p, std::uint32_t s) const {
+  __device__ uint4 load(unsigned p, std::uint32_t s) const {
     return __ldg(own_ + std::size_t{p * slabs_ + s} * warp_size);
   }
 
-  const uint2* own_;
+  const uint4* own_;
   std::uint32_t slabs_;
-  uint2 held_[count][held > 0 ? held : 1];
+  uint4 held_[count][held > 0 ? held : 1];
 };
+
+// The bits that it takes to number the places of a group.
+constexpr std::uint32_t mask_of_places(std::uint32_t centroids) {
+  std::uint32_t mask = centroid_pieces - 1;
+  while ((mask + 1) * groups < centroids) mask = 2 * mask + 1;
+  return mask;
+}
 
 // A Podium that saves an instruction a score: the place takes the score's lowest bits, and so travels with it.
 struct PackedPodium {
@@ -88,41 +98,53 @@ struct PackedPodium {
     second = fminf(second, fmaxf(best, packed));
     best = fminf(best, packed);
   }
-  __device__ Suspect suspect(float bar, std::uint32_t place_mask) const {
-    return name_suspect({best, second, __float_as_uint(best) & place_mask}, bar);
+  __device__ Podium<float, std::uint32_t> unpack(std::uint32_t place_mask) const {
+    return {best, second, __float_as_uint(best) & place_mask};
   }
 
   float best = infinity;
   float second = infinity;
 };
 
-// Of each of a lane's points, it has two groups. Three neighbours have the others.
-__device__ void write_suspects(const PackedPodium (&podiums)[point_pieces][2], const Rough<__half>& rough,
-                               std::size_t first_point, float summing, std::uint32_t place_mask, Suspects* suspects) {
-  const Lengths longest = *rough.centroid_lengths;
-  float margins[point_pieces];
-  for (std::size_t p = 0; p < point_pieces; ++p) {
-    margins[p] = margin(rough.point_lengths[first_point + p * piece_rows + lane() / 4], longest, summing);
+// A lane has two groups of each of its points, and three neighbours have the others. This is no array of [4][2]
+// podiums, since nvcc 13.0 gives all rows but the first zeros in place of their initial values.
+struct LanePodiums {
+  PackedPodium even[point_pieces];
+  PackedPodium odd[point_pieces];
+};
+
+__device__ void write_suspects(const LanePodiums& podiums, const float (&point_slacks)[point_pieces],
+                               const float* centroid_slacks, std::uint32_t place_mask, Suspects* suspects) {
+  float bars[point_pieces];
+  for (unsigned p = 0; p < point_pieces; ++p) {
+    const float best = fminf(podiums.even[p].best, podiums.odd[p].best);
+    const std::uint32_t group = lane() % 4 * 2 + (best == podiums.even[p].best ? 0 : 1);
+    bars[p] =
+        bar_from(best, __ldg(&centroid_slacks[(__float_as_uint(best) & place_mask) * groups + group]), point_slacks[p]);
   }
 #pragma unroll
   for (std::size_t p = 0; p < point_pieces; ++p) {
-    float least = fminf(podiums[p][0].best, podiums[p][1].best);
-    for (int flip = 2; flip > 0; flip /= 2) least = fminf(least, __shfl_xor_sync(all_lanes, least, flip));
-    const float bar = least + margins[p];
-    reinterpret_cast<ushort2*>(suspects + first_point + p * piece_rows)[lane()] =
-        make_ushort2(podiums[p][0].suspect(bar, place_mask), podiums[p][1].suspect(bar, place_mask));
+    for (int flip = 2; flip > 0; flip /= 2) bars[p] = fminf(bars[p], __shfl_xor_sync(all_lanes, bars[p], flip));
+    reinterpret_cast<ushort2*>(suspects + p * piece_rows)[lane()] =
+        make_ushort2(name_suspect(podiums.even[p].unpack(place_mask), bars[p]),
+                     name_suspect(podiums.odd[p].unpack(place_mask), bars[p]));
   }
 }
 
 template <unsigned held>
-__global__ void __launch_bounds__(product_threads)
-    find_suspects(Rough<__half> rough, float summing, std::uint32_t place_mask, Suspects* suspects,
-                  const Progress* progress) {
-  if (progress->iterations > 0) return;
+__global__ void __launch_bounds__(product_threads, held == most_held_slabs ? 3 : 4)
+    find_suspects(Rough<__half> rough, Verdicts verdicts) {
+  __shared__ Suspects suspects[product_threads];
+  if (verdicts.progress->iterations > 0) return;
+  const std::uint32_t old_label = verdicts.old_label(thread_index());  // arrives during the product
   const std::uint32_t slabs = held > 0 ? held : rough.width / slab;
   const std::size_t first_point = thread_index() / warp_size * point_pieces * piece_rows;
   const Pieces<point_pieces, held> points(rough.points, first_point, slabs);
-  PackedPodium podiums[point_pieces][2];
+  float point_slacks[point_pieces];
+  for (std::size_t p = 0; p < point_pieces; ++p)
+    point_slacks[p] = rough.point_slacks[first_point + p * piece_rows + lane() / 4];
+  const std::uint32_t place_mask = mask_of_places(rough.centroid_slots);
+  LanePodiums podiums;
 #pragma unroll 1
   for (std::uint32_t first = 0; first < rough.centroid_slots; first += HalfProduct::centroid_tile) {
     const Pieces<centroid_pieces, 0> centroids(rough.centroids, first, slabs);
@@ -134,31 +156,31 @@ __global__ void __launch_bounds__(product_threads)
         four[1] = four[3] = half_norms.y;
       }
     }
-#pragma unroll(held > 0 ? held : 4)
+#pragma unroll(held > 0 ? held : 2)
     for (std::uint32_t s = 0; s < slabs; ++s) {
 #pragma unroll
       for (unsigned c = 0; c < centroid_pieces; ++c) {
 #pragma unroll
         for (unsigned p = 0; p < point_pieces; p += 2) {
-          multiply_add(scores[c][p / 2], points.get(p, s), points.get(p + 1, s), centroids.get(c, s));
+          multiply_pieces(scores[c][p / 2], points.get(p, s), points.get(p + 1, s), centroids.get(c, s));
         }
       }
     }
 #pragma unroll
     for (unsigned c = 0; c < centroid_pieces; ++c) {
       for (unsigned p = 0; p < point_pieces; ++p) {
-        for (unsigned g = 0; g < 2; ++g)
-          podiums[p][g].offer(scores[c][p / 2][p % 2 * 2 + g], first / groups + c, place_mask);
+        podiums.even[p].offer(scores[c][p / 2][p % 2 * 2], first / groups + c, place_mask);
+        podiums.odd[p].offer(scores[c][p / 2][p % 2 * 2 + 1], first / groups + c, place_mask);
       }
     }
   }
-  write_suspects(podiums, rough, first_point, summing, place_mask, suspects);
+  write_suspects(podiums, point_slacks, rough.centroid_slacks, place_mask, suspects + first_point % product_threads);
+  verdicts.give(suspects, old_label);
 }
 
 auto choose_product(std::uint32_t slabs) {
   if (slabs == 1) return find_suspects<1>;
   if (slabs == 2) return find_suspects<2>;
-  if (slabs == 4) return find_suspects<4>;
   return slabs == most_held_slabs ? find_suspects<most_held_slabs> : find_suspects<0>;
 }
 
@@ -173,14 +195,10 @@ Plan tensor_cores(const Job& job, Workspace& gpu) {
   if (compiled.ptxVersion < 75) throw gpulab::Skip("it needs a GPU, and a build, of compute capability 7.5 or later");
   gpu.note("its share is of the float32 limit, which tensor cores can pass");
 
-  const std::uint32_t places = std::bit_ceil(gpu.blocks_for(job.shape.k, groups));
-  const float summing = sum_error(job.shape.dims, tensor_term_error) + static_cast<float>(places) * 0x1p-23F;
-  return score_and_settle<HalfProduct>(
-      job, gpu, slabs * slab,
-      [=](const Rough<__half>& rough, Suspects* suspects, const Progress* progress, cudaStream_t stream) {
-        const unsigned blocks = rough.point_slots / HalfProduct::point_tile;
-        product<<<blocks, product_threads, 0, stream>>>(rough, summing, places - 1, suspects, progress);
-      });
+  require_suspects_fit(job.shape);
+  ErrorBound bound(job.shape.dims, tensor_term_error, usual_half_error);
+  bound.summing += static_cast<float>(mask_of_places(job.shape.k) + 1) * 0x1p-23F;  // the bits that the place takes
+  return score_and_settle<HalfProduct>(job, gpu, slabs * slab, bound, product);
 }
 
 }  // namespace kmeans::cuda

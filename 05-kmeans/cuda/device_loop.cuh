@@ -11,9 +11,10 @@ namespace kmeans::cuda {
 
 // For a whole block, as the last thing that a kernel which assigns does.
 inline __device__ void report_assignment(Progress* progress, bool has_changed) {
+  const bool any_has_changed = __syncthreads_or(has_changed) != 0;
   if (threadIdx.x != 0) return;
   if (blockIdx.x == 0) progress->assignments = progress->updates + 1;
-  if (has_changed) atomicMax(&progress->last_change, progress->updates + 1);
+  if (any_has_changed) atomicMax(&progress->last_change, progress->updates + 1);
 }
 
 // For every thread, as the first thing that a kernel which moves the centroids does. False once the run has ended.

@@ -1,4 +1,4 @@
-// Step 3's pass over the points, which step 4 uses too.
+// Step 3's pass over the points, which steps 4 and 5 use too.
 #pragma once
 
 #include "lane_sums.cuh"
@@ -6,35 +6,35 @@
 
 namespace kmeans::cuda {
 
-// For a whole block. Returns whether it changed any label.
-template <unsigned known_dims>
-__device__ bool assign_and_sum(Shape shape, const float* points, const float* centroids, std::uint32_t* labels,
-                               const Totals& totals, unsigned copies) {
+// For a whole block. Returns whether this thread changed any label.
+template <unsigned known_dims, class Label>
+__device__ bool assign_and_sum(Shape shape, const float* points, const float* centroids, Label* labels,
+                               const LaneSums<known_dims>& sums) {
   constexpr unsigned own = own_points(known_dims);
-  extern __shared__ unsigned lane_words[];
-  const LaneSums<known_dims> sums(shape, totals, copies, lane_words);
   bool has_changed = false;
   for (unsigned first = blockIdx.x * threads * own + threadIdx.x; first < shape.n; first += gridDim.x * threads * own) {
+    const unsigned left = shape.n - first;
     Point<known_dims> own_ones[own];
-    std::uint32_t old_labels[own];
-    for (unsigned p = 0; p < own; ++p) {
-      const unsigned i = min(first + p * threads, shape.n - 1);  // a spare place repeats the last point
-      own_ones[p] = Point<known_dims>::load(shape, points, i);
-      old_labels[p] = first + p * threads < shape.n ? labels[i] : 0;
+    std::uint32_t old_labels[own] = {};
+#pragma unroll
+    for (std::size_t p = 0; p < own; ++p) {
+      own_ones[p] = {};
+      if (p * threads >= left) continue;
+      own_ones[p] = Point<known_dims>::load(shape, points, first + p * threads);
+      old_labels[p] = labels[first + p * threads];
     }
     std::uint32_t new_labels[own];
     find_nearest(shape, own_ones, centroids, new_labels);
 #pragma unroll
-    for (unsigned p = 0; p < own; ++p) {
-      if (first + p * threads >= shape.n) break;
+    for (std::size_t p = 0; p < own; ++p) {
+      if (p * threads >= left) break;
       sums.add(new_labels[p], own_ones[p]);
       if (new_labels[p] == old_labels[p]) continue;  // most labels stay, and a store costs as much as a load
-      labels[first + p * threads] = new_labels[p];
+      labels[first + p * threads] = static_cast<Label>(new_labels[p]);
       has_changed = true;
     }
   }
-  sums.finish();
-  return __syncthreads_or(has_changed) != 0;
+  return has_changed;
 }
 
 }  // namespace kmeans::cuda

@@ -1,7 +1,8 @@
 // A block's sums in shared memory, with a copy for each lane of a warp.
 //
 // Lanes with one label then no longer queue for one address. And they use different banks whatever their labels, since
-// the copies of a cluster lie an odd number of words apart. The copies are combined in the warp, once, at the end.
+// the copies of a cluster lie an odd number of words apart. Sums in registers would do the same, but a register has no
+// index: each point would have to be offered to all k.
 #pragma once
 
 #include "lane_room.hpp"
@@ -13,8 +14,11 @@ namespace kmeans::cuda {
 template <unsigned known_dims>
 class LaneSums {
  public:
-  __device__ LaneSums(Shape shape, const Totals& totals, unsigned copies, unsigned* shared_words)
-      : shape_(shape), totals_(totals), copies_(copies), words_(shared_words) {
+  // The launch must give LaneRoom::bytes of shared memory.
+  __device__ LaneSums(Shape shape, const Totals& totals, unsigned copies)
+      : shape_(shape), totals_(totals), copies_(copies) {
+    extern __shared__ unsigned lane_words[];
+    words_ = lane_words;
     for (unsigned i = threadIdx.x; i < shape.k * copies * words_a_copy(dims()); i += threads) words_[i] = 0;
     for (unsigned d = 0; d != known_dims; ++d) scales_[d] = totals.scales[d];
     __syncthreads();  // nobody adds before all are zero
@@ -36,24 +40,23 @@ class LaneSums {
     for (unsigned d = 0; d < dims(); ++d) add_in_halves(own + 1 + std::size_t{2} * d, fixed(d));
   }
 
-  // Each warp takes some of the sums, and each of its lanes one copy. Column `dims` stands for the count.
+  // A thread for each sum. Neighbours start at different copies, to use different banks. And they end at neighbouring
+  // totals, so that their atomics travel together.
   __device__ void finish() const {
     __syncthreads();  // nobody reads before all have added
-    if (copies_ == 0) return;
-    const unsigned team = threadIdx.x / copies_;
-    const unsigned values = shape_.k * (dims() + 1);
-    for (unsigned first = 0; first < values; first += threads / copies_) {
-      const unsigned cluster = (first + team) / (dims() + 1);
-      const unsigned d = (first + team) % (dims() + 1);
+    for (unsigned value = threadIdx.x; copies_ > 0 && value < shape_.k * dims(); value += threads) {
+      const unsigned cluster = value / dims();
+      const unsigned d = value % dims();
+      unsigned count = 0;
       Fixed sum = 0;
-      if (cluster < shape_.k) {
-        const unsigned* own = copy_of(cluster, threadIdx.x % copies_);
-        sum = d == dims() ? own[0] : own[1 + 2 * d] | Fixed{own[2 + 2 * d]} << 32;
+#pragma unroll 8
+      for (unsigned number = lane(); number < lane() + copies_; ++number) {
+        const unsigned* own = copy_of(cluster, number & (copies_ - 1));
+        count += own[0];
+        sum += own[1 + 2 * d] | Fixed{own[2 + 2 * d]} << 32;
       }
-      for (int flip = static_cast<int>(copies_ / 2); flip > 0; flip /= 2) sum += __shfl_xor_sync(all_lanes, sum, flip);
-      if (threadIdx.x % copies_ != 0 || sum == 0) continue;
-      if (d == dims()) atomicAdd(&totals_.counts[cluster], static_cast<unsigned>(sum));
-      if (d < dims()) atomicAdd(&totals_.sums[cluster * dims() + d], sum);
+      if (sum != 0) atomicAdd(&totals_.sums[value], sum);
+      if (count != 0 && d == 0) atomicAdd(&totals_.counts[cluster], count);
     }
   }
 
@@ -61,12 +64,6 @@ class LaneSums {
   __device__ unsigned dims() const { return known_dims > 0 ? known_dims : shape_.dims; }
   __device__ unsigned* copy_of(std::uint32_t cluster, unsigned number) const {
     return &words_[(cluster * copies_ + number) * static_cast<unsigned>(words_a_copy(dims()))];
-  }
-
-  // Shared memory adds only 32 bits by itself. Whoever makes the low word wrap round carries the one.
-  static __device__ void add_in_halves(unsigned* halves, Fixed value) {
-    const unsigned before = atomicAdd(&halves[0], static_cast<unsigned>(value));
-    atomicAdd(&halves[1], static_cast<unsigned>((value + before) >> 32));
   }
 
   Shape shape_;

@@ -10,6 +10,9 @@ namespace kmeans::cuda {
 inline constexpr int rough_exponent = 14;
 inline constexpr float smallest_rough = 0x1p-14F;
 
+// Spare centroids fill the last tile. In this scale, no real score comes near theirs.
+inline constexpr float spare_half_norm = 1e38F;
+
 // Where the rough copies have their origin, and by which power of two they are multiplied.
 struct Frame {
   float* centre;
@@ -20,13 +23,13 @@ struct Frame {
 template <class Number>
 struct Rough {
   std::uint32_t width;
-  std::uint32_t point_slots;
   std::uint32_t centroid_slots;
   Number* points;
   Number* centroids;  // negated, since a product can only add
-  float* half_norms;  // of the centroids
-  Lengths* point_lengths;
-  Lengths* centroid_lengths;  // the greatest
+  float* half_norms;  // of the centroids, less their slacks
+  float* point_slacks;
+  float* centroid_slacks;
+  ErrorBound bound;
 };
 
 // One block. The mean of a few points will do: any centre gives the right answer, and a good one gives it sooner.
@@ -48,10 +51,15 @@ static __global__ void choose_frame(Shape shape, const float* __restrict__ point
   if (threadIdx.x == 0) *frame.scale = ldexpf(1, rough_exponent - exponent);
 }
 
+struct Squares {
+  float length;
+  float moved;
+};
+
 // `team` neighbouring lanes copy one row, each four coordinates at a time. Product::store() knows where its kernel
 // wants those. The error of the copy is measured, which gives a tighter bound than the worst case would.
 template <class Product, unsigned team, class Coordinate>
-__device__ Lengths copy_row(Shape shape, Frame frame, const Coordinate& coordinate, float sign, bool is_spare,
+__device__ Squares copy_row(Shape shape, Frame frame, const Coordinate& coordinate, float sign, bool is_spare,
                             typename Product::Number* rows, std::size_t slot, std::uint32_t width) {
   using Number = Product::Number;
   const float scale = sign * *frame.scale;
@@ -72,7 +80,7 @@ __device__ Lengths copy_row(Shape shape, Frame frame, const Coordinate& coordina
     squared += __shfl_xor_sync(all_lanes, squared, flip);
     moved += __shfl_xor_sync(all_lanes, moved, flip);
   }
-  return {sqrtf(squared), sqrtf(moved)};
+  return {squared, moved};
 }
 
 inline constexpr unsigned point_team = 4;
@@ -82,15 +90,16 @@ template <class Product>
 __global__ void copy_points(Shape shape, const float* points, Frame frame, Rough<typename Product::Number> rough) {
   const std::size_t slot = thread_index() / point_team;
   const auto coordinate = [&](std::uint32_t d) { return __ldg(&points[slot * shape.dims + d]); };
-  const Lengths lengths =
+  const Squares squares =
       copy_row<Product, point_team>(shape, frame, coordinate, 1, slot >= shape.n, rough.points, slot, rough.width);
-  if (threadIdx.x % point_team == 0) rough.point_lengths[slot] = lengths;
+  if (threadIdx.x % point_team == 0) rough.point_slacks[slot] = rough.bound.point_slack(squares.length, squares.moved);
 }
 
 // A warp for each centroid. Before the first iteration every count is zero, so it only makes the copy.
 template <class Product>
 __global__ void new_centroid(Shape shape, Stopping stopping, Totals totals, float* centroids, Frame frame,
-                             Rough<typename Product::Number> rough, Progress* progress) {
+                             Rough<typename Product::Number> rough, unsigned* list_counts, Progress* progress) {
+  if (thread_index() < 2) list_counts[thread_index()] = 0;  // empties the lists of settle.cuh
   if (!begin_update(progress, stopping)) return;
   const std::size_t slot = thread_index() / warp_size;
   const bool is_spare = slot >= shape.k;
@@ -99,12 +108,12 @@ __global__ void new_centroid(Shape shape, Stopping stopping, Totals totals, floa
   }
   __syncwarp();  // other lanes copy what this one has moved
   const auto coordinate = [&](std::uint32_t d) { return centroids[slot * shape.dims + d]; };
-  const Lengths lengths =
+  const Squares squares =
       copy_row<Product, warp_size>(shape, frame, coordinate, -1, is_spare, rough.centroids, slot, rough.width);
   if (lane() != 0) return;
-  rough.half_norms[slot] = is_spare ? spare_half_norm : lengths.length * lengths.length / 2;
-  raise_to(&rough.centroid_lengths->length, lengths.length);
-  raise_to(&rough.centroid_lengths->moved, lengths.moved);
+  const float slack = rough.bound.centroid_slack(squares.length, squares.moved);
+  rough.half_norms[slot] = is_spare ? spare_half_norm : squares.length / 2 - slack;
+  rough.centroid_slacks[slot] = slack;
 }
 
 }  // namespace kmeans::cuda

@@ -27,6 +27,12 @@ using Fixed = unsigned long long;
 
 inline __device__ Fixed to_fixed(float value, float scale) { return static_cast<Fixed>(__float2ll_rn(value * scale)); }
 
+// Shared memory adds only 32 bits by itself. Whoever makes the low half wrap round carries the one.
+inline __device__ void add_in_halves(unsigned* halves, Fixed value) {
+  const unsigned before = atomicAdd(&halves[0], static_cast<unsigned>(value));
+  atomicAdd(&halves[1], static_cast<unsigned>((value + before) >> 32));
+}
+
 struct Totals {
   Totals(const Job& job, Workspace& gpu)
       : reach(gpu.scratch<float>(job.shape.dims)),

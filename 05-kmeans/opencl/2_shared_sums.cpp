@@ -1,4 +1,5 @@
 // Launches 2_shared_sums.cl. The host runs the loop of lloyd.hpp, and reads one flag back on each iteration.
+#include "lane_room.hpp"
 #include "totals.hpp"
 
 namespace kmeans::opencl {
@@ -8,7 +9,6 @@ Plan shared_sums(const Job& job, Workspace& gpu) {
   const auto near_centroids = cl::Local(shape.centroid_values() * sizeof(float));
   const auto own_sums = cl::Local(shape.centroid_values() * sizeof(cl_ulong));
   const auto own_counts = cl::Local(shape.k * sizeof(cl_uint));
-  constexpr std::size_t drivers_share = 1 << 10;
   if (own_sums.size_ + own_counts.size_ + drivers_share > local_bytes(gpu)) {
     throw gpulab::Skip("its sums do not fit in local memory");
   }

@@ -7,7 +7,7 @@ namespace kmeans::opencl {
 Plan fused(const Job& job, Workspace& gpu) {
   const Shape shape = job.shape;
   const Totals totals(job, gpu);
-  const Kernel cluster = kernels_of("3_fused.cl", gpu, shape.dims)("cluster_and_flag");
+  const Kernel cluster = kernels_of("3_fused.cl", gpu, shape.dims)("cluster");
   const cl::Buffer changed = gpu.scratch<cl_uint>(1);
   const LaneRoom room(shape, local_bytes(gpu));
   const Grid point_grid = lasting_grid(shape.n, group_items * own_points(shape.dims), gpu);

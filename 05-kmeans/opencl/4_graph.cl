@@ -4,7 +4,8 @@
 //
 // Still slow because: every point is assigned and summed again, though after a few iterations hardly any moves. See
 // step 5.
-#include "3_fused.cl"
+#define LABEL uint
+#include "fused.cl"
 #include "progress.cl"
 
 kernel WHOLE_GROUP void cluster(Shape shape, global const float* points, global const float* centroids,
@@ -13,5 +14,8 @@ kernel WHOLE_GROUP void cluster(Shape shape, global const float* points, global 
   local uint flag;
   if (progress->iterations > 0) return;
   const LaneSums lanes = {shape, scales, sums, counts, copies, words};
-  report_assignment(progress, assign_and_sum(shape, points, centroids, labels, &lanes), &flag);
+  begin_sums(&lanes);
+  const bool has_changed = assign_and_sum(shape, points, centroids, labels, &lanes);
+  finish_sums(&lanes);
+  report_assignment(progress, has_changed, &flag);
 }

@@ -1,12 +1,15 @@
 // Step 5: prove cheaply that most points stay, and assign and sum only the rest. cuda/5_movers.cu gives the reasons.
 //
-// Still slow because: even the count takes longer than reading the point. And it is for few dimensions. See step 6.
-#include "lane_sums.cl"
+// Still slow because: the count takes as long as the reading, and the two overlap only in part. And it is for few
+// dimensions. See step 6.
+#define LABEL uchar
+#include "fused.cl"
 #include "progress.cl"
 #include "scores.cl"
 
 #define MOST_CLUSTERS 256
 #define TILE (ITEMS * OWN)
+#define ROUND (ITEMS * 32)  // a work-item notes its doubts in one word, and then the work-group settles them
 
 // A centroid, measured from the first point. Its half norm comes last.
 #if KNOWN_DIMS < 4
@@ -35,34 +38,32 @@ float load_rivals(Shape shape, global const float* centroids, Point centre, glob
   barrier(CLK_LOCAL_MEM_FENCE);  // every work-item needs every centroid
 
   const Point corner = load_point(shape, reach, 0);
-  const float longest = sqrt(dot(corner, corner));  // of the points, and so of their means too
-  return margin(longest, longest, KNOWN_DIMS);
+  const float farthest = dot(corner, corner);  // squared; of the points, and so of their means too
+  return 2 * (point_slack(farthest, KNOWN_DIMS) + centroid_slack(farthest, KNOWN_DIMS));
 }
 
-// Bit p is set if this work-item's point p might move. `points` and `labels` begin at its first, and `left` remain.
-uint find_doubts(Shape shape, global const float* points, global const uchar* labels, uint left, Point centre,
-                 const local Rival* rivals, float lead) {
+// `points` and `labels` begin at this work-item's first in a whole tile. Bit p is set if its point p might move.
+uint find_doubts(Shape shape, global const float* points, global const uchar* labels, Point centre,
+                 const local Rival* rivals, float margin) {
   Point centred[OWN];
   uint old[OWN];
 #pragma unroll
   for (uint p = 0; p < OWN; ++p) {
-    centred[p] = p * ITEMS < left ? load_point(shape, points, p * ITEMS) : centre;
-    old[p] = p * ITEMS < left ? labels[p * ITEMS] : 0;
+    centred[p] = load_point(shape, points, p * ITEMS) - centre;
+    old[p] = labels[p * ITEMS];
   }
   float bars[OWN];
-  uint below[OWN];
+  float below[OWN];  // a comparison can give 1.0F at once, where an integer takes a further instruction
 #pragma unroll
   for (uint p = 0; p < OWN; ++p) {
-    centred[p] -= centre;
-    bars[p] = score(rivals[old[p]], centred[p]) + lead;
+    bars[p] = score(rivals[old[p]], centred[p]) + margin;
     below[p] = 0;
   }
 #pragma unroll 4
   for (uint cluster = 0; cluster < shape.k; ++cluster) {
     const Rival rival = rivals[cluster];
-    // Adding the sign bit takes one instruction, where a comparison would take two.
 #pragma unroll
-    for (uint p = 0; p < OWN; ++p) below[p] += as_uint(score(rival, centred[p]) - bars[p]) >> 31;
+    for (uint p = 0; p < OWN; ++p) below[p] += score(rival, centred[p]) <= bars[p] ? 1.0F : 0.0F;
   }
   uint doubts = 0;
 #pragma unroll
@@ -71,52 +72,56 @@ uint find_doubts(Shape shape, global const float* points, global const uchar* la
 }
 
 // Assigns one point exactly, and returns whether it moved.
-bool settle(Shape shape, Point point, global const float* centroids, global uchar* label, bool is_first,
-            const LaneSums* lanes) {
-  const uint old = is_first ? MOST_CLUSTERS : *label;
+bool settle(Shape shape, Point point, global const float* centroids, global uchar* label, const LaneSums* lanes) {
+  const uint old = *label;
   uint nearest[OWN];
   find_nearest(shape, &point, 1, centroids, nearest);
   if (nearest[0] == old) return false;
-  if (!is_first) add_point(lanes, old, point, -1);
+  add_point(lanes, old, point, -1);
   add_point(lanes, nearest[0], point, 1);
   *label = nearest[0];
   return true;
 }
 
+// A work-group takes an equal stretch of the points. The first iteration has no labels to confirm, and so is step 4's.
 kernel WHOLE_GROUP void cluster(Shape shape, global const float* points, global const float* centroids,
                                 global uchar* labels, global const float* reach, global const float* restrict scales,
                                 global uint* sums, global uint* counts, uint copies, local uint* words,
                                 global Progress* progress) {
   local Rival rivals[MOST_CLUSTERS];
-  local ushort queue[TILE];
+  local ushort queue[ROUND];
   local uint ever_queued;
   local uint flag;
   if (progress->iterations > 0) return;
   const bool is_first = progress->updates == 0;
   const Point centre = load_point(shape, points, 0);
   if (item() == 0) ever_queued = 0;
-  const float lead = load_rivals(shape, centroids, centre, reach, rivals);
+  const float margin = load_rivals(shape, centroids, centre, reach, rivals);
   const LaneSums lanes = {shape, scales, sums, counts, copies, words};
   begin_sums(&lanes);
+  bool has_changed = is_first && assign_and_sum(shape, points, centroids, labels, &lanes);
 
-  bool has_changed = false;
+  const ulong tiles = (shape.n + TILE - 1) / TILE;
+  const uint begin = tiles * get_group_id(0) / get_num_groups(0) * TILE;
+  const uint end = is_first ? begin : min((uint)(tiles * (get_group_id(0) + 1) / get_num_groups(0) * TILE), shape.n);
   uint settled = 0;
-  for (uint first = get_group_id(0) * TILE; first < shape.n; first += get_num_groups(0) * TILE) {
-    const uint i = first + item();
+  for (uint first = begin; first < end; first += ROUND) {
     uint doubts = 0;
-    if (i < shape.n) {
-      doubts = is_first
-                   ? (1U << OWN) - 1
-                   : find_doubts(shape, points + (ulong)i * KNOWN_DIMS, labels + i, shape.n - i, centre, rivals, lead);
+#pragma unroll 1
+    for (uint p = 0; p < ROUND / ITEMS && first + p * ITEMS < end; p += OWN) {
+      const ulong i = first + p * ITEMS + item();
+      const bool is_whole = first + p * ITEMS + TILE <= end;  // the last tile may not be, and then is all in doubt
+      doubts |=
+          (is_whole ? find_doubts(shape, points + i * KNOWN_DIMS, labels + i, centre, rivals, margin) : (1U << OWN) - 1)
+          << p;
     }
     uint place = doubts != 0 ? atomic_add(&ever_queued, popcount(doubts)) - settled : 0;
     for (; doubts != 0; doubts &= doubts - 1) queue[place++] = (31 - clz(doubts & -doubts)) * ITEMS + item();
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // the queue is full, and the old labels have been read
     const uint queued = ever_queued - settled;
     for (place = item(); place < queued; place += ITEMS) {
-      const uint doubt = first + queue[place];
-      if (doubt < shape.n)
-        has_changed |= settle(shape, load_point(shape, points, doubt), centroids, labels + doubt, is_first, &lanes);
+      const uint i = first + queue[place];
+      if (i < end) has_changed |= settle(shape, load_point(shape, points, i), centroids, labels + i, &lanes);
     }
     settled += queued;
     barrier(CLK_LOCAL_MEM_FENCE);  // and empty again

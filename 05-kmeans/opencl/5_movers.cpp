@@ -13,8 +13,11 @@ Plan movers(const Job& job, Workspace& gpu) {
   const auto kernel = kernels_of("5_movers.cl", gpu, shape.dims);
   const Kernel cluster = kernel("cluster");
   const Kernel widen_labels = kernel("widen_labels");
-  const cl::Buffer labels = gpu.scratch<cl_uchar>(shape.n);
-  const LaneRoom room(shape, local_bytes(gpu));
+  const std::size_t label_words = gpulab::divide_up(shape.n, sizeof(cl_uint));
+  const cl::Buffer labels = gpu.scratch<cl_uint>(label_words);
+  constexpr std::size_t other_arrays = 24 << 10;  // the kernel's rivals and its queue
+  if (local_bytes(gpu) < other_arrays + drivers_share) throw gpulab::Skip("its queue does not fit in local memory");
+  const LaneRoom room(shape, local_bytes(gpu) - other_arrays);
   const std::size_t tile = group_items * own_points(shape.dims);
   const Grid point_grid = lasting_grid(shape.n, tile, gpu);
   const cl::CommandQueue& queue = gpu.queue();
@@ -25,7 +28,7 @@ Plan movers(const Job& job, Workspace& gpu) {
     loop.new_centroid(queue);
   };
   return {[=] {
-    loop.run_chain([] {}, iterate);
+    loop.run_chain([&] { zero(queue, labels, label_words); }, iterate);
     widen_labels(Grid(gpulab::divide_up(shape.n, tile), group_items), shape.n, labels, job.labels);
   }};
 }

@@ -4,7 +4,6 @@
 // 8 x 8 of the scores, as a float8 of points for each of its centroids. Those are all of one group.
 //
 // Still slow because: it all runs on the float32 units. OpenCL C 1.2 cannot reach the tensor cores.
-#include "scores.cl"
 #include "suspects.cl"
 
 #define OWN 8
@@ -46,20 +45,23 @@ void offer(Podiums* podiums, float8 point_scores, uint place) {
   }
 }
 
-// With no shuffles, the groups' best scores meet in local memory.
-void write_suspects(const Podiums* podiums, global const float* lengths, float longest, uint dims,
-                    global ushort* suspects, local float (*bests)[PRODUCT_ITEMS]) {
+// With no shuffles, the groups' bars meet in local memory.
+void write_suspects(const Podiums* podiums, global const float* point_slacks, global const float* centroid_slacks,
+                    global ushort* suspects, local float (*bars)[PRODUCT_ITEMS]) {
   const uint first = item() / RUN * RUN + point_side();
 #pragma unroll
-  for (uint p = 0; p < OWN; ++p) bests[own_group()][first + p * GROUPS] = podiums->best[p];
+  for (uint p = 0; p < OWN; ++p) {
+    bars[own_group()][first + p * GROUPS] =
+        podiums->best[p] + 2 * centroid_slacks[podiums->winner[p] * GROUPS + own_group()];
+  }
   barrier(CLK_LOCAL_MEM_FENCE);  // from here each work-item looks after one point
-  float least = INFINITY;
-  for (uint group = 0; group < GROUPS; ++group) least = fmin(least, bests[group][item()]);
-  bests[0][item()] = least + margin(lengths[global_index()], longest, dims);
+  float lowest = INFINITY;
+  for (uint group = 0; group < GROUPS; ++group) lowest = fmin(lowest, bars[group][item()]);
+  bars[0][item()] = lowest + 2 * point_slacks[global_index()];
   barrier(CLK_LOCAL_MEM_FENCE);  // and from here after its group of eight again
 #pragma unroll
   for (uint p = 0; p < OWN; ++p) {
-    const float bar = bests[0][first + p * GROUPS];
+    const float bar = bars[0][first + p * GROUPS];
     suspects[(global_index() - item() + first + p * GROUPS) * GROUPS + own_group()] = podiums->best[p] > bar ? NOBODY
                                                                                       : podiums->second[p] > bar
                                                                                           ? podiums->winner[p]
@@ -68,12 +70,12 @@ void write_suspects(const Podiums* podiums, global const float* lengths, float l
 }
 
 kernel __attribute__((reqd_work_group_size(PRODUCT_ITEMS, 1, 1))) void find_suspects(
-    uint dims, uint slabs, uint centroid_runs, global const float4* rough_points, global const float* lengths,
-    global const float4* rough_centroids, global const float* half_norms, global const float* longest,
+    uint slabs, uint centroid_runs, global const float4* rough_points, global const float* point_slacks,
+    global const float4* rough_centroids, global const float* half_norms, global const float* centroid_slacks,
     global ushort* suspects, global const Progress* progress) {
   local float4 point_slabs[2][2][PRODUCT_ITEMS];  // for each turn, and each run of points
   local float4 centroid_slabs[2][PRODUCT_ITEMS];
-  local float bests[GROUPS][PRODUCT_ITEMS];
+  local float bars[GROUPS][PRODUCT_ITEMS];
   if (progress->iterations > 0) return;
   const ulong run_size = slabs * PRODUCT_ITEMS;
   global const float4* points = rough_points + 2 * run_size * get_group_id(0) + item();
@@ -108,5 +110,5 @@ kernel __attribute__((reqd_work_group_size(PRODUCT_ITEMS, 1, 1))) void find_susp
 #pragma unroll
     for (uint c = 0; c < OWN; ++c) offer(&podiums, scores[c], run * OWN + c);
   }
-  write_suspects(&podiums, lengths, *longest, dims, suspects, bests);
+  write_suspects(&podiums, point_slacks, centroid_slacks, suspects, bars);
 }

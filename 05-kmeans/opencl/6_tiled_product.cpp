@@ -27,25 +27,25 @@ Plan tiled_product(const Job& job, Workspace& gpu) {
   const std::size_t point_tiles = gpulab::divide_up(shape.n, point_tile);
   const cl::Buffer centre = gpu.scratch<float>(shape.dims);
   const cl::Buffer rough_points = gpu.scratch<float>(point_tiles * point_tile * width);
-  const cl::Buffer lengths = gpu.scratch<float>(point_tiles * point_tile);
+  const cl::Buffer point_slacks = gpu.scratch<float>(point_tiles * point_tile);
   const cl::Buffer rough_centroids = gpu.scratch<float>(centroid_runs * run * width);
   const cl::Buffer half_norms = gpu.scratch<float>(centroid_runs * run);
-  const cl::Buffer longest = gpu.scratch<float>(1);
+  const cl::Buffer centroid_slacks = gpu.scratch<float>(centroid_runs * run);
   const cl::Buffer suspects = gpu.scratch<Suspect>(point_tiles * point_tile * groups);
   const Grid point_grid(point_tiles, point_tile);
   const cl::CommandQueue& queue = gpu.queue();
 
   const auto prepare = [=] {
-    zero(queue, longest, 1);
     choose_centre(grid_for(shape.dims), shape, job.points, centre);
-    copy_points(point_grid, shape, job.points, centre, width, rough_points, lengths);
+    copy_points(point_grid, shape, job.points, centre, width, rough_points, point_slacks);
   };
   const auto iterate = [=] {
-    copy_centroids(Grid(centroid_runs, run), shape, job.centroids, centre, width, rough_centroids, half_norms, longest);
-    find_suspects(point_grid, shape.dims, slabs, centroid_runs, rough_points, lengths, rough_centroids, half_norms,
-                  longest, suspects, loop.progress);
+    copy_centroids(Grid(centroid_runs, run), shape, job.centroids, centre, width, rough_centroids, half_norms,
+                   centroid_slacks);
+    find_suspects(point_grid, slabs, centroid_runs, rough_points, point_slacks, rough_centroids, half_norms,
+                  centroid_slacks, suspects, loop.progress);
     settle(grid_for(shape.n), shape, job.points, job.centroids, suspects, job.labels, totals.scales, totals.sums,
-           totals.counts, longest, loop.progress);
+           totals.counts, loop.progress);
     loop.new_centroid(queue);
   };
   return {[=] { loop.run_chain(prepare, iterate); }};

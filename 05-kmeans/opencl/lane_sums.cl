@@ -41,19 +41,21 @@ void add_point(const LaneSums* lanes, uint cluster, Point point, int sign) {
     add_to_local(own + 1 + 2 * d, to_fixed(coordinate(point, d), sign * lanes->scales[d]));
 }
 
-// For a whole work-group. With no shuffles, one work-item combines all the copies of a sum. Column `dims` is the count.
+// For a whole work-group, with a work-item for each sum. Neighbours start at different copies, to use different banks.
 void finish_sums(const LaneSums* lanes) {
   barrier(CLK_LOCAL_MEM_FENCE);  // nobody reads before all have added
   const uint dims = dims_of(lanes->shape);
-  for (uint value = item(); lanes->copies > 0 && value < lanes->shape.k * (dims + 1); value += ITEMS) {
-    const uint cluster = value / (dims + 1);
-    const uint d = value - cluster * (dims + 1);
+  for (uint value = item(); lanes->copies > 0 && value < lanes->shape.k * dims; value += ITEMS) {
+    const uint cluster = value / dims;
+    const uint d = value - cluster * dims;
+    uint count = 0;
     ulong sum = 0;
     for (uint number = 0; number < lanes->copies; ++number) {
-      const local uint* own = copy_of(lanes, cluster, number);
-      sum += d == dims ? own[0] : upsample(own[2 + 2 * d], own[1 + 2 * d]);
+      const local uint* own = copy_of(lanes, cluster, (number + item()) & (lanes->copies - 1));
+      count += own[0];
+      sum += upsample(own[2 + 2 * d], own[1 + 2 * d]);
     }
-    if (sum != 0 && d == dims) atomic_add(&lanes->counts[cluster], (uint)sum);
-    if (sum != 0 && d < dims) add_to_global(&lanes->sums[2 * (cluster * dims + d)], sum);
+    if (sum != 0) add_to_global(&lanes->sums[2 * value], sum);
+    if (count != 0 && d == 0) atomic_add(&lanes->counts[cluster], count);
   }
 }

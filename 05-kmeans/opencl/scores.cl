@@ -1,6 +1,5 @@
-// The margin of scores.hpp, for scores in float32.
+// The ErrorBound of scores.hpp, for float32 and no copy in a lower precision.
 
-float margin(float point_length, float longest_centroid, uint dims) {
-  const float summing = (dims + 8) * 0x1p-24F;
-  return 2.1F * (summing * longest_centroid * (point_length + longest_centroid) + summing * 0x1p-100F);
-}
+float slack(float squared, uint dims) { return 1.05F * (dims + 8) * 0x1p-24F * (squared + 0x1p-98F); }
+float point_slack(float squared, uint dims) { return 0.5F * slack(squared, dims); }
+float centroid_slack(float squared, uint dims) { return 2 * slack(squared, dims); }

@@ -1,10 +1,10 @@
 // Parts 1, 3 and 4 of suspects.hpp, which has the plan. The rough copy is float32 here, so it is only centred.
 #include "progress.cl"
+#include "scores.cl"
 
 #define GROUPS 8
 #define NOBODY 0xFFFF
 #define EVERYBODY 0xFFFE
-#define SPARE_HALF_NORM 1e38F
 #define NO_LABEL UINT_MAX
 #define RUN 64  // rows of a copy that lie together
 
@@ -39,16 +39,18 @@ float copy_row(Shape shape, global const float* restrict rows, uint count, ulong
 }
 
 kernel void copy_points(Shape shape, global const float* points, global const float* centre, uint width,
-                        global float* copy, global float* lengths) {
-  lengths[global_index()] = sqrt(copy_row(shape, points, shape.n, global_index(), centre, 1, copy, width));
+                        global float* copy, global float* slacks) {
+  slacks[global_index()] =
+      point_slack(copy_row(shape, points, shape.n, global_index(), centre, 1, copy, width), shape.dims);
 }
 
 // They are negated, since a product can only add.
 kernel void copy_centroids(Shape shape, global const float* centroids, global const float* centre, uint width,
-                           global float* copy, global float* half_norms, global uint* longest) {
+                           global float* copy, global float* half_norms, global float* slacks) {
   const float squared = copy_row(shape, centroids, shape.k, global_index(), centre, -1, copy, width);
-  half_norms[global_index()] = global_index() < shape.k ? 0.5F * squared : SPARE_HALF_NORM;
-  atomic_max(longest, as_uint(sqrt(squared)));
+  const float own_slack = centroid_slack(squared, shape.dims);
+  half_norms[global_index()] = global_index() < shape.k ? 0.5F * squared - own_slack : INFINITY;
+  slacks[global_index()] = own_slack;
 }
 
 uint only_suspect(global const ushort* suspects) {
@@ -89,14 +91,12 @@ uint nearest_suspect(Shape shape, global const float* point, global const float*
 // A work-item for each point. Those that move go into a queue, and then 32 work-items share the coordinates of each.
 kernel WHOLE_GROUP void settle(Shape shape, global const float* points, global const float* centroids,
                                global const ushort* suspects, global uint* labels, global const float* scales,
-                               global uint* sums, global uint* counts, global uint* longest,
-                               global Progress* progress) {
+                               global uint* sums, global uint* counts, global Progress* progress) {
   local uint4 queue[ITEMS];  // the point, its old label and its new one
   local uint queued;
   local uint flag;
   if (progress->iterations > 0) return;
   const ulong i = global_index();
-  if (i == 0) *longest = 0;  // the product has used it, and copy_centroids will raise it again
   if (item() == 0) queued = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
 

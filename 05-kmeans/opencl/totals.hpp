@@ -16,9 +16,9 @@ inline constexpr std::size_t group_items = 256;
 
 inline Grid grid_for(std::size_t items) { return {gpulab::divide_up(items, group_items), group_items}; }
 
-// For work-groups that each take tile after tile.
+// For work-groups that each take tile after tile. Their registers leave a device room for half of what it could hold.
 inline Grid lasting_grid(std::size_t n, std::size_t tile, const Workspace& gpu) {
-  return {std::min(gpulab::divide_up(n, tile), gpu.resident_groups(group_items)), group_items};
+  return {std::min(gpulab::divide_up(n, tile), gpulab::divide_up(gpu.resident_groups(group_items), 2)), group_items};
 }
 
 inline void zero(Queue queue, const cl::Buffer& array, std::size_t words) {

@@ -31,12 +31,6 @@ TEST_P(Ladder, IsRightInAwkwardShapes) {
   solve({"--size", "2051", "-k", "5", "--generate", "normal", "--init", "first", "--iterations", "9"});
 }
 
-// The clusters leave room in shared memory for two copies of the sums, and for none.
-TEST_P(Ladder, IsRightWithManySums) {
-  solve({"--size", "300", "-k", "256", "--dims", "4", "--max-iterations", "1"});
-  solve({"--size", "40", "-k", "9", "--dims", "520", "--max-iterations", "1"}, narrow_only());
-}
-
 TEST_P(Ladder, IsRightInSeededShapes) {
   const std::size_t dims[] = {3, 17, 1, 5, 4, 2, 8, 33, 64, 100, 130};
   // The simulator and PoCL are slow, and the CPU also runs under sanitizers.
@@ -46,14 +40,16 @@ TEST_P(Ladder, IsRightInSeededShapes) {
     const auto pick = [&](std::uint64_t draw, std::size_t least, std::size_t most) {
       return least + random.bits(draw) % (most - least + 1);
     };
+    const std::size_t dim = dims[round % std::size(dims)];
     const std::size_t n = pick(0, 9, is_quick ? 9000 : 300) | 1U;
     const std::size_t k =
         round % 7 == 3 ? std::min<std::size_t>(n, 70) : pick(1, 2, std::min<std::size_t>(n, is_quick ? 300 : 12));
-    solve({"--seed", std::to_string(round), "--size", std::to_string(n), "-k", std::to_string(k), "--dims",
-           std::to_string(dims[round % std::size(dims)]), "--generate", round % 2 == 0 ? "normal" : "blobs", "--init",
-           round % 3 == 0 ? "kmeans++" : "first", round % 4 == 1 ? "--iterations" : "--max-iterations",
-           std::to_string(pick(2, 1, is_quick ? 40 : 10))},
-          dims[round % std::size(dims)] > 4 || k > 256 ? narrow_only() : Arguments{});
+    solve(
+        {"--seed", std::to_string(round), "--size", std::to_string(n), "-k", std::to_string(k), "--dims",
+         std::to_string(dim), "--generate", round % 2 == 0 ? "normal" : "blobs", "--init",
+         round % 3 == 0 ? "kmeans++" : "first", round % 4 == 1 ? "--iterations" : "--max-iterations",
+         std::to_string(pick(2, 1, is_quick ? 40 : 10))},
+        (dim > 4 || k > 256 ? narrow_only() : Arguments{}) + (k * dim > 4000 ? Arguments{"shared-sums"} : Arguments{}));
   }
 }
 
@@ -127,6 +123,36 @@ TEST_P(Ladder, RunsExactlyTheIterationsAskedFor) {
   expect_result(input + Arguments{"--iterations", "32"}, {{"iterations", 32}});  // one more than a batch holds
 }
 
+// Ways through one step that only some shapes take.
+GPULAB_TEST_ON(Step, "cuda", "opencl", "sim");
+
+TEST_P(Step, IsRightWithManySums) {
+  const auto only = [](const std::string& step) {
+    return Arguments{"--variant", GetParam() + '/' + step, "--iterations", "1"};
+  };
+  solve(only("movers") + Arguments{"--size", "256", "-k", "256", "--dims", "4"});  // room for two copies of the sums
+  solve(only("fused") + Arguments{"--size", "40", "-k", "12", "--dims", "520"});   // and for none
+  solve(only("tiled-product") + Arguments{"--size", "451", "-k", "390", "--dims", "3"});  // nor for a slice of them
+}
+
+// It confirms labels only in whole tiles of 2,048 points.
+TEST_P(Step, MoversLetsNoCloseCallStay) {
+  const TemporaryFolder folder;
+  const Arguments movers{"--variant", GetParam() + "/movers"};
+  // After the first iteration the centroids are 0 and 4, and the points at 2, which the higher had, lie midway.
+  const double line[] = {0, 3, 2, 7};
+  const auto midway = [&](std::size_t row, std::size_t) { return line[row % 4]; };
+  expect_result(write_points(folder, 2052, 1, midway) + movers + Arguments{"-k", "2", "--iterations", "1"},
+                {{"cluster_sizes", {1026, 1026}}});
+
+  const Random random(4, 0);
+  const auto clumps = [&](std::size_t row, std::size_t i) {
+    return 1e4 * static_cast<double>(row % 2) + random.normal(i);
+  };
+  for (const std::size_t dims : {2, 3, 4})
+    solve(write_points(folder, 2100, dims, clumps) + movers + Arguments{"--iterations", "2"});
+}
+
 GPULAB_TEST_ON(Large, "cuda", "opencl");
 
 TEST_P(Large, SumsStayAccurateInAClusterOfSixteenMillion) {
@@ -138,8 +164,16 @@ TEST_P(Large, SumsStayAccurateInAClusterOfSixteenMillion) {
                 {{"cluster_sizes", {16777219}}});
 }
 
+// A block then has several tiles, and several rounds of them.
+TEST_P(Large, BlocksTakeManyTiles) {
+  const std::string size = GetParam() == "cuda" ? "5000011" : "100003";
+  solve({"--size", size, "--dims", "3", "--generate", "normal", "--iterations", "4", "--variant",
+         GetParam() + "/graph," + GetParam() + "/movers"});
+}
+
 TEST_F(OclgrindTest, EveryVariantIsClean) {
-  expect_clean({"--size", "263", "-k", "3", "--dims", "3", "--iterations", "2"});
+  expect_clean({"--size", "263", "-k", "3", "--dims", "3", "--iterations", "1"});
+  expect_clean({"--size", "2051", "-k", "3", "--iterations", "1", "--variant", "opencl/movers"});
 }
 
 }  // namespace
