@@ -1,7 +1,6 @@
 // The loop of lloyd.hpp, for a device that decides by itself when to stop.
 //
-// The host queues a batch of iterations without looking. Once the run has ended, the kernels of the rest return at
-// once.
+// The host queues a batch of iterations without looking. Those that come after the run's end return at once.
 #pragma once
 
 #include "lloyd.hpp"

@@ -31,11 +31,6 @@ struct ErrorBound {
   constexpr float point_slack(float squared, float moved = 0) const { return slack(squared, moved) / 2; }
   constexpr float centroid_slack(float squared, float moved = 0) const { return slack(squared, moved) * 2; }
 
-  // Two scores that differ by more than this are in the right order, if no point and no centroid is longer.
-  constexpr float margin(float point_squared, float centroid_squared) const {
-    return 2 * (point_slack(point_squared) + centroid_slack(centroid_squared));
-  }
-
   float summing;
   float copying;
 
@@ -45,6 +40,10 @@ struct ErrorBound {
     return 1.05F * (summing * (squared + 0x1p-98F) + (copying * squared + moved / copying) / 2);
   }
 };
+
+// Let each score be lowered by its centroid's slack. Then a centroid is surely nearer than any whose score is higher by
+// more than this.
+constexpr float margin(float point_slack, float centroid_slack) { return 2 * (point_slack + centroid_slack); }
 
 // The two least scores so far, and whose the least is. `Score` is a float, or a vector of them.
 template <class Score, class Index>

@@ -23,11 +23,6 @@ using Suspect = std::uint16_t;
 inline constexpr Suspect nobody = 0xFFFF;
 inline constexpr Suspect everybody = 0xFFFE;  // two are close, and so a third might be
 
-// If a centroid has this score, no centroid with a score above the result can be nearer.
-constexpr float bar_from(float score, float centroid_slack, float point_slack) {
-  return score + 2 * (centroid_slack + point_slack);
-}
-
 constexpr Suspect name_suspect(const Podium<float, std::uint32_t>& group, float bar) {
   const std::uint32_t if_any = group.second > bar ? group.winner : everybody;
   return static_cast<Suspect>(group.best > bar ? nobody : if_any);

@@ -4,7 +4,8 @@
 // each load feeds several multiply-adds. Past four dimensions it ranks by the scores of scores.hpp, at half the
 // arithmetic, and works out the distances only where that leaves a close call.
 //
-// Still slow because: a CPU has a twentieth of a GPU's arithmetic, and of its bandwidth.
+// Still slow because: in few dimensions the sums, one point at a time, cost as much as the search. In many it nears the
+// limit of the vector units, which is a small part of a GPU's.
 #include <algorithm>
 #include <cstring>
 #include <iterator>
@@ -30,25 +31,27 @@ constexpr std::size_t tile_points = vectors * lanes;
 // The centroids, as scores.hpp wants them. Their own mean is the centre.
 struct Centred {
   Centred(Shape shape, const float* centroids)
-      : centre(shape.dims), coordinates(shape.centroid_values()), half_norms(shape.k) {
+      : centre(shape.dims), coordinates(shape.centroid_values()), half_norms(shape.k), slacks(shape.k) {
     for (std::size_t d = 0; d < shape.dims; ++d) {
       double sum = 0;
       for (std::size_t cluster = 0; cluster < shape.k; ++cluster) sum += centroids[cluster * shape.dims + d];
       centre[d] = static_cast<float>(sum / shape.k);
     }
     for (std::size_t cluster = 0; cluster < shape.k; ++cluster) {
+      float norm = 0;
       for (std::size_t d = 0, value = cluster * shape.dims; d < shape.dims; ++d, ++value) {
         coordinates[value] = centroids[value] - centre[d];
-        half_norms[cluster] += coordinates[value] * coordinates[value] / 2;
+        norm += coordinates[value] * coordinates[value];
       }
+      slacks[cluster] = ErrorBound(shape.dims).centroid_slack(norm);
+      half_norms[cluster] = norm / 2 - slacks[cluster];
     }
-    greatest_norm = 2 * std::ranges::max(half_norms);
   }
 
   std::vector<float> centre;
   std::vector<float> coordinates;
-  std::vector<float> half_norms;
-  float greatest_norm = 0;
+  std::vector<float> half_norms;  // less their slacks
+  std::vector<float> slacks;
 };
 
 // With `known_dims` the compiler unrolls the loops over the coordinates. 0 stands for any number.
@@ -62,7 +65,7 @@ class Tile {
     if (known_dims == 0 && dims() <= most_scored_dims) {
       load<true>(points, centred.centre.data());
       rank<true>(centred.coordinates.data(), centred.half_norms.data());
-      if (!has_close_call(centred.greatest_norm)) return;
+      if (!has_close_call(centred.slacks)) return;
     }
     load<false>(points, nullptr);
     rank<false>(centroids, nullptr);
@@ -122,32 +125,31 @@ class Tile {
     }
     for (std::size_t v = 0; v < vectors; ++v) {
       std::memcpy(&labels_[v * lanes], &podiums[v].winner, sizeof(Bits));
-      if (by_score) leads_[v] = podiums[v].second - podiums[v].best;
+      if (!by_score) continue;
+      const Floats leads = podiums[v].second - podiums[v].best;
+      std::memcpy(&leads_[v * lanes], &leads, sizeof(leads));
     }
   }
 
-  // The margin of the longest point does for all.
-  bool has_close_call(float centroid_norm) const {
-    Floats norms[vectors] = {};
+  bool has_close_call(const std::vector<float>& centroid_slacks) const {
+    Floats sums[vectors] = {};
     for (const Row& row : rows_) {
-      for (std::size_t v = 0; v < vectors; ++v) norms[v] += row.vector(v) * row.vector(v);
+      for (std::size_t v = 0; v < vectors; ++v) sums[v] += row.vector(v) * row.vector(v);
     }
-    Floats most = norms[0];
-    Floats closest = leads_[0];
-    for (std::size_t v = 1; v < vectors; ++v) {
-      most = norms[v] > most ? norms[v] : most;
-      closest = leads_[v] < closest ? leads_[v] : closest;
+    float norms[tile_points];
+    std::memcpy(norms, sums, sizeof(norms));
+    const ErrorBound bound(shape_.dims);
+    unsigned close_calls = 0;
+    for (std::size_t p = 0; p < tile_points; ++p) {
+      close_calls += leads_[p] <= margin(bound.point_slack(norms[p]), centroid_slacks[labels_[p]]);
     }
-    float norm = 0;
-    for (unsigned lane = 0; lane < lanes; ++lane) norm = std::max(norm, most[lane]);
-    const Floats spare = closest - ErrorBound(shape_.dims).margin(norm, centroid_norm);
-    return gpulab::cpu::any_negative(&spare);
+    return close_calls > 0;
   }
 
   Shape shape_;
   std::vector<Row> rows_;
   std::uint32_t labels_[tile_points] = {};
-  Floats leads_[vectors] = {};  // of each point's best score over its second
+  float leads_[tile_points] = {};  // of each point's best score over its second
 };
 
 template <std::size_t known_dims>

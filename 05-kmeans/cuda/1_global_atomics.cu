@@ -2,8 +2,8 @@
 //
 // The host runs the loop of lloyd.hpp, and reads one flag back on each iteration to learn whether to go on.
 //
-// Still slow because: all the threads queue for the same few addresses, and the GPU idles while the host decides. See
-// steps 2 and 4.
+// Still slow because: all the threads queue for the same few addresses (see step 2), and the GPU idles while the host
+// decides (see step 4).
 #include "job.hpp"
 
 namespace kmeans::cuda {

@@ -3,9 +3,8 @@
 // This is the OpenMP step's idea. A block takes many points, and only its totals go to the global sums: one atomic for
 // each sum and block, where step 1 has one for each coordinate of each point.
 //
-// Still slow because: the points are read twice. And shared memory cannot add floats or doubles by itself, so
-// atomicAdd tries a compare-and-swap again and again, while the lanes with one label spoil each other's tries. See
-// step 3.
+// Still slow because: shared memory cannot add floats or doubles by itself. So atomicAdd tries a compare-and-swap again
+// and again, while the lanes with one label spoil each other's tries. And the points are read twice. See step 3.
 #include <algorithm>
 
 #include "job.hpp"

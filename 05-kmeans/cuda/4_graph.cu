@@ -1,11 +1,10 @@
 // Step 4: the whole pipeline as CUDA graphs, with the convergence test on the device.
 //
 // The work is step 3's. task_graph.hpp says what must wait for what, and progress.hpp how the device knows when to
-// stop. Each phase is put into streams once, while CUDA takes notes. From then on a batch of iterations costs the host
-// one call and one wait.
+// stop; device_loop.cuh has its CUDA side. Each phase is put into streams once, while CUDA takes notes. From then on a
+// batch of iterations costs the host one call and one wait.
 //
-// Still slow because: every point is assigned and summed again, though after a few iterations hardly any moves. See
-// step 5.
+// Still slow because: every point is assigned and summed afresh, though soon hardly any moves. See step 5.
 #include <map>
 #include <string>
 

@@ -7,8 +7,8 @@
 // The totals last from one iteration to the next. A point that moves is taken out of one and put into another, which
 // fixed point does exactly. And until the end a label is one byte, so a pass reads little but the points.
 //
-// Still slow because: the count takes as long as the reading, and the two overlap only in part. And it is for few
-// dimensions. See step 6.
+// Still slow because: the count takes as long as the reading, and the two overlap only in part. For more than four
+// dimensions, see step 6.
 #include "device_loop.cuh"
 #include "fused.cuh"
 
@@ -36,7 +36,7 @@ struct alignas(dims == 1   ? 8
   float half_norm;
 };
 
-// For a whole block. Returns a margin that holds for every point.
+// For a whole block. Returns a margin that holds for every point and centroid, so no score need be lowered.
 template <unsigned dims>
 __device__ float load_rivals(Shape shape, const float* centroids, const Point<dims>& centre, const float* reach,
                              Rival<dims>* rivals) {
@@ -52,7 +52,8 @@ __device__ float load_rivals(Shape shape, const float* centroids, const Point<di
 
   float farthest = 0;  // squared; of the points, and so of their means too
   for (unsigned d = 0; d < dims; ++d) farthest += reach[d] * reach[d];
-  return ErrorBound(dims).margin(farthest, farthest);
+  const ErrorBound bound(dims);
+  return margin(bound.point_slack(farthest), bound.centroid_slack(farthest));
 }
 
 // `points` and `labels` begin at this thread's first in a whole tile. Bit p is set if its point p might move.

@@ -64,8 +64,8 @@ __device__ void write_suspects(const Podium<float, std::uint32_t> (&podiums)[own
 #pragma unroll
   for (std::size_t p = 0; p < own; ++p) {
     const std::size_t slot = first + p * groups;
-    float bar = bar_from(podiums[p].best, __ldg(&rough.centroid_slacks[podiums[p].winner * groups + own_group()]),
-                         __ldg(&rough.point_slacks[slot]));
+    float bar = podiums[p].best + margin(__ldg(&rough.point_slacks[slot]),
+                                         __ldg(&rough.centroid_slacks[podiums[p].winner * groups + own_group()]));
     for (int flip = groups; flip > 1; flip /= 2) bar = fminf(bar, __shfl_xor_sync(all_lanes, bar, flip));
     suspects[slot % product_threads].of[own_group()] = name_suspect(podiums[p], bar);
   }

@@ -120,7 +120,7 @@ __device__ void write_suspects(const LanePodiums& podiums, const float (&point_s
     const float best = fminf(podiums.even[p].best, podiums.odd[p].best);
     const std::uint32_t group = lane() % 4 * 2 + (best == podiums.even[p].best ? 0 : 1);
     bars[p] =
-        bar_from(best, __ldg(&centroid_slacks[(__float_as_uint(best) & place_mask) * groups + group]), point_slacks[p]);
+        best + margin(point_slacks[p], __ldg(&centroid_slacks[(__float_as_uint(best) & place_mask) * groups + group]));
   }
 #pragma unroll
   for (std::size_t p = 0; p < point_pieces; ++p) {

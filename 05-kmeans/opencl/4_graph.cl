@@ -1,9 +1,8 @@
 // Step 4: the whole pipeline as a graph of events, with the convergence test on the device.
 //
-// The work is step 3's. What is new is on the host, in 4_graph.cpp.
+// The work is step 3's. What is new is in progress.cl, and on the host in 4_graph.cpp.
 //
-// Still slow because: every point is assigned and summed again, though after a few iterations hardly any moves. See
-// step 5.
+// Still slow because: every point is assigned and summed afresh, though soon hardly any moves. See step 5.
 #define LABEL uint
 #include "fused.cl"
 #include "progress.cl"

@@ -16,9 +16,10 @@ inline constexpr std::size_t group_items = 256;
 
 inline Grid grid_for(std::size_t items) { return {gpulab::divide_up(items, group_items), group_items}; }
 
-// For work-groups that each take tile after tile. Their registers leave a device room for half of what it could hold.
+// For work-groups that each take tile after tile. OpenCL does not tell how many their registers leave room for; this
+// share did best on an H100.
 inline Grid lasting_grid(std::size_t n, std::size_t tile, const Workspace& gpu) {
-  return {std::min(gpulab::divide_up(n, tile), gpulab::divide_up(gpu.resident_groups(group_items), 2)), group_items};
+  return {std::min(gpulab::divide_up(n, tile), gpu.resident_groups(group_items) * 3 / 4), group_items};
 }
 
 inline void zero(Queue queue, const cl::Buffer& array, std::size_t words) {
