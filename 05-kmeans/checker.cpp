@@ -30,6 +30,7 @@ Checker::Checker(Shape shape, Stopping stopping, std::span<const float> points, 
     error = centroid_error_;
   };
   reference_.iterations[0] = run_lloyd(stopping, [&] { return assign_reference(error); }, update);
+  reference_widths_ = widths(reference_);
 }
 
 bool Checker::assign_reference(double centroid_error) {
@@ -82,10 +83,44 @@ std::string Checker::name_of_centroid_value(std::size_t i) const {
   return fmt::format("centroids[{}][{}]", i / shape_.dims, i % shape_.dims);
 }
 
-std::optional<std::string> Checker::difference(const std::vector<float>& found,
-                                               const std::vector<float>& expected) const {
+// The root of the mean squared distance from a cluster's points to its centroid. Where that is 0, the distance to the
+// nearest other centroid stands in.
+std::vector<double> Checker::widths(const Clustering& clustering) const {
+  const auto centroid = [&](std::size_t cluster) { return &clustering.centroids[cluster * shape_.dims]; };
+  std::vector<double> squared(shape_.k);
+  std::vector<std::uint32_t> counts(shape_.k);
+  for (std::size_t i = 0; i < shape_.n; ++i) {
+    const std::size_t cluster = clustering.labels[i];
+    if (cluster == no_cluster) continue;
+    ++counts[cluster];
+    squared[cluster] += gpulab::squared_distance(point(i), centroid(cluster), shape_.dims);
+  }
+  const Ruler ruler(shape_, clustering.centroids);
+  std::vector<double> result(shape_.k, std::numeric_limits<double>::infinity());
+  for (std::size_t cluster = 0; cluster < shape_.k; ++cluster) {
+    if (squared[cluster] > 0) {
+      result[cluster] = std::sqrt(squared[cluster] / counts[cluster]);
+      continue;
+    }
+    for (const double gap : ruler.squared_distances(centroid(cluster))) {
+      if (gap > 0) result[cluster] = std::min(result[cluster], std::sqrt(gap));
+    }
+  }
+  return result;
+}
+
+// One huge value makes a column's tolerance huge. Even then, an error must not show beside the cluster's own width.
+double Checker::mean_tolerance(std::size_t value, float mean, const std::vector<double>& cluster_widths) const {
+  constexpr double visible_share = 0x1p-8;
+  const double in_cluster =
+      2 * gpulab::unit_roundoff * std::abs(mean) + visible_share * cluster_widths[value / shape_.dims];
+  return std::min(mean_tolerances_[value % shape_.dims], in_cluster + gpulab::smallest_normal);
+}
+
+std::optional<std::string> Checker::difference(const std::vector<float>& found, const std::vector<float>& expected,
+                                               const std::vector<double>& cluster_widths) const {
   for (std::size_t i = 0; i < found.size(); ++i) {
-    const double tolerance = mean_tolerances_[i % shape_.dims];
+    const double tolerance = mean_tolerance(i, expected[i], cluster_widths);
     if (gpulab::is_within(found[i], expected[i], tolerance)) continue;
     return gpulab::mismatch(name_of_centroid_value(i), expected[i], found[i], tolerance).what();
   }
@@ -93,13 +128,18 @@ std::optional<std::string> Checker::difference(const std::vector<float>& found,
 }
 
 std::optional<std::string> Checker::difference_from_reference(const Clustering& found) const {
-  if (auto centroid = difference(found.centroids, reference_.centroids)) return centroid;
+  if (auto centroid = difference(found.centroids, reference_.centroids, reference_widths_)) return centroid;
   if (found.iterations == reference_.iterations) return std::nullopt;
   return gpulab::index_mismatch("the iteration count", std::to_string(reference_iterations()), found.iterations[0])
       .what();
 }
 
-bool Checker::has_settled(const Clustering& found) const { return !difference(found.centroids, means(found)); }
+std::optional<std::string> Checker::difference_from_means(const Clustering& found) const {
+  const Clustering settled{found.labels, means(found)};
+  return difference(found.centroids, settled.centroids, widths(settled));
+}
+
+bool Checker::has_settled(const Clustering& found) const { return !difference_from_means(found); }
 
 void Checker::check_labels(const Clustering& found) const {
   for (std::size_t i = 0; i < found.centroids.size(); ++i) {
@@ -137,7 +177,9 @@ std::optional<std::string> Checker::fault_in_step(const std::vector<float>& befo
     const Ruler::Nearest nearest = ruler.nearest(point(i));
     sure.labels[i] = nearest.runner_up > farthest_rival(nearest.distance) ? nearest.cluster : no_cluster;
   }
-  const std::vector<float> expected = means(sure);
+  sure.centroids = means(sure);
+  const std::vector<float>& expected = sure.centroids;
+  const std::vector<double> cluster_widths = widths(sure);
 
   std::vector<std::uint32_t> counts(shape_.k);
   std::vector<double> pulls(expected.size());
@@ -156,7 +198,7 @@ std::optional<std::string> Checker::fault_in_step(const std::vector<float>& befo
     }
   }
   for (std::size_t i = 0; i < expected.size(); ++i) {
-    const double tolerance = mean_tolerances_[i % shape_.dims] + pulls[i] / (counts[i / shape_.dims] + 1);
+    const double tolerance = mean_tolerance(i, expected[i], cluster_widths) + pulls[i] / (counts[i / shape_.dims] + 1);
     if (gpulab::is_within(after[i], expected[i], tolerance)) continue;
     return gpulab::mismatch(name_of_centroid_value(i), expected[i], after[i], tolerance).what();
   }
@@ -170,7 +212,7 @@ void Checker::check_another_path(const Clustering& found) const {
     throw gpulab::index_mismatch("the iteration count", fmt::format("{} to {}", fewest, stopping_.limit), iterations);
   }
   if (iterations < stopping_.limit) {
-    if (const auto centroid = difference(found.centroids, means(found))) {
+    if (const auto centroid = difference_from_means(found)) {
       throw gpulab::WrongAnswer("it stopped, but a centroid is not the mean of its points: " + *centroid);
     }
   }

@@ -41,6 +41,8 @@ class Checker {
   double inertia(const Clustering& found) const;
   bool met_close_call() const { return inertia_at_first_close_call_.has_value(); }
   std::uint32_t reference_iterations() const { return reference_.iterations[0]; }
+  const Clustering& reference() const { return reference_; }
+  const std::vector<double>& reference_widths() const { return reference_widths_; }
 
  private:
   bool assign_reference(double centroid_error);
@@ -48,7 +50,11 @@ class Checker {
   double rounding_in(double distance) const;
   std::vector<float> means(const Clustering& clustering) const;
   std::string name_of_centroid_value(std::size_t i) const;
-  std::optional<std::string> difference(const std::vector<float>& found, const std::vector<float>& expected) const;
+  std::vector<double> widths(const Clustering& clustering) const;
+  double mean_tolerance(std::size_t value, float mean, const std::vector<double>& cluster_widths) const;
+  std::optional<std::string> difference(const std::vector<float>& found, const std::vector<float>& expected,
+                                        const std::vector<double>& cluster_widths) const;
+  std::optional<std::string> difference_from_means(const Clustering& found) const;
   void check_another_path(const Clustering& found) const;
 
   Shape shape_;
@@ -57,6 +63,7 @@ class Checker {
   std::vector<double> mean_tolerances_;  // for each coordinate
   double centroid_error_ = 0;            // how far apart two right centroids can lie
   Clustering reference_;
+  std::vector<double> reference_widths_;
   std::optional<double> inertia_at_first_close_call_;
 };
 

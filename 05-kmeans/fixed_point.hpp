@@ -3,8 +3,8 @@
 // Adding integers is exact. So the order does not matter, every run gives the same bits, and a point that leaves a
 // cluster can be taken out again without a trace. And every GPU can add integers atomically, in shared memory too.
 //
-// Each column has its own scale, the greatest at which all n points cannot overflow. 2^24 points leave 37 bits for
-// each, where a float has 24: only values below 2^-12 of the column's largest are rounded at all.
+// Each column has its own scale, at which all n points cannot overflow. 2^24 points leave 37 bits for each, where a
+// float has 24: only values below about a four-thousandth of the column's largest are rounded at all.
 #pragma once
 
 #include <bit>
@@ -19,14 +19,19 @@ namespace kmeans {
 // The bits that one point's coordinate may fill.
 constexpr int fixed_point_bits(Shape shape) { return 62 - static_cast<int>(std::bit_width(shape.n)); }
 
-// Rounds to the nearest whole number first, which loses far less than the float at the end does.
+// A scale and its inverse must be normal floats.
+inline constexpr int greatest_scale_exponent = 126;
+
+// Dividing as integers first keeps the bits that a float could not hold of the sum.
 constexpr float mean_of(std::int64_t sum, std::uint32_t count, float scale) {
-  const std::int64_t half = count / 2;
-  const std::int64_t mean = (sum < 0 ? sum - half : sum + half) / count;
-  return static_cast<float>(mean) / scale;
+  const std::int64_t whole = sum / count;
+  return (static_cast<float>(whole) + static_cast<float>(sum - whole * count) / static_cast<float>(count)) / scale;
 }
 
-// One value can be so far above the rest of its column that they would keep too few bits. Says so, or else is empty.
-std::string find_lost_column(Shape shape, const std::vector<float>& points);
+class Checker;
+
+// Some values of a column can be so far above the others that those keep too few bits. Says so, if that would show in a
+// cluster of the reference. Otherwise it is empty.
+std::string find_blurred_cluster(Shape shape, const std::vector<float>& points, const Checker& checker);
 
 }  // namespace kmeans

@@ -18,8 +18,9 @@ Problem::Problem(Shape sizes, const Settings& chosen, std::vector<float> coordin
       points(std::move(coordinates)),
       start(choose_start(settings.init, shape, points, settings.seed)),
       answer{std::vector<std::uint32_t>(shape.n), start},
-      why_no_fixed_point(find_lost_column(shape, points)),
-      checker_(shape, settings.stopping, points, start) {}
+      checker_(shape, settings.stopping, points, start) {
+  why_no_fixed_point = find_blurred_cluster(shape, points, checker_);
+}
 
 gpulab::Fields Problem::describe() const {
   return {{"size", std::uint64_t{shape.n}},
@@ -52,21 +53,23 @@ void Problem::check_steps(const std::function<void()>& run_again) {
   if (!checker_.difference_from_reference(answer)) return;
 
   const Stopping whole = settings.stopping;
+  const Centroids first = start;
   const Clustering end = answer;
   const auto restore = [&] {
     settings.stopping = whole;
+    start = first;
     answer = end;
     is_cut_short_ = false;
   };
-  const auto centroids_after = [&](std::uint32_t iterations) {
-    if (iterations == 0) return start;
+  const auto run_from = [&](const Centroids& centroids, std::uint32_t iterations) {
+    start = centroids;
     settings.stopping.limit = iterations;
     is_cut_short_ = true;
     run_again();
     return answer.centroids;
   };
   try {
-    steps_checked_ = kmeans::check_steps(shape, checker_, end, centroids_after);
+    steps_checked_ = kmeans::check_steps(shape, checker_, first, end, run_from);
   } catch (...) {
     restore();
     throw;
@@ -110,8 +113,8 @@ std::unique_ptr<gpulab::Problem> Problem::smaller(std::size_t n) const {
   return std::make_unique<Problem>(fewer, settings, std::vector(points.data(), points.data() + n * shape.dims));
 }
 
-// A run that is cut off after a close call has few properties to check. So each variant also runs a few iterations on
-// points that have no close call, where it must match the reference exactly.
+// After a close call, the checks must allow for every path that rounding could take. So each variant also runs a few
+// iterations on points that have no close call, where it must match the reference exactly.
 std::vector<std::unique_ptr<gpulab::Problem>> Problem::traps() const {
   constexpr std::uint32_t most_clusters = 300;
   constexpr std::uint32_t most_iterations = 3;

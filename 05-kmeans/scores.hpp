@@ -19,9 +19,15 @@ inline constexpr std::uint32_t most_scored_dims = 1 << 16;  // past this, errors
 
 // A score is off by at most point_slack(x) + centroid_slack(c). By default, that is for float32.
 //
-// Summing loses a share of |c| (|x| + |c|). Copying in a lower precision moves x by dx and c by dc, and so the score by
-// |dx| |c| + |x| |dc|. Each product is then split in two, since ab <= (t a^2 + b^2 / t) / 2 for any t. So a far outlier
-// blurs no scores but its own. Each t is chosen to make the bound tight for usual data; any would make it true.
+// Each part of the error is a product of a length of x's and one of c's. Since ab <= (t a^2 + b^2 / t) / 2 for any t,
+// it splits into a share for each, and so a far outlier blurs no scores but its own:
+//
+//   summing loses  summing |c| (|x| + |c|)  <=  summing |x|^2 / 2        + 2 summing |c|^2
+//   x's copy is off by dx, for   |dx| |c|   <=  |dx|^2 / (4 copying)     + copying |c|^2
+//   c's copy is off by dc, for   |x| |dc|   <=  copying |x|^2 / 4        + |dc|^2 / copying
+//
+// That holds whatever `copying` is. It is tightest where a copy is off by that share, and points are twice as long as
+// centroids.
 struct ErrorBound {
   // `term_error` is the most that a sum loses for each term. The 8 is for centring, |c|^2 and adding the margin.
   explicit constexpr ErrorBound(std::uint32_t dims, float term_error = 0x1p-24F, float usual_copy_error = 0x1p-24F)

@@ -1,6 +1,8 @@
 // Checks the iterations of a run that has left the reference's path.
 //
-// A variant shows only its end. So it is run again with a lower limit, and its end is then the state on the way.
+// A variant shows only its end. So it is run again, one iteration at a time, each from where the one before ended. If
+// that leads to the same end, these were the run's own iterations. Otherwise, or where so many runs would take long, it
+// is run once more with one iteration fewer, which shows its last.
 #pragma once
 
 #include <functional>
@@ -11,12 +13,14 @@
 
 namespace kmeans {
 
-// Runs the variant for that many iterations, checks that its labels are the nearest, and returns its centroids.
-using CentroidsAfter = std::function<std::vector<float>(std::uint32_t iterations)>;
+using Centroids = std::vector<float>;
+
+// Runs the variant, checks that its labels are the nearest, and returns its centroids.
+using RunAgain = std::function<Centroids(const Centroids& start, std::uint32_t iterations)>;
 
 // Throws WrongAnswer if an iteration does not move the centroids to the means of their points. Otherwise returns the
-// end of a sentence that says which were checked: all, or where that would take long, the first and the last.
-std::string check_steps(Shape shape, const Checker& checker, const Clustering& end,
-                        const CentroidsAfter& centroids_after);
+// end of a sentence that says which were checked.
+std::string check_steps(Shape shape, const Checker& checker, const Centroids& start, const Clustering& end,
+                        const RunAgain& run_again);
 
 }  // namespace kmeans

@@ -17,7 +17,7 @@ struct Task {
 
   std::string name;
   Kind kind;
-  std::vector<std::string> after = {};  // earlier tasks of its phase
+  std::vector<std::string> after;  // earlier tasks of its phase
 };
 
 // A phase begins when the one before has ended.
@@ -36,26 +36,26 @@ struct TaskGraph {
   explicit TaskGraph(Stopping stopping) : batch(batch_size(stopping)) {}
   std::size_t most_branches() const;
 
-  Phase h2d{"h2d", {{"copy_points", Task::copy}, {"copy_start", Task::copy}}};
+  Phase h2d{"h2d", {{"copy_points", Task::copy, {}}, {"copy_start", Task::copy, {}}}};
 
   Phase prepare{"prepare",
-                {{"zero_reach", Task::memset},
+                {{"zero_reach", Task::memset, {}},
                  {"measure_reach", Task::kernel, {"zero_reach"}},
                  {"choose_scales", Task::kernel, {"measure_reach"}},
-                 {"first_centroids", Task::copy},
-                 {"zero_labels", Task::memset},
-                 {"zero_progress", Task::memset}}};
+                 {"first_centroids", Task::copy, {}},
+                 {"zero_labels", Task::memset, {}},
+                 {"zero_progress", Task::memset, {}}}};
 
   // One iteration. `batch` of them and then `poll` are launched as one, again and again until the run has ended.
   Phase update_means{"update_means",
-                     {{"zero_sums", Task::memset},
-                      {"zero_counts", Task::memset},
+                     {{"zero_sums", Task::memset, {}},
+                      {"zero_counts", Task::memset, {}},
                       {"cluster", Task::kernel, {"zero_sums", "zero_counts"}},
                       {"new_centroid", Task::kernel, {"cluster"}}}};
   std::uint32_t batch;
-  Phase poll{"poll", {{"copy_progress", Task::copy}}};
+  Phase poll{"poll", {{"copy_progress", Task::copy, {}}}};
 
-  Phase d2h{"d2h", {{"copy_labels", Task::copy}, {"copy_centroids", Task::copy}}};
+  Phase d2h{"d2h", {{"copy_labels", Task::copy, {}}, {"copy_centroids", Task::copy, {}}}};
 };
 
 // For Graphviz: dot -Tsvg FILE -o graph.svg

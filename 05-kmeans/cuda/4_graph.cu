@@ -44,14 +44,14 @@ Tasks define_tasks(const Job& job, Workspace& gpu, const DeviceLoop& loop) {
       lasting_blocks(kernel, room, gpu.blocks_for(shape.n, threads * own_points(shape.dims)), gpu);
   const unsigned value_blocks = gpu.blocks_for(values, threads);
   // Only copies from and to pinned memory can run beside each other.
-  const float* points = gpu.pinned_input(job.problem.points);
-  const float* start = gpu.pinned_input(job.problem.start);
-  std::uint32_t* labels = gpu.pinned_output(job.problem.answer.labels);
-  float* centroids = gpu.pinned_output(job.problem.answer.centroids);
+  const float* points = gpu.pinned_input(job.problem->points);
+  const float* start = gpu.pinned_input(job.problem->start);
+  std::uint32_t* labels = gpu.pinned_output(job.problem->answer.labels);
+  float* centroids = gpu.pinned_output(job.problem->answer.centroids);
 
   using Stream = cudaStream_t;
   Tasks tasks;
-  tasks["copy_points"] = [=](Stream s) { copy(const_cast<float*>(job.points), points, job.problem.points.size(), s); };
+  tasks["copy_points"] = [=](Stream s) { copy(const_cast<float*>(job.points), points, job.problem->points.size(), s); };
   tasks["copy_start"] = [=](Stream s) { copy(const_cast<float*>(job.start), start, values, s); };
   tasks["zero_reach"] = [=](Stream s) { zero(totals.reach, shape.dims, s); };
   tasks["measure_reach"] = [=, &gpu](Stream s) { launch_measure_reach(job, gpu, totals, s); };

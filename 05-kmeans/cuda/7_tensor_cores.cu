@@ -118,9 +118,9 @@ __device__ void write_suspects(const LanePodiums& podiums, const float (&point_s
   float bars[point_pieces];
   for (unsigned p = 0; p < point_pieces; ++p) {
     const float best = fminf(podiums.even[p].best, podiums.odd[p].best);
-    const std::uint32_t group = lane() % 4 * 2 + (best == podiums.even[p].best ? 0 : 1);
-    bars[p] =
-        best + margin(point_slacks[p], __ldg(&centroid_slacks[(__float_as_uint(best) & place_mask) * groups + group]));
+    const std::size_t group = lane() % 4 * 2 + (best == podiums.even[p].best ? 0 : 1);
+    bars[p] = best + margin(point_slacks[p],
+                            __ldg(&centroid_slacks[std::size_t{__float_as_uint(best) & place_mask} * groups + group]));
   }
 #pragma unroll
   for (std::size_t p = 0; p < point_pieces; ++p) {

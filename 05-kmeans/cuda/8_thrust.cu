@@ -82,7 +82,7 @@ struct MoveCentroid {
 
 Plan thrust(const Job& job, Workspace& gpu) {
   const Shape shape = job.shape;
-  if (job.problem.points.size() > INT32_MAX) throw gpulab::Skip("not every Thrust sums more than 2^31 items by key");
+  if (job.problem->points.size() > INT32_MAX) throw gpulab::Skip("not every Thrust sums more than 2^31 items by key");
   const Sorted sorted{shape, job.points, gpu.scratch<std::uint32_t>(shape.n), gpu.scratch<std::uint32_t>(shape.n)};
   const MoveCentroid move{gpu.scratch<std::size_t>(shape.centroid_values()),
                           gpu.scratch<Total>(shape.centroid_values()), job.centroids};
@@ -100,7 +100,7 @@ Plan thrust(const Job& job, Workspace& gpu) {
     ::thrust::sequence(pool->policy(), sorted.order, sorted.order + shape.n);
     ::thrust::sort_by_key(pool->policy(), sorted.labels, sorted.labels + shape.n, sorted.order);
     const auto values = ::thrust::make_transform_iterator(items, ValueOfItem{sorted});
-    const auto ends = ::thrust::reduce_by_key(pool->policy(), values, values + std::ssize(job.problem.points),
+    const auto ends = ::thrust::reduce_by_key(pool->policy(), values, values + std::ssize(job.problem->points),
                                               ::thrust::make_transform_iterator(items, TotalOfItem{sorted}),
                                               move.values, move.totals);
     ::thrust::for_each_n(pool->policy(), items, ends.first - move.values, move);

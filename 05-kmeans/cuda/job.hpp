@@ -11,7 +11,7 @@ using gpulab::cuda::Workspace;
 
 struct Job {
   Job(Problem& whole, Workspace& gpu)
-      : problem(whole),
+      : problem(&whole),
         shape(whole.shape),
         stopping(whole.settings.stopping),
         points(gpu.input(whole.points)),
@@ -20,7 +20,7 @@ struct Job {
         centroids(gpu.output(whole.answer.centroids)),
         iterations(gpu.host_output(whole.answer.iterations)) {}
 
-  Problem& problem;  // on the host
+  Problem* problem;  // on the host
   Shape shape;
   Stopping stopping;
   const float* points;

@@ -63,7 +63,7 @@ class LaneSums {
  private:
   __device__ unsigned dims() const { return known_dims > 0 ? known_dims : shape_.dims; }
   __device__ unsigned* copy_of(std::uint32_t cluster, unsigned number) const {
-    return &words_[(cluster * copies_ + number) * static_cast<unsigned>(words_a_copy(dims()))];
+    return &words_[(cluster * copies_ + number) * words_a_copy(dims())];
   }
 
   Shape shape_;

@@ -39,7 +39,7 @@ struct Totals {
         scales(gpu.scratch<float>(job.shape.dims)),
         sums(gpu.scratch<Fixed>(job.shape.centroid_values())),
         counts(gpu.scratch<unsigned>(job.shape.k)) {
-    if (!job.problem.why_no_fixed_point.empty()) throw gpulab::Skip(job.problem.why_no_fixed_point);
+    if (!job.problem->why_no_fixed_point.empty()) throw gpulab::Skip(job.problem->why_no_fixed_point);
   }
 
   // One coordinate of one centroid. An empty cluster's stays.
@@ -79,7 +79,7 @@ static __global__ void choose_scales(Shape shape, const float* points, int bits,
   if (d >= shape.dims) return;
   int exponent = 0;
   frexpf(fabsf(points[d]) + totals.reach[d], &exponent);  // no value of this column is above 2^exponent
-  totals.scales[d] = ldexpf(1, min(bits - exponent, 126));
+  totals.scales[d] = ldexpf(1, min(bits - exponent, int{greatest_scale_exponent}));
 }
 
 template <class T>

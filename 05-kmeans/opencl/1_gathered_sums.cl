@@ -27,7 +27,7 @@ kernel void assign_labels(uint n, uint dims, uint k, global const float* points,
   labels[i] = nearest;
 }
 
-// Doubles are optional in OpenCL, so two things keep this float sum accurate. It adds offsets from the old centroid,
+// Doubles are optional in OpenCL, so two things keep this float sum accurate. It adds offsets from the first member,
 // which are small even far from the origin. And it carries what each addition rounds away into the next (Kahan's sum).
 kernel void move_centroids(uint n, uint dims, uint k, global const float* points, global const uint* labels,
                            global float* centroids) {
@@ -35,17 +35,18 @@ kernel void move_centroids(uint n, uint dims, uint k, global const float* points
   const ulong cluster = value / dims;
   const ulong d = value - cluster * dims;
   if (cluster >= k) return;
-  const float old = centroids[value];
+  float first = 0;
   float sum = 0;
   float lost = 0;
   uint count = 0;
   for (ulong i = 0; i < n; ++i) {
     if (labels[i] != cluster) continue;
-    const float offset = (points[i * dims + d] - old) + lost;
+    if (count == 0) first = points[i * dims + d];
+    const float offset = (points[i * dims + d] - first) + lost;
     const float rounded = sum + offset;
     lost = offset - (rounded - sum);
     sum = rounded;
     ++count;
   }
-  if (count > 0) centroids[value] = old + sum / count;
+  if (count > 0) centroids[value] = first + sum / count;
 }

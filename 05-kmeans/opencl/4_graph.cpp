@@ -36,8 +36,8 @@ Tasks define_tasks(const Job& job, Workspace& gpu, const DeviceLoop& loop) {
   const Grid point_grid = lasting_grid(shape.n, group_items * own_points(shape.dims), gpu);
 
   Tasks tasks;
-  tasks["copy_points"] = copy_in(job.points, job.problem.points, gpu);
-  tasks["copy_start"] = copy_in(job.start, job.problem.start, gpu);
+  tasks["copy_points"] = copy_in(job.points, job.problem->points, gpu);
+  tasks["copy_start"] = copy_in(job.start, job.problem->start, gpu);
   tasks["zero_reach"] = [=](Queue queue) { totals.zero_reach(queue); };
   tasks["measure_reach"] = [=](Queue queue) { totals.measure_reach(queue); };
   tasks["choose_scales"] = [=](Queue queue) { totals.choose_scales(queue); };
@@ -52,8 +52,8 @@ Tasks define_tasks(const Job& job, Workspace& gpu, const DeviceLoop& loop) {
   };
   tasks["new_centroid"] = [=](Queue queue) { loop.new_centroid(queue); };
   tasks["copy_progress"] = [=](Queue queue) { loop.copy_progress(queue); };
-  tasks["copy_labels"] = copy_out(job.problem.answer.labels, job.labels, gpu);
-  tasks["copy_centroids"] = copy_out(job.problem.answer.centroids, job.centroids, gpu);
+  tasks["copy_labels"] = copy_out(job.problem->answer.labels, job.labels, gpu);
+  tasks["copy_centroids"] = copy_out(job.problem->answer.centroids, job.centroids, gpu);
   return tasks;
 }
 

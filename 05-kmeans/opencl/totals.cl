@@ -45,8 +45,9 @@ void move_centroid(Shape shape, ulong value, global const uint* sums, global con
   const long count = counts[cluster];
   if (count == 0) return;
   const long sum = upsample(sums[2 * value + 1], sums[2 * value]);
-  const long mean = (sum < 0 ? sum - count / 2 : sum + count / 2) / count;
-  centroids[value] = ldexp((float)mean, -ilogb(scales[value - cluster * shape.dims]));  // a division need not be exact
+  const long whole = sum / count;
+  const float mean = (float)whole + (float)(sum - whole * count) / count;
+  centroids[value] = ldexp(mean, -ilogb(scales[value - cluster * shape.dims]));  // a division need not be exact
 }
 
 // How far each column's farthest value lies from its first. The stride is a whole number of rows, so each work-item

@@ -48,8 +48,10 @@ class Totals {
         measure_reach_(kernels_of("totals.cl", gpu)("measure_reach")),
         choose_scales_(kernels_of("totals.cl", gpu)("choose_scales")),
         move_centroids_(kernels_of("totals.cl", gpu)("move_centroids")),
-        reach_grid_(lasting_grid(job.problem.points.size(), 8 * group_items, gpu)) {
-    if (!job.problem.why_no_fixed_point.empty()) throw gpulab::Skip(job.problem.why_no_fixed_point);
+        reach_grid_(lasting_grid(job.problem->points.size(), 8 * group_items, gpu)) {
+    if (!job.problem->why_no_fixed_point.empty()) throw gpulab::Skip(job.problem->why_no_fixed_point);
+    if (gpu.device().getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>() < group_items)
+      throw gpulab::Skip("it needs work-groups of 256, and this device's are smaller");
     if (reach_grid_.items[0] < job.shape.dims) reach_grid_ = grid_for(job.shape.dims);
   }
 

@@ -45,53 +45,57 @@ TEST(Check, AfterACloseCallAnotherPathPassesOnlyIfItHasTheProperties) {
 }
 
 // A run on a line whose third point lies midway between the first two. The reference gives it to the lower centroid.
-// This run gives it to the other, as rounding might. `spoil` may then change the centroids after each iteration.
+// This run gives it to the other, as rounding might. `spoil` may then change the centroids that a run ends with.
 class AnotherPath : public ::testing::Test {
  protected:
-  using Spoil = std::function<void(std::uint32_t iteration, std::vector<float>& centroids)>;
+  using Spoil = std::function<void(std::uint32_t iterations, bool is_from_start, float& centroid)>;
 
   void run_and_check(const Spoil& spoil) {
     const auto run_again = [&] {
-      kmeans::Clustering& answer = problem.answer;
-      answer = {{0, 1, 1, 0, 1}, problem.start, {problem.settings.stopping.limit}};
-      for (std::uint32_t iteration = 1; iteration <= answer.iterations[0]; ++iteration) {
-        answer.centroids = {-0.5F, 26.0F / 3};
-        spoil(iteration, answer.centroids);
-      }
+      problem.answer = {{0, 1, 1, 0, 1}, {-0.5F, 26.0F / 3}, {problem.settings.stopping.limit}};
+      spoil(problem.settings.stopping.limit, problem.start[0] == 0, problem.answer.centroids[1]);
       problem.check();
     };
     run_again();
     problem.check_steps(run_again);
+  }
+  std::string verdict_on(const Spoil& spoil) {
+    return message_of<WrongAnswer>([&] { run_and_check(spoil); });
   }
 
   kmeans::Problem problem{{5, 1, 2}, {{4, true}, kmeans::Init::first}, {0, 10, 5, -1, 11}};
 };
 
 TEST_F(AnotherPath, PassesIfEveryIterationMovesToTheMeans) {
-  run_and_check([](std::uint32_t, std::vector<float>&) {});
+  run_and_check([](std::uint32_t, bool, float&) {});
   EXPECT_THAT(problem.caveats(), ::testing::ElementsAre(HasSubstr("in every iteration")));
-  EXPECT_EQ(problem.settings.stopping.limit, 4);
   EXPECT_THAT(problem.answer.iterations, ::testing::ElementsAre(4));
 }
 
 TEST_F(AnotherPath, FailsAtTheIterationThatMissesAMean) {
-  for (const std::uint32_t bad : {1, 2, 4}) {
-    const auto spoil = [=](std::uint32_t iteration, std::vector<float>& centroids) {
-      if (iteration == bad) centroids[1] -= 0.01F;
-    };
-    EXPECT_THAT(
-        message_of<WrongAnswer>([&] { run_and_check(spoil); }),
-        HasSubstr("in iteration " + std::to_string(bad) + ", a centroid did not move to its mean: centroids[1][0]"));
-    EXPECT_EQ(problem.settings.stopping.limit, 4);
-  }
+  EXPECT_THAT(verdict_on([](std::uint32_t, bool, float& centroid) { centroid -= 0.01F; }),
+              HasSubstr("in iteration 1, a centroid did not move to its mean: centroids[1][0]"));
+  EXPECT_THAT(
+      verdict_on([](std::uint32_t, bool is_from_start, float& centroid) { centroid -= is_from_start ? 0 : 0.01F; }),
+      HasSubstr("in iteration 2,"));
+  // As running sums would that drift: single iterations are right, and a long run is not.
+  EXPECT_THAT(
+      verdict_on([](std::uint32_t iterations, bool, float& centroid) { centroid -= iterations > 2 ? 0.01F : 0; }),
+      HasSubstr("in iteration 4,"));
+  EXPECT_EQ(problem.settings.stopping.limit, 4);
+  EXPECT_THAT(problem.start, ::testing::ElementsAre(0, 10));
 }
 
 TEST_F(AnotherPath, DoesNotBlameRunsThatDifferFromEachOther) {
   float drift = 0;
-  run_and_check([&](std::uint32_t iteration, std::vector<float>& centroids) {
-    if (iteration == 2) centroids[1] += drift += 0.001F;
-  });
+  run_and_check(
+      [&](std::uint32_t iterations, bool, float& centroid) { centroid += iterations > 1 ? drift += 0.001F : 0; });
   EXPECT_THAT(problem.caveats(), ::testing::ElementsAre(HasSubstr("its runs differ from each other")));
+}
+
+TEST(Check, HugeValueExcusesNoErrorInASmallCluster) {
+  kmeans::Problem problem = on_a_line({1e15F, 1, 2});
+  EXPECT_THAT(verdict(problem, {{0, 1, 1}, {1e15F, 0}, {2}}), HasSubstr("centroids[1][0] is 0, expected 1.5"));
 }
 
 TEST(Check, TrapCatchesCentroidsThatNeverMoveWhateverTheShape) {
@@ -117,9 +121,15 @@ TEST(Start, PlusPlusIsSeededAndNeverDrawsATwinWhileOthersRemain) {
   EXPECT_THAT(firsts, ::testing::IsSupersetOf({1, 3, 7}));
 }
 
-TEST(FixedPoint, MeanRoundsToTheNearestOnBothSidesOfZero) {
-  EXPECT_EQ(kmeans::mean_of(5, 3, 1), 2);
-  EXPECT_EQ(kmeans::mean_of(-5, 3, 1), -2);
+TEST(FixedPoint, DeclinesOnlyWhereRoundingWouldShow) {
+  EXPECT_THAT(on_a_line({1e18F, 1.1F, 2.1F, 1e18F, 1e18F}).why_no_fixed_point, HasSubstr("a cluster of width 0.5"));
+  EXPECT_EQ(on_a_line({1e9F, 1, 2}).why_no_fixed_point, "");
+  EXPECT_EQ(on_a_line({1, 6e-27F, 6e-27F}).why_no_fixed_point, "");
+}
+
+TEST(FixedPoint, MeanKeepsItsFractionOnBothSidesOfZero) {
+  EXPECT_EQ(kmeans::mean_of(7, 4, 1), 1.75F);
+  EXPECT_EQ(kmeans::mean_of(-7, 4, 2), -0.875F);
   EXPECT_EQ(kmeans::mean_of(std::int64_t{3} << 60, 1U << 30, 0x1p31F), 1.5F);
 }
 

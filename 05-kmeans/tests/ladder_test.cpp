@@ -107,12 +107,12 @@ TEST_P(Ladder, TakesColumnsOfAnyScale) {
   solve(write_points(folder, 70, 3, value) + Arguments{"-k", "3"});
 }
 
-// Fixed point would round the other points to zero.
+// Fixed point would round the small ones to whole numbers. So would offsets from their first centroid, to zero.
 TEST_P(Ladder, DeclinesRatherThanLosePointsBesideAHugeOne) {
   const TemporaryFolder folder;
-  const Arguments input{"--input", folder.write("huge.csv", "1e18\n1\n2\n"), "--init", "first", "-k", "2"};
-  expect_result(input, {{"inertia", 0.5}},
-                {"shared-sums", "fused", "graph", "movers", "tiled-product", "tensor-cores"});
+  const Arguments input{"--input", folder.write("huge.csv", "9e17\n1e18\n1.25\n2.25\n"), "--init", "first", "-k", "2"};
+  const Arguments in_fixed_point{"shared-sums", "fused", "graph", "movers", "tiled-product", "tensor-cores"};
+  expect_result(input, {{"cluster_sizes", {2, 2}}}, in_fixed_point);
 }
 
 TEST_P(Ladder, RunsExactlyTheIterationsAskedFor) {
