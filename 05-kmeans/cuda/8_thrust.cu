@@ -4,8 +4,10 @@
 // It needs no atomics, but goes over the data many times.
 #include <thrust/copy.h>
 #include <thrust/device_allocator.h>
-#include <thrust/equal.h>
 #include <thrust/execution_policy.h>
+#include <thrust/for_each.h>
+#include <thrust/functional.h>
+#include <thrust/inner_product.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 #include <thrust/mr/disjoint_pool.h>
@@ -46,7 +48,7 @@ struct Total {
   __host__ __device__ Total operator+(const Total& other) const { return {sum + other.sum, count + other.count}; }
 
   double sum;
-  std::uint32_t count;
+  std::uint64_t count;
 };
 
 // The sum goes over n * dims items: the sorted points' first coordinates, then their second, and so on.
@@ -70,7 +72,7 @@ struct TotalOfItem : Sorted {
 // An empty cluster has no total, and so stays.
 struct MoveCentroid {
   __device__ void operator()(std::size_t i) const {
-    centroids[values[i]] = static_cast<float>(totals[i].sum / totals[i].count);
+    centroids[values[i]] = static_cast<float>(totals[i].sum / static_cast<double>(totals[i].count));
   }
 
   std::size_t* values;
@@ -92,9 +94,11 @@ Plan thrust(const Job& job, Workspace& gpu) {
   const auto assign = [=] {
     ::thrust::tabulate(pool->policy(), sorted.labels, sorted.labels + shape.n,
                        Nearest{shape, job.points, job.centroids});
-    const bool changed = !::thrust::equal(pool->policy(), sorted.labels, sorted.labels + shape.n, job.labels);
+    const unsigned changes =
+        ::thrust::inner_product(pool->policy(), sorted.labels, sorted.labels + shape.n, job.labels, 0U,
+                                ::thrust::plus<unsigned>(), ::thrust::not_equal_to<unsigned>());
     ::thrust::copy_n(pool->policy(), sorted.labels, shape.n, job.labels);
-    return changed;
+    return changes > 0;
   };
   const auto update = [=] {
     ::thrust::sequence(pool->policy(), sorted.order, sorted.order + shape.n);
