@@ -19,10 +19,11 @@ inline constexpr std::uint32_t most_scored_dims = 1 << 16;  // past this, errors
 
 // A score is off by at most point_slack(x) + centroid_slack(c). By default, that is for float32.
 //
-// Each part of the error is a product of a length of x's and one of c's. Since ab <= (t a^2 + b^2 / t) / 2 for any t,
-// it splits into a share for each, and so a far outlier blurs no scores but its own:
+// A sum is off by at most the share `summing` of its terms, and a copy usually by the share `copying` of its length.
+// Each part of the error is a length of x's times one of c's. Since ab <= (t a^2 + b^2 / t) / 2 for any t, it splits
+// into a term for each, and so a far outlier blurs no scores but its own:
 //
-//   summing loses  summing |c| (|x| + |c|)  <=  summing |x|^2 / 2        + 2 summing |c|^2
+//   the sum loses  summing |c| (|x| + |c|)  <=  summing |x|^2 / 2        + 2 summing |c|^2
 //   x's copy is off by dx, for   |dx| |c|   <=  |dx|^2 / (4 copying)     + copying |c|^2
 //   c's copy is off by dc, for   |x| |dc|   <=  copying |x|^2 / 4        + |dc|^2 / copying
 //

@@ -26,6 +26,7 @@ __global__ void assign_labels(Shape shape, const float* points, const float* cen
     has_changed |= label != labels[i];
     labels[i] = label;
   }
+  // This barrier also tells every thread whether any passed true. So a block sends one atomic at most.
   if (__syncthreads_or(has_changed) && threadIdx.x == 0) atomicOr(changed, 1U);
 }
 

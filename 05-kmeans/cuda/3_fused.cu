@@ -1,7 +1,8 @@
-// Step 3: assign and sum in one pass, while the point is still in registers. The pass is in fused.cuh.
+// Step 3: assign and sum in one pass, while the point is still in registers. It has three parts, to read in this order:
 //
-// The sums become integers (fixed_point.hpp, totals.cuh), which shared memory can add by itself. Each lane has its own
-// copy of them (lane_sums.cuh), so no lane waits for another. A thread takes eight points at a time (point.cuh).
+//   fixed_point.hpp, totals.cuh             the sums become integers, which shared memory can add by itself
+//   lane_room.hpp, lane_sums.cuh            each lane of a warp gets its own copy of them
+//   known_dims.hpp, point.cuh, fused.cuh    the pass, in which a thread holds eight points at a time
 //
 // Still slow because: on each iteration the GPU idles while the host reads a flag and launches again. See step 4.
 #include "fused.cuh"

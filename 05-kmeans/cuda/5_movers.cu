@@ -1,7 +1,7 @@
 // Step 5: prove cheaply that most points stay, and assign and sum only the rest.
 //
 // Step 4 finds each point's nearest centroid from nothing. But the old label is nearly always right, and to confirm it
-// is cheaper: count the centroids whose score (scores.hpp) comes within the margin of its own. If that is one, the
+// is cheaper: count the centroids whose score (scores.hpp) is at most the old one's plus a margin. If that is one, the
 // point stays. The others are in doubt. They go into a queue, so that full warps can assign them exactly.
 //
 // The totals last from one iteration to the next. A point that moves is taken out of one and put into another, which

@@ -1,8 +1,8 @@
-// A block's sums in shared memory, with a copy for each lane of a warp.
+// A block's sums in shared memory, with a copy for each lane of a warp where there is room.
 //
 // Lanes with one label then no longer queue for one address. And they use different banks whatever their labels, since
-// the copies of a cluster lie an odd number of words apart. Sums in registers would do the same, but a register has no
-// index: each point would have to be offered to all k.
+// the copies of a cluster lie an odd number of words apart. The block's warps share the copies, so adding is still
+// atomic. Sums in registers would need no atomics, but a register has no index: each point would be offered to all k.
 #pragma once
 
 #include "lane_room.hpp"

@@ -22,7 +22,7 @@ inline __device__ void raise_to(float* greatest, float value) {
   atomicMax(reinterpret_cast<unsigned*>(greatest), __float_as_uint(value));
 }
 
-// The only 64-bit type that atomicAdd takes. Unsigned numbers wrap round, so negative ones add rightly too.
+// The only 64-bit integer that atomicAdd takes. Unsigned numbers wrap round, so negative ones add rightly too.
 using Fixed = unsigned long long;
 
 inline __device__ Fixed to_fixed(float value, float scale) { return static_cast<Fixed>(__float2ll_rn(value * scale)); }

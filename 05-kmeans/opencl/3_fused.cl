@@ -1,7 +1,6 @@
 // Step 3: assign and sum in one pass, while the point is still in registers. The pass is in fused.cl.
 //
-// A work-item takes eight points at a time (point.cl). Each lane has its own copy of the sums (lane_sums.cl), so no
-// lane waits for another.
+// A work-item takes eight points at a time (point.cl). Each lane of a warp has its own copy of the sums (lane_sums.cl).
 //
 // Still slow because: on each iteration the device idles while the host reads a flag and launches again. See step 4.
 #define LABEL uint
