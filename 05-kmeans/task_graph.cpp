@@ -58,7 +58,8 @@ void write_phase(std::ostream& out, const Phase& phase, const std::string& fork,
 
 void write_dot(std::ostream& out, const TaskGraph& graph) {
   out << "digraph kmeans {\n"
-         "  graph [fontname=Helvetica, fontsize=12, labeljust=l, labelloc=b, style=rounded, color=gray50, ranksep=0.22];\n"
+         "  graph [fontname=Helvetica, fontsize=12, labeljust=l, labelloc=b, style=rounded, color=gray50, "
+         "ranksep=0.22];\n"
          "  node [fontname=Helvetica, fontsize=11, style=filled];\n"
          "  edge [fontname=Helvetica, fontsize=11, arrowsize=0.7];\n"
          "  allocate, free [shape=plaintext, style=solid];\n"
