@@ -168,7 +168,7 @@ __global__ void __launch_bounds__(product_threads, held == most_held_slabs ? 3 :
     }
 #pragma unroll
     for (unsigned c = 0; c < centroid_pieces; ++c) {
-      for (unsigned p = 0; p < point_pieces; ++p) {
+      for (std::size_t p = 0; p < point_pieces; ++p) {
         podiums.even[p].offer(scores[c][p / 2][p % 2 * 2], first / groups + c, place_mask);
         podiums.odd[p].offer(scores[c][p / 2][p % 2 * 2 + 1], first / groups + c, place_mask);
       }
