@@ -1,7 +1,8 @@
 // Step 7 (advanced): the product of step 6 on tensor cores, in half precision.
 //
-// One instruction has a warp multiply 16 queries by 8 points over 16 coordinates. Half precision keeps only 11 bits, so
-// the error bound is wider and a few more groups are looked at again. The answer is as exact as ever.
+// One instruction (common/cuda/tensor_cores.cuh) has a warp multiply 16 queries by 8 points over 16 coordinates. Half
+// precision keeps only 11 bits, so the error bound is wider and a few more groups are looked at again. The answer is as
+// exact as ever.
 //
 // The rough copy is laid out just as the instruction wants it in registers, so the kernel needs no shared memory and no
 // barrier. A warp's queries stay in registers, up to 128 dimensions, and the warps of a block share points through L1.
@@ -12,10 +13,13 @@
 
 #include <bit>
 
+#include "cuda/tensor_cores.cuh"
 #include "rerank.cuh"
 
 namespace knn::cuda {
 namespace {
+
+using gpulab::cuda::multiply_add;
 
 constexpr unsigned piece_rows = 8;  // a piece is 8 rows by 16 coordinates: four halves in each lane
 constexpr unsigned slab = 16;
@@ -32,25 +36,9 @@ struct HalfProduct {
   }
 };
 
-// The instruction takes a lane's four halves for coordinates 2i, 2i + 1, 2i + 8 and 2i + 9. We give it 4i to 4i + 3,
-// but for queries and points alike, and a dot product does not mind the order.
+// Lane 4r + c gets coordinates 4c to 4c + 3 of the piece's row r, in slab s.
 __device__ uint2 load_piece(const __half* rows, std::uint32_t piece, std::uint32_t s, std::uint32_t slabs) {
   return __ldg(reinterpret_cast<const uint2*>(rows) + std::size_t{piece * slabs + s} * warp_size + lane());
-}
-
-// Lane 4r + c gets the sums of points 2c and 2c + 1: with query r of the upper piece, and then of the lower.
-__device__ void multiply_add([[maybe_unused]] float (&sums)[4], [[maybe_unused]] uint2 upper,
-                             [[maybe_unused]] uint2 lower, [[maybe_unused]] uint2 points) {
-#if __CUDA_ARCH__ >= 800
-  asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
-      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
-      : "r"(upper.x), "r"(lower.x), "r"(upper.y), "r"(lower.y), "r"(points.x), "r"(points.y));
-#elif __CUDA_ARCH__ >= 750
-  asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5}, {%8}, {%0,%1,%2,%3};"
-      "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%6,%7}, {%9}, {%0,%1,%2,%3};"
-      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
-      : "r"(upper.x), "r"(lower.x), "r"(upper.y), "r"(lower.y), "r"(points.x), "r"(points.y));
-#endif
 }
 
 // `count` pieces of rows. With `held` slabs they are in registers. With 0, any width is read as needed.

@@ -1,8 +1,9 @@
 // Step 7 (advanced): the product of step 6 on tensor cores, in half precision.
 //
-// One instruction has a warp multiply 16 points by 8 centroids over 16 coordinates. Half precision keeps only 11 bits,
-// so the slacks are wider, and two or three points in a hundred are in doubt. The labels are as exact as ever. And the
-// rough copy is half the size of the points, which are now read only where they move or are in doubt.
+// One instruction (common/cuda/tensor_cores.cuh) has a warp multiply 16 points by 8 centroids over 16 coordinates. Half
+// precision keeps only 11 bits, so the slacks are wider, and two or three points in a hundred are in doubt. The labels
+// are as exact as ever. And the rough copy is half the size of the points, which are now read only where they move or
+// are in doubt.
 //
 // The copy is laid out just as the instruction wants it in registers, so the product needs no shared memory. A warp's
 // points stay in registers, up to 128 dimensions, and the centroids come through L1.
@@ -13,10 +14,13 @@
 
 #include <bit>
 
+#include "cuda/tensor_cores.cuh"
 #include "settle.cuh"
 
 namespace kmeans::cuda {
 namespace {
+
+using gpulab::cuda::multiply_add;
 
 constexpr unsigned piece_rows = groups;  // a piece is 8 rows by 32 coordinates: 16 bytes in each lane
 constexpr unsigned slab = 32;
@@ -39,23 +43,6 @@ struct HalfProduct {
     reinterpret_cast<uint2*>(rows)[((piece * piece_rows + slot % piece_rows) * slab + first % slab) / 4] = bits;
   }
 };
-
-// Lane 4r + c gets the sums of centroids 2c and 2c + 1: with point r of the upper piece, and then of the lower.
-// The instruction takes a lane's four halves for coordinates 2c, 2c + 1, 2c + 8 and 2c + 9. We give it four others, but
-// for points and centroids alike, and a dot product does not mind the order.
-__device__ void multiply_add([[maybe_unused]] float (&sums)[4], [[maybe_unused]] uint2 upper,
-                             [[maybe_unused]] uint2 lower, [[maybe_unused]] uint2 centroids) {
-#if __CUDA_ARCH__ >= 800
-  asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
-      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
-      : "r"(upper.x), "r"(lower.x), "r"(upper.y), "r"(lower.y), "r"(centroids.x), "r"(centroids.y));
-#elif __CUDA_ARCH__ >= 750
-  asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5}, {%8}, {%0,%1,%2,%3};"
-      "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%6,%7}, {%9}, {%0,%1,%2,%3};"
-      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
-      : "r"(upper.x), "r"(lower.x), "r"(upper.y), "r"(lower.y), "r"(centroids.x), "r"(centroids.y));
-#endif
-}
 
 __device__ void multiply_pieces(float (&sums)[4], uint4 upper, uint4 lower, uint4 centroids) {
   multiply_add(sums, {upper.x, upper.y}, {lower.x, lower.y}, {centroids.x, centroids.y});
