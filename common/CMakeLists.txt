@@ -17,6 +17,11 @@ target_link_libraries(gpulab_common PUBLIC gpulab_flags fmt::fmt
 
 # Nothing in these files is timed, and optimising their libraries would double the first build.
 set_source_files_properties(harness/command_line.cpp harness/record_files.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# This one measures the machine, and not the build. Unoptimised and under sanitizers, it would add seconds to every run.
+set_source_files_properties(cpu/host.cpp PROPERTIES COMPILE_OPTIONS -O3)
+# These need a lesson's ladders or kernels. Joined to the rest, they would keep a program that has none from linking.
+set_source_files_properties(harness/program.cpp harness/runner.cpp harness/selection.cpp ${backend_sources}
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 configure_file(cmake/why_absent.hpp.in why_absent.hpp)
 target_include_directories(gpulab_common PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -29,7 +29,7 @@ Table read_bytes(const std::string& name, const std::string& bytes) {
   return read_table(TemporaryFolder().write(name, bytes), {});
 }
 
-std::string error_in(const std::string& name, const std::string& bytes) {
+std::string error_in_bytes(const std::string& name, const std::string& bytes) {
   return message_of<InputError>([&] { read_bytes(name, bytes); });
 }
 
@@ -72,14 +72,15 @@ TEST(Npy, EveryTypeAndOrderReadsBack) {
 TEST(Npy, EveryTruncationIsRefused) {
   const std::string whole = npy("<f4", false, "2, 1", bytes_of(1.0F) + bytes_of(2.0F));
   for (std::size_t size = 0; size < whole.size(); ++size)
-    EXPECT_THAT(error_in("a.npy", whole.substr(0, size)), HasSubstr("a.npy: "));
+    EXPECT_THAT(error_in_bytes("a.npy", whole.substr(0, size)), HasSubstr("a.npy: "));
 }
 
 TEST(Npy, WhatIsNoTableOfNumbersIsRefused) {
-  EXPECT_THAT(error_in("a.npy", npy("<f4", false, "4000000000000, 128", "")), HasSubstr("2048000000000000 bytes"));
-  EXPECT_THAT(error_in("a.npy", npy("|O", false, "1,", "12345678")), HasSubstr("not plain numbers"));
-  EXPECT_THAT(error_in("a.npy", npy("<f4", false, "1, 1, 1", bytes_of(1.0F))), HasSubstr("dimensions"));
-  EXPECT_THAT(error_in("a.npy", npy("<f8", false, "2,", bytes_of(1.0) + bytes_of(1e300))), HasSubstr("row 1"));
+  EXPECT_THAT(error_in_bytes("a.npy", npy("<f4", false, "4000000000000, 128", "")),
+              HasSubstr("2048000000000000 bytes"));
+  EXPECT_THAT(error_in_bytes("a.npy", npy("|O", false, "1,", "12345678")), HasSubstr("not plain numbers"));
+  EXPECT_THAT(error_in_bytes("a.npy", npy("<f4", false, "1, 1, 1", bytes_of(1.0F))), HasSubstr("dimensions"));
+  EXPECT_THAT(error_in_bytes("a.npy", npy("<f8", false, "2,", bytes_of(1.0) + bytes_of(1e300))), HasSubstr("row 1"));
 }
 
 TEST(Fvecs, ReadsBackAndRefusesACutInsideAVector) {
@@ -94,7 +95,7 @@ TEST(Fvecs, ReadsBackAndRefusesACutInsideAVector) {
     }
     EXPECT_EQ(read_bytes("a.fvecs", bytes).values, values);
     bytes.resize(bytes.size() - 1 - random() % (columns * sizeof(float)));
-    EXPECT_THAT(error_in("a.fvecs", bytes), HasSubstr("cut short"));
+    EXPECT_THAT(error_in_bytes("a.fvecs", bytes), HasSubstr("cut short"));
   }
 }
 

@@ -27,6 +27,7 @@ target_compile_options(gpulab_sim_runtime PRIVATE -O2 -fwrapv -fno-semantic-inte
 target_link_options(gpulab_sim_runtime PRIVATE LINKER:-Bsymbolic-functions)
 set_source_files_properties(runtime/intrinsics.cpp PROPERTIES COMPILE_OPTIONS -frounding-math)
 set_target_properties(gpulab_sim_runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/lib")
+set_target_properties(gpulab_sim_runtime PROPERTIES UNITY_BUILD OFF) # its files have private names in common
 
 # How programs are compiled for it. The sanitizers put in the calls that runtime/hooks.cpp answers. No optimisation may
 # move, merge or drop an access, or copy a barrier, or reorder the blocks of the code.
@@ -100,5 +101,5 @@ if(GPULAB_HAS_CUDA)
   add_library(gpulab-sim-programs OBJECT EXCLUDE_FROM_ALL ${programs})
   target_link_libraries(gpulab-sim-programs PRIVATE gpulab_flags)
   target_compile_definitions(gpulab-sim-programs PRIVATE MENDED)
-  set_target_properties(gpulab-sim-programs PROPERTIES CUDA_ARCHITECTURES 90-virtual)
+  set_target_properties(gpulab-sim-programs PROPERTIES CUDA_ARCHITECTURES 90-virtual UNITY_BUILD OFF)
 endif()
