@@ -8,45 +8,38 @@
 
 #include "harness/errors.hpp"
 #include "harness/memory.hpp"
+#include "harness/terminal.hpp"
 
 namespace bfs {
 namespace {
 
-template <class Visit>
-void for_each_edge_in_parallel(const EdgeList& list, const Visit& visit) {
-#pragma omp parallel for
-  for (const Edge& edge : list.edges) {
-    if (edge.from == edge.to) continue;
-    visit(edge.from, edge.to);
-    if (list.is_undirected) visit(edge.to, edge.from);
-  }
-}
-
-// A counting sort by the vertex that an edge leaves.
-void group_edges(const EdgeList& list, std::vector<std::uint64_t>& offsets, std::vector<Vertex>& targets) {
-  offsets.assign(list.vertices + 1, 0);
-  for_each_edge_in_parallel(list, [&](Vertex from, Vertex /*to*/) {
+// A counting sort by the vertex that an edge leaves. `for_each_edge(visit)` calls visit(from, to), from any thread.
+template <class ForEachEdge>
+void group_edges(std::size_t vertices, const ForEachEdge& for_each_edge, Graph& graph) {
+  graph.offsets.assign(vertices + 1, 0);
+  std::uint64_t* offsets = graph.offsets.data();
+  for_each_edge([=](Vertex from, Vertex /*to*/) {
 #pragma omp atomic
     ++offsets[from];
   });
   // Each offset now marks the end of its row, and steps back to the start as the row fills.
-  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
-  targets.resize(offsets.back());
-  for_each_edge_in_parallel(list, [&](Vertex from, Vertex to) {
+  std::partial_sum(offsets, offsets + vertices + 1, offsets);
+  graph.targets.resize(offsets[vertices]);
+  Vertex* targets = graph.targets.data();
+  for_each_edge([=](Vertex from, Vertex to) {
     std::uint64_t place = 0;
 #pragma omp atomic capture
     place = --offsets[from];
     targets[place] = to;
   });
+  // The threads came in any order.
+#pragma omp parallel for schedule(dynamic, 1024)
+  for (std::size_t v = 0; v < vertices; ++v) std::sort(targets + offsets[v], targets + offsets[v + 1]);
 }
 
 void drop_repeats(std::vector<std::uint64_t>& offsets, std::vector<Vertex>& targets) {
-  const std::size_t vertices = offsets.size() - 1;
-#pragma omp parallel for schedule(dynamic, 1024)
-  for (std::size_t v = 0; v < vertices; ++v) std::sort(targets.data() + offsets[v], targets.data() + offsets[v + 1]);
-
   std::uint64_t kept = 0;
-  for (std::size_t v = 0; v < vertices; ++v) {
+  for (std::size_t v = 0; v + 1 < offsets.size(); ++v) {
     const std::uint64_t first = std::exchange(offsets[v], kept);
     for (std::uint64_t edge = first; edge < offsets[v + 1]; ++edge) {
       if (edge == first || targets[edge] != targets[kept - 1]) targets[kept++] = targets[edge];
@@ -59,8 +52,30 @@ void drop_repeats(std::vector<std::uint64_t>& offsets, std::vector<Vertex>& targ
 }  // namespace
 
 Graph::Graph(EdgeList list) : ids(std::move(list.ids)), is_undirected(list.is_undirected) {
-  group_edges(list, offsets, targets);
+  const auto for_each_edge = [&](const auto& visit) {
+#pragma omp parallel for
+    for (const Edge& edge : list.edges) {
+      if (edge.from == edge.to) continue;
+      visit(edge.from, edge.to);
+      if (list.is_undirected) visit(edge.to, edge.from);
+    }
+  };
+  constexpr std::size_t slow_from = 1 << 20;
+  if (list.edges.size() > slow_from) gpulab::show_progress(fmt::format("sorting {} edges", list.edges.size()));
+  group_edges(list.vertices, for_each_edge, *this);
   drop_repeats(offsets, targets);
+}
+
+Graph Graph::reversed() const {
+  const auto for_each_edge = [&](const auto& visit) {
+#pragma omp parallel for schedule(dynamic, 1024)
+    for (Vertex v = 0; v < vertices(); ++v) {
+      for (const Vertex neighbour : neighbours(v)) visit(neighbour, v);
+    }
+  };
+  Graph turned(EdgeList{});
+  group_edges(vertices(), for_each_edge, turned);
+  return turned;
 }
 
 std::optional<Vertex> Graph::vertex_with_id(std::uint64_t id) const {

@@ -36,6 +36,9 @@ struct Graph {
   }
   std::uint64_t id_of(Vertex v) const { return ids.empty() ? v : ids[v]; }
   std::optional<Vertex> vertex_with_id(std::uint64_t id) const;
+  std::size_t bytes() const { return sizeof(std::uint64_t) * offsets.size() + sizeof(Vertex) * targets.size(); }
+  // The same vertices with every edge turned round: the transposed matrix.
+  Graph reversed() const;
 
   // The edges that leave v go to targets[offsets[v]], and on up to but not including targets[offsets[v + 1]].
   std::vector<std::uint64_t> offsets;

@@ -2,118 +2,144 @@
 
 #include <fmt/core.h>
 
-#include <ostream>
+#include <algorithm>
 #include <utility>
 
-#include "harness/checking.hpp"
+#include "harness/memory.hpp"
+#include "harness/workspace.hpp"
 
 namespace bfs {
-namespace {
 
-std::string depth_text(std::uint32_t depth) { return depth == unreached ? "unreached" : std::to_string(depth); }
-
-}  // namespace
-
-Problem::Problem(Graph input, Vertex start)
-    : graph(std::move(input)), source(start), depths(size()), reference_(size(), unreached), reached_{start} {
-  reference_[source] = 0;
-  for (std::size_t next = 0; next < reached_.size(); ++next) {
-    const Vertex v = reached_[next];
-    reached_edges_ += graph.neighbours(v).size();
-    for (const Vertex neighbour : graph.neighbours(v)) {
-      if (reference_[neighbour] != unreached) continue;
-      reference_[neighbour] = reference_[v] + 1;
-      reached_.push_back(neighbour);
-    }
-  }
-}
+Problem::Problem(Graph input, const std::vector<Vertex>& sources, Settings asked)
+    : graph(std::move(input)),
+      source(sources.front()),
+      settings(std::move(asked)),
+      depths(size()),
+      parents(settings.wants_parents ? size() : 0),
+      references_(make_references(graph, sources)) {}
 
 gpulab::Fields Problem::describe() const {
-  return {{"size", std::uint64_t{size()}},
-          {"edges", std::uint64_t{graph.targets.size()}},
-          {"source", graph.id_of(source)},
-          {"undirected", graph.is_undirected}};
+  gpulab::Fields fields{{"size", std::uint64_t{size()}},
+                        {"edges", std::uint64_t{graph.targets.size()}},
+                        {"source", graph.id_of(source)},
+                        {"undirected", graph.is_undirected}};
+  if (!settings.dataset.empty()) fields.emplace(fields.begin(), "dataset", settings.dataset);
+  if (settings.wants_parents) fields.emplace_back("predecessors", true);
+  return fields;
 }
 
-// What a search from the top down must touch: every depth, and the offset and the edges of each vertex that it reaches.
+double Problem::typical(std::uint64_t Reference::* count) const {
+  std::vector<double> counts(was_timed_ ? settings.random_samples.value_or(1) : 1);
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    counts[i] = static_cast<double>(references_[i % references_.size()].*count);
+  }
+  std::ranges::sort(counts);
+  return (counts[(counts.size() - 1) / 2] + counts[counts.size() / 2]) / 2;
+}
+
+// What a search from the top down must touch: all of the answer, and the offset and the edges of each vertex that it
+// reaches.
 gpulab::Work Problem::work() const {
-  const std::size_t bytes = sizeof(Vertex) * (size() + reached_edges_) + sizeof(std::uint64_t) * reached_.size();
-  return {.items = static_cast<double>(size() + reached_edges_), .bytes = static_cast<double>(bytes)};
+  const double items = static_cast<double>(size()) + typical(&Reference::edges);
+  return {.items = items,
+          .bytes = sizeof(Vertex) * (items + static_cast<double>(parents.size())) +
+                   sizeof(std::uint64_t) * typical(&Reference::vertices)};
 }
 
 // Millions of traversed edges a second.
 gpulab::Rate Problem::rate(double milliseconds) const {
-  return {static_cast<double>(reached_edges_) / milliseconds / 1e3, "MTEPS"};
+  return {typical(&Reference::edges) / milliseconds / 1e3, "MTEPS"};
+}
+
+void Problem::ask(std::size_t sample) {
+  asked_ = sample % references_.size();
+  source = references_[asked_].source;
+}
+
+void Problem::begin_variant() {
+  ask(0);
+  log = {};
+  was_timed_ = false;
+}
+
+void Problem::begin_sample(std::size_t index) {
+  ask(index);
+  log.is_on = false;
+  was_timed_ = true;
+}
+
+// The log of the very first run has times that include loading the kernels.
+bool Problem::end_samples() {
+  const bool needs_another_run = asked_ != 0 || settings.shows_levels;
+  ask(0);
+  log.is_on = true;
+  return needs_another_run;
 }
 
 void Problem::check() const {
-  const auto v = gpulab::first_failure(size(), [&](std::size_t at) { return depths[at] == reference_[at]; });
-  if (!v) return;
-  const std::string where = fmt::format("the depth of vertex {}", graph.id_of(static_cast<Vertex>(*v)));
-  if (depths[*v] == unreached)
-    throw gpulab::WrongAnswer(fmt::format("{} is unreached, expected {}", where, reference_[*v]));
-  throw gpulab::index_mismatch(where, depth_text(reference_[*v]), depths[*v]);
-}
-
-gpulab::Fields Problem::result(std::optional<double> compute_ms) const {
-  std::uint64_t nodes = 0;
-  std::uint64_t edges = 0;
-  std::uint64_t deepest = 0;
-  std::uint64_t sum = 0;
-  for (Vertex v = 0; v < graph.vertices(); ++v) {
-    if (depths[v] == unreached) continue;
-    ++nodes;
-    edges += graph.neighbours(v).size();
-    deepest = std::max<std::uint64_t>(deepest, depths[v]);
-    sum += depths[v];
-  }
-  gpulab::Fields fields{{"nodes_visited", nodes},
-                        {"edges_visited", edges},
-                        {"max_depth", deepest},
-                        {"sum_of_depths", sum},
-                        {"search_depth", deepest + 1}};
-  if (compute_ms && *compute_ms > 0) fields.emplace_back("m_teps", static_cast<double>(edges) / *compute_ms / 1e3);
-  return fields;
-}
-
-void Problem::print(std::ostream& out) const {
-  constexpr Vertex most_rows = 20;
-  constexpr std::size_t most_neighbours = 6;
-  out << fmt::format("{:>11}{:>11}  edges to\n", "vertex", "depth");
-  for (Vertex v = 0; v < std::min(graph.vertices(), most_rows); ++v) {
-    out << fmt::format("{:>11}{:>11} ", graph.id_of(v), depth_text(depths[v]));
-    const std::span<const Vertex> all = graph.neighbours(v);
-    for (const Vertex neighbour : all.first(std::min(all.size(), most_neighbours)))
-      out << ' ' << graph.id_of(neighbour);
-    out << (all.size() > most_neighbours ? fmt::format(" ... ({})\n", all.size()) : "\n");
-  }
-  if (graph.vertices() > most_rows) out << fmt::format("{:>11} ({})\n", "...", graph.vertices());
-}
-
-void Problem::write_answer(std::ostream& out) const {
-  out << "vertex,depth\n";
-  for (Vertex v = 0; v < graph.vertices(); ++v) {
-    out << graph.id_of(v) << ',' << (depths[v] == unreached ? -1 : std::int64_t{depths[v]}) << '\n';
+  try {
+    references_[asked_].check_depths(graph, depths);
+    if (settings.wants_parents) references_[asked_].check_parents(graph, parents);
+  } catch (const gpulab::WrongAnswer& wrong) {
+    if (!settings.random_samples) throw;
+    throw gpulab::WrongAnswer(fmt::format("from --source {}, {}", graph.id_of(source), wrong.what()));
   }
 }
 
+const Graph& Problem::reversed_graph() {
+  if (graph.is_undirected) return graph;
+  if (!reversed_) {
+    try {
+      gpulab::require_memory(static_cast<double>(graph.bytes()), "the reversed graph");
+    } catch (const gpulab::InputError& error) {
+      throw gpulab::Skip(error.what());
+    }
+    reversing_ms_ = gpulab::host_time_ms([&] { reversed_ = graph.reversed(); });
+  }
+  log.preprocess_ms = reversing_ms_;
+  return *reversed_;
+}
+
+Thresholds Problem::thresholds() const {
+  const auto share = [](std::size_t whole, double divisor) {
+    return static_cast<std::uint64_t>(static_cast<double>(whole) / std::max(divisor, 1.0));
+  };
+  return {share(graph.targets.size(), settings.alpha), share(size(), settings.beta)};
+}
+
+// On one device, if the graph is shared out among several.
 std::size_t Problem::footprint() const {
-  return sizeof(std::uint64_t) * graph.offsets.size() + sizeof(Vertex) * (graph.targets.size() + size());
+  std::vector<unsigned> devices = settings.devices;
+  std::ranges::sort(devices);
+  const auto distinct = static_cast<std::size_t>(std::unique(devices.begin(), devices.end()) - devices.begin());
+  return graph.bytes() / std::max<std::size_t>(distinct, 1) + sizeof(Vertex) * (depths.size() + parents.size());
 }
 
-// The first n vertices that the search reaches, numbered in that order, and the edges between them.
+// The n vertices nearest to the source, and the edges between them.
 std::unique_ptr<gpulab::Problem> Problem::smaller(std::size_t n) const {
-  if (n > reached_.size()) return nullptr;
+  const Reference& first = references_.front();
+  if (n > first.vertices) return nullptr;
+  std::vector<Vertex> kept;
+  for (Vertex v = 0; v < graph.vertices(); ++v) {
+    if (first.depths[v] != unreached) kept.push_back(v);
+  }
+  const auto depth_then_id = [&](Vertex v) { return std::pair(first.depths[v], v); };
+  std::ranges::nth_element(kept, kept.begin() + static_cast<std::ptrdiff_t>(n), {}, depth_then_id);
+  kept.resize(n);
+  std::ranges::sort(kept, {}, depth_then_id);
+
   std::vector<Vertex> renamed(size(), unreached);
-  for (Vertex v = 0; v < n; ++v) renamed[reached_[v]] = v;
+  for (Vertex v = 0; v < n; ++v) renamed[kept[v]] = v;
   EdgeList list{n, {}, graph.is_undirected, {}};
   for (Vertex v = 0; v < n; ++v) {
-    for (const Vertex neighbour : graph.neighbours(reached_[v])) {
+    for (const Vertex neighbour : graph.neighbours(kept[v])) {
       const Vertex to = renamed[neighbour];
       if (to != unreached && (v < to || !list.is_undirected)) list.edges.push_back({v, to});
     }
   }
-  return std::make_unique<Problem>(Graph(std::move(list)), 0);
+  Settings alike = settings;
+  alike.random_samples.reset();
+  return std::make_unique<Problem>(Graph(std::move(list)), std::vector<Vertex>{0}, std::move(alike));
 }
 
 }  // namespace bfs

@@ -1,38 +1,61 @@
-// The depth of every vertex: the fewest edges on a path to it from the source.
+// The depth of every vertex: the fewest edges on a path to it from the source. If asked, its parent on such a path too.
 #pragma once
 
 #include <vector>
 
 #include "graph.hpp"
 #include "harness/problem.hpp"
+#include "log.hpp"
+#include "reference.hpp"
+#include "settings.hpp"
 
 namespace bfs {
 
-// The depth of a vertex that no path reaches. It is not the harness's poison, so a variant has to write it.
-inline constexpr std::uint32_t unreached = INT32_MAX;
-
 struct Problem final : gpulab::Problem {
-  Problem(Graph input, Vertex start);
+  Problem(Graph input, Vertex start) : Problem(std::move(input), std::vector{start}, {}) {}
+  // The samples take turns through `sources`. The result is that of the first.
+  Problem(Graph input, const std::vector<Vertex>& sources, Settings asked);
 
   gpulab::Fields describe() const override;
   gpulab::Work work() const override;
   gpulab::Rate rate(double milliseconds) const override;
+  void begin_variant() override;
+  std::optional<std::size_t> distinct_samples() const override { return settings.random_samples; }
+  void begin_sample(std::size_t index) override;
+  bool end_samples() override;
   void check() const override;
   gpulab::Fields result(std::optional<double> compute_ms) const override;
+  gpulab::Fields details() const override;
+  std::string breakdown() const override;
+  std::vector<std::string> caveats() const override;
   void print(std::ostream& out) const override;
   void write_answer(std::ostream& out) const override;
   std::size_t size() const override { return graph.vertices(); }
   std::size_t footprint() const override;
   std::unique_ptr<gpulab::Problem> smaller(std::size_t n) const override;
 
+  // For the set-up of a variant that also goes bottom-up. The first is the graph with every edge turned round, which is
+  // the graph itself if that is undirected. It throws Skip if there is no room for it.
+  const Graph& reversed_graph();
+  Thresholds thresholds() const;
+
   Graph graph;
   Vertex source;
+  Settings settings;
   std::vector<std::uint32_t> depths;
+  std::vector<Vertex> parents;  // empty unless they are wanted
+  Log log;
 
  private:
-  std::vector<std::uint32_t> reference_;
-  std::vector<Vertex> reached_;  // in the order in which the reference found them
-  std::uint64_t reached_edges_ = 0;
+  void ask(std::size_t sample);
+  // The median of this over the samples, or the first source's if there were none.
+  double typical(std::uint64_t Reference::* count) const;
+
+  std::vector<Reference> references_;
+  std::size_t asked_ = 0;  // which of them
+  bool was_timed_ = false;
+  std::optional<Graph> reversed_;
+  double reversing_ms_ = 0;
 };
 
 }  // namespace bfs

@@ -47,9 +47,12 @@ std::optional<std::uint64_t> parse_whole_number(std::string_view cell) {
 }
 
 EdgeList read_graph(const std::string& path, const ReadOptions& options) {
-  const gpulab::InputFile file(path);
+  gpulab::InputFile file(path, block_bytes);
   const bool is_matrix = is_matrix_market(file);
-  if (!is_matrix && !is_dimacs(file)) return read_edge_list(file, options);
+  if (!is_matrix && !is_dimacs(file)) {
+    file.read_rest();
+    return read_edge_list(file, options);
+  }
   if (!options.table.columns.empty()) throw file.error("--columns is for edge lists, and this is not one");
   return is_matrix ? read_matrix_market(file, options) : read_dimacs(file, options);
 }

@@ -13,6 +13,9 @@ struct ReadOptions {
   Budget budget;
 };
 
+// Matrix Market and DIMACS files are read this much at a time, as their text is several times the size of their graph.
+inline constexpr std::size_t block_bytes = std::size_t{4} << 20;
+
 // At least one vertex. Throws InputError, naming the file, the line and the cause.
 EdgeList read_graph(const std::string& path, const ReadOptions& options);
 

@@ -1,9 +1,10 @@
 // Step 2: every core takes a share of each level.
 //
-// The vertices of one depth, the frontier, lie side by side in the queue and can be expanded in any order. Two threads
-// may find the same neighbour at once, so they claim it atomically, and only the winner queues it.
+// The vertices of a frontier can be expanded in any order. Two threads may find the same neighbour at once, so they
+// claim it atomically, and only the winner queues it.
 //
-// Still slow because: most edges lead to a vertex that was reached long ago, and every level ends in a barrier.
+// Still slow because: most edges lead to a vertex that was reached long ago, and one thread alone walks a hub's
+// edges. See step 3.
 #include <algorithm>
 #include <vector>
 
@@ -27,8 +28,13 @@ bool claim(std::uint32_t& depth, std::uint32_t level) {
 }
 
 void search(const Job& job, Vertex* queue, unsigned threads) {
+  job.log->start();
   std::fill_n(job.depths, job.n, unreached);
   job.depths[job.source] = 0;
+  if (job.parents != nullptr) {
+    std::fill_n(job.parents, job.n, unreached);
+    job.parents[job.source] = job.source;
+  }
   queue[0] = job.source;
 
   std::size_t front = 0;
@@ -44,7 +50,9 @@ void search(const Job& job, Vertex* queue, unsigned threads) {
         const std::uint64_t end = job.offsets[v + 1];
         for (std::uint64_t edge = job.offsets[v]; edge < end; ++edge) {
           const Vertex neighbour = job.targets[edge];
-          if (claim(job.depths[neighbour], level)) found.push_back(neighbour);
+          if (!claim(job.depths[neighbour], level)) continue;
+          if (job.parents != nullptr) job.parents[neighbour] = v;
+          found.push_back(neighbour);
         }
       }
 #pragma omp critical
@@ -53,6 +61,7 @@ void search(const Job& job, Vertex* queue, unsigned threads) {
         back += found.size();
       }
     }
+    job.log->level(frontier_end - front);
     front = frontier_end;
   }
 }

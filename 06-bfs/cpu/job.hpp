@@ -15,13 +15,19 @@ struct Job {
         source(whole.source),
         offsets(whole.graph.offsets.data()),
         targets(whole.graph.targets.data()),
-        depths(cpu.host_output(whole.depths)) {}
+        depths(cpu.host_output(whole.depths)),
+        parents(whole.settings.wants_parents ? cpu.host_output(whole.parents) : nullptr),
+        log(&whole.log),
+        problem(&whole) {}
 
   Vertex n;
-  Vertex source;
+  const Vertex& source;  // --source random changes it between runs
   const std::uint64_t* offsets;
   const Vertex* targets;
   std::uint32_t* depths;
+  Vertex* parents;  // null unless they are wanted
+  Log* log;
+  Problem* problem;
 };
 
 }  // namespace bfs::cpu

@@ -4,6 +4,7 @@
 // them for the next level. The host launches level after level until one finds nothing.
 //
 // Still slow because: nearly all threads find that they have nothing to do, while one alone walks a hub's edges.
+// See steps 2 and 5.
 #include <utility>
 
 #include "job.hpp"
@@ -11,22 +12,23 @@
 namespace bfs::cuda {
 namespace {
 
-__global__ void start(Vertex n, Vertex source, std::uint32_t* depths, bool* frontier, bool* next) {
+__global__ void start(Arrays graph, Vertex source, bool* frontier, bool* next) {
   const Vertex v = blockIdx.x * blockDim.x + threadIdx.x;
-  if (v >= n) return;
-  depths[v] = v == source ? 0 : unreached;
+  if (v >= graph.n) return;
+  graph.depths[v] = v == source ? 0 : unreached;
+  if (graph.parents != nullptr) graph.parents[v] = v == source ? source : unreached;
   frontier[v] = v == source;
   next[v] = false;
 }
 
-__global__ void expand(Vertex n, const std::uint64_t* offsets, const Vertex* targets, std::uint32_t level,
-                       std::uint32_t* depths, bool* frontier, bool* next, unsigned* found) {
+__global__ void expand(Arrays graph, std::uint32_t level, bool* frontier, bool* next, unsigned* found) {
   const Vertex v = blockIdx.x * blockDim.x + threadIdx.x;
-  if (v >= n || !frontier[v]) return;
+  if (v >= graph.n || !frontier[v]) return;
   frontier[v] = false;  // this array is `next` on the level after
-  for (std::uint64_t edge = offsets[v]; edge < offsets[v + 1]; ++edge) {
-    const Vertex neighbour = targets[edge];
-    if (atomicCAS(&depths[neighbour], unreached, level) != unreached) continue;
+  for (std::uint64_t edge = graph.offsets[v]; edge < graph.offsets[v + 1]; ++edge) {
+    const Vertex neighbour = graph.targets[edge];
+    if (atomicCAS(&graph.depths[neighbour], unreached, level) != unreached) continue;
+    if (graph.parents != nullptr) graph.parents[neighbour] = v;
     next[neighbour] = true;
     atomicOr(found, 1U);
   }
@@ -43,11 +45,13 @@ Plan thread_per_vertex(const Job& job, Workspace& gpu) {
   return {[=] {
     bool* frontier = flags_a;
     bool* next = flags_b;
-    start<<<blocks, threads>>>(job.n, job.source, job.depths, frontier, next);
+    job.log->start();
+    start<<<blocks, threads>>>(job.arrays(), job.source, frontier, next);
     for (unsigned level = 1, any = 1; any != 0; ++level) {
       CUDA_CHECK(cudaMemset(found, 0, sizeof(unsigned)));
-      expand<<<blocks, threads>>>(job.n, job.offsets, job.targets, level, job.depths, frontier, next, found);
+      expand<<<blocks, threads>>>(job.arrays(), level, frontier, next, found);
       CUDA_CHECK(cudaMemcpy(&any, found, sizeof(any), cudaMemcpyDeviceToHost));
+      job.log->level(std::nullopt);  // nobody counted the flags
       std::swap(frontier, next);
     }
   }};

@@ -2,26 +2,48 @@
 #pragma once
 
 #include "cuda/workspace.hpp"
+#include "gpu_shapes.hpp"
 #include "problem.hpp"
 
 namespace bfs::cuda {
 
+using namespace gpu_shapes;
 using gpulab::Plan;
+using gpulab::cuda::warp_size;
 using gpulab::cuda::Workspace;
 
-struct Job {
-  Job(Problem& whole, Workspace& gpu)
-      : n(whole.graph.vertices()),
-        source(whole.source),
-        offsets(gpu.input(whole.graph.offsets)),
-        targets(gpu.input(whole.graph.targets)),
-        depths(gpu.output(whole.depths)) {}
-
+// The part of a Job that is on the device, and that kernels take.
+struct Arrays {
   Vertex n;
-  Vertex source;
   const std::uint64_t* offsets;
   const Vertex* targets;
   std::uint32_t* depths;
+  Vertex* parents;  // null unless they are wanted
+};
+
+struct Job : Arrays {
+  Job(Problem& whole, Workspace& gpu)
+      : Arrays{whole.graph.vertices(), gpu.input(whole.graph.offsets), gpu.input(whole.graph.targets),
+               gpu.output(whole.depths), whole.settings.wants_parents ? gpu.output(whole.parents) : nullptr},
+        source(whole.source),
+        log(&whole.log),
+        problem(&whole) {
+    log->gpus = {static_cast<std::uint64_t>(gpu.device_index())};
+  }
+
+  const Arrays& arrays() const { return *this; }
+
+  // These are on the host.
+  const Vertex& source;  // --source random changes it between runs
+  Log* log;
+  Problem* problem;
+};
+
+// For a variant that shares the graph out among devices. Nothing is put on one for it.
+struct HostJob {
+  HostJob(Problem& whole, Workspace& /*gpu*/) : problem(&whole) {}
+
+  Problem* problem;
 };
 
 }  // namespace bfs::cuda

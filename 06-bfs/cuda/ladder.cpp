@@ -4,9 +4,19 @@
 
 namespace bfs::cuda {
 
+Plan partitioned(const HostJob& job, Workspace& gpu);
+
 static gpulab::Ladder steps() {
   return {
       GPULAB_STEP(thread_per_vertex, "a thread for every vertex, on every level"),
+      GPULAB_STEP(queue, "a thread for every vertex of the frontier"),
+      GPULAB_STEP(idempotent, "no atomic visit; a vertex may be queued twice"),
+      GPULAB_STEP(aggregated, "a warp appends with one atomic"),
+      GPULAB_STEP(balanced, "a thread an edge, by a search of scanned degrees"),
+      GPULAB_STEP(direction_switch, "bottom-up on the large levels, with bitmaps"),
+      GPULAB_STEP(device_loop, "the loop over the levels, inside one kernel"),
+      GPULAB_STEP(run_ahead, "blocks run levels ahead, and mend what they get wrong"),
+      gpulab::make_variant<Problem>("partitioned", "a part of the graph on each of --device A,B", partitioned),
   };
 }
 

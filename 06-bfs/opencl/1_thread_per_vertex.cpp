@@ -17,11 +17,13 @@ Plan thread_per_vertex(const Job& job, Workspace& gpu) {
   return {[=] {
     cl::Buffer frontier = flags_a;
     cl::Buffer next = flags_b;
-    start(grid, job.n, job.source, job.depths, frontier, next);
+    job.log->start();
+    job.launch(start, grid, job.source, frontier, next);
     for (cl_uint level = 1, any = 1; any != 0; ++level) {
       CL_CHECK(queue.enqueueFillBuffer(found, cl_uint{0}, 0, sizeof(cl_uint)));
-      expand(grid, job.n, job.offsets, job.targets, level, job.depths, frontier, next, found);
+      job.launch(expand, grid, level, frontier, next, found);
       CL_CHECK(queue.enqueueReadBuffer(found, CL_TRUE, 0, sizeof(any), &any));
+      job.log->level(std::nullopt);  // nobody counted the flags
       std::swap(frontier, next);
     }
   }};

@@ -7,6 +7,13 @@ namespace bfs::opencl {
 static gpulab::Ladder steps() {
   return {
       GPULAB_STEP(thread_per_vertex, "a thread for every vertex, on every level"),
+      GPULAB_STEP(queue, "a thread for every vertex of the frontier"),
+      GPULAB_STEP(idempotent, "no atomic visit; a vertex may be queued twice"),
+      GPULAB_STEP(aggregated, "a work-group appends with one atomic"),
+      GPULAB_STEP(balanced, "a thread an edge, by a search of scanned degrees"),
+      GPULAB_STEP(direction_switch, "bottom-up on the large levels, with bitmaps"),
+      GPULAB_STEP(device_loop, "the device steers; the host queues levels blindly"),
+      GPULAB_STEP(run_ahead, "groups run levels ahead, and mend what they get wrong"),
   };
 }
 

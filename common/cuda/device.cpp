@@ -40,12 +40,12 @@ unsigned count_devices() {
   throw Unavailable(fmt::format("{}; nvidia-smi shows whether the driver sees a GPU", cudaGetErrorString(status)));
 }
 
-Device::Device(unsigned index) {
+Device::Device(unsigned index) : index_(static_cast<int>(index)) {
   if (const unsigned count = count_devices(); index >= count) {
     throw Unavailable(fmt::format("there is no CUDA device {}; the last is {}", index, count - 1));
   }
-  CUDA_CHECK(cudaSetDevice(static_cast<int>(index)));
-  CUDA_CHECK(cudaGetDeviceProperties(&properties_, static_cast<int>(index)));
+  CUDA_CHECK(cudaSetDevice(index_));
+  CUDA_CHECK(cudaGetDeviceProperties(&properties_, index_));
   require_kernel_image();
   start_ = make_event();
   stop_ = make_event();

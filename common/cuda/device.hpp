@@ -19,6 +19,7 @@ class Device final : public gpulab::Device {
   std::unique_ptr<gpulab::Workspace> make_workspace(const Request& request) override;
   bool responds() override;
 
+  int index() const { return index_; }
   const cudaDeviceProp& properties() const { return properties_; }
 
   // Queues a read of other memory, which pushes the problem out of L2. Writing would evict it too, but would leave
@@ -30,6 +31,7 @@ class Device final : public gpulab::Device {
  private:
   const void* large_array();
 
+  int index_;
   cudaDeviceProp properties_{};
   Event start_;
   Event stop_;

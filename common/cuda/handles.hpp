@@ -28,6 +28,21 @@ using Event = Owner<cudaEvent_t, cudaEventDestroy>;
 using Graph = Owner<cudaGraph_t, cudaGraphDestroy>;
 using GraphExec = Owner<cudaGraphExec_t, cudaGraphExecDestroy>;
 
+// Launches and allocations go to the current device. This makes another one current, until it goes out of scope.
+class OnDevice {
+ public:
+  explicit OnDevice(int index) {
+    CUDA_CHECK(cudaGetDevice(&before_));
+    CUDA_CHECK(cudaSetDevice(index));
+  }
+  OnDevice(const OnDevice&) = delete;
+  OnDevice& operator=(const OnDevice&) = delete;
+  ~OnDevice() { cudaSetDevice(before_); }
+
+ private:
+  int before_ = 0;
+};
+
 inline DeviceMemory make_device_memory(std::size_t bytes) {
   void* memory = nullptr;
   CUDA_CHECK(cudaMalloc(&memory, bytes));

@@ -6,7 +6,23 @@
 
 namespace gpulab::cuda {
 
-cudaStream_t Workspace::stream() { return streams_.emplace_back(make_stream()).get(); }
+cudaStream_t Workspace::stream() {
+  const OnDevice here(device_index());
+  return streams_.emplace_back(make_stream()).get();
+}
+
+Workspace& Workspace::on_device(unsigned index) {
+  if (static_cast<int>(index) == device_index()) return *this;
+  for (const Companion& other : other_devices_) {
+    if (static_cast<int>(index) == other.device->index()) return *other.workspace;
+  }
+  const OnDevice there(static_cast<int>(index));
+  auto device = std::make_unique<Device>(index);
+  auto workspace = std::make_unique<Workspace>(*device, request());
+  adopt(*workspace);
+  other_devices_.push_back({std::move(device), std::move(workspace)});
+  return *other_devices_.back().workspace;
+}
 
 unsigned Workspace::block_size(unsigned preferred) {
   return choose_block_size(preferred, static_cast<std::size_t>(properties().maxThreadsPerBlock));
@@ -25,7 +41,18 @@ unsigned Workspace::resident_blocks(unsigned block_size) const {
   return static_cast<unsigned>(per_multiprocessor * properties().multiProcessorCount);
 }
 
+void Workspace::flush_cache() {
+  for (const Companion& other : other_devices_) {
+    other.workspace->flush_cache();
+    other.workspace->wait();  // the clock's start is queued behind our own flush, but not behind theirs
+  }
+  const OnDevice here(device_index());
+  device_.flush_cache();
+}
+
 void Workspace::wait() {
+  for (const Companion& other : other_devices_) other.workspace->wait();
+  const OnDevice here(device_index());
   // A launch returns no error code of its own. If CUDA refused one, this is where it shows.
   const cudaError_t a_kernel_launch = cudaGetLastError();
   CUDA_CHECK(a_kernel_launch);
@@ -33,6 +60,7 @@ void Workspace::wait() {
 }
 
 Workspace::Handle Workspace::allocate(std::size_t bytes) {
+  const OnDevice here(device_index());
   return arrays_.emplace_back(make_device_memory(bytes)).get();
 }
 
@@ -45,14 +73,17 @@ void* Workspace::allocate_pinned(std::size_t bytes) {
 }
 
 void Workspace::copy_to_device(Handle to, std::span<const std::byte> from) {
+  const OnDevice here(device_index());
   CUDA_CHECK(cudaMemcpy(to, from.data(), from.size(), cudaMemcpyHostToDevice));
 }
 
 void Workspace::copy_to_host(std::span<std::byte> to, Handle from, std::size_t offset) {
+  const OnDevice here(device_index());
   CUDA_CHECK(cudaMemcpy(to.data(), static_cast<std::byte*>(from) + offset, to.size(), cudaMemcpyDeviceToHost));
 }
 
 void Workspace::fill(Handle array, std::size_t bytes, unsigned char value) {
+  const OnDevice here(device_index());
   CUDA_CHECK(cudaMemset(array, value, bytes));
 }
 

@@ -36,6 +36,10 @@ class Workspace final : public GpuWorkspace {
 
   cudaStream_t stream();
 
+  // The workspace for arrays on device `index`, which is this one if that is our own device.
+  Workspace& on_device(unsigned index);
+  int device_index() const { return device_.index(); }
+
   // --block-size, or else `preferred`.
   unsigned block_size(unsigned preferred = 256);
   // The largest blocks that can still fill a multiprocessor: two of them do.
@@ -51,7 +55,7 @@ class Workspace final : public GpuWorkspace {
   const cudaDeviceProp& properties() const { return device_.properties(); }
 
   void wait() override;
-  void flush_cache() override { device_.flush_cache(); }
+  void flush_cache() override;
   double time_ms(const Action& action) override { return device_.time_ms(action); }
 
  private:
@@ -61,7 +65,13 @@ class Workspace final : public GpuWorkspace {
   void copy_to_host(std::span<std::byte> to, Handle from, std::size_t offset) override;
   void fill(Handle array, std::size_t bytes, unsigned char value) override;
 
+  struct Companion {
+    std::unique_ptr<Device> device;
+    std::unique_ptr<Workspace> workspace;
+  };
+
   Device& device_;
+  std::vector<Companion> other_devices_;
   std::vector<DeviceMemory> arrays_;
   std::vector<PinnedMemory> pinned_arrays_;
   std::vector<Stream> streams_;

@@ -85,6 +85,11 @@ void* GpuWorkspace::add_pinned_output(std::span<std::byte> host) {
   return pinned.data();
 }
 
+void GpuWorkspace::adopt(GpuWorkspace& companion) {
+  companion.mark_unwritten_ = mark_unwritten_;
+  companions_.push_back(&companion);
+}
+
 unsigned GpuWorkspace::choose_block_size(unsigned preferred, std::size_t limit) {
   const unsigned size = choose_width(static_cast<unsigned>(std::min<std::size_t>(preferred, limit)));
   if (size > limit) throw Skip(fmt::format("this device allows blocks of at most {} threads, not {}", limit, size));
@@ -92,28 +97,33 @@ unsigned GpuWorkspace::choose_block_size(unsigned preferred, std::size_t limit) 
 }
 
 void GpuWorkspace::upload() {
+  for (GpuWorkspace* companion : companions_) companion->upload();
   for (const auto& input : inputs_) {
     if (!input.host.empty()) copy_to_device(input.device, input.host);
   }
 }
 
 void GpuWorkspace::download() {
+  for (GpuWorkspace* companion : companions_) companion->download();
   for (const auto& output : outputs_) {
     if (!output.host.empty()) copy_to_host(output.host, output.device, 0);
   }
 }
 
 void GpuWorkspace::poison_device_inputs() {
+  for (GpuWorkspace* companion : companions_) companion->poison_device_inputs();
   for (const auto& input : inputs_) poison_on_device(input.device, input.host.size());
 }
 
 void GpuWorkspace::poison_device_outputs() {
+  for (GpuWorkspace* companion : companions_) companion->poison_device_outputs();
   for (const auto& output : outputs_) poison_on_device(output.device, output.host.size() + guard_bytes());
   // Scratch too: what the last run left there would hide a read that comes before its write.
   for (const Scratch& array : scratch_) poison_on_device(array.device, array.bytes);
 }
 
 void GpuWorkspace::poison_host_copies_of_outputs() {
+  for (GpuWorkspace* companion : companions_) companion->poison_host_copies_of_outputs();
   for (const auto& output : outputs_) poison(output.host);
 }
 
@@ -122,6 +132,7 @@ void GpuWorkspace::collect_pinned_outputs() {
 }
 
 void GpuWorkspace::check_guards() {
+  for (GpuWorkspace* companion : companions_) companion->check_guards();
   for (const auto& output : outputs_) {
     std::vector<std::byte> guard(guard_bytes());
     copy_to_host(guard, output.device, output.host.size());

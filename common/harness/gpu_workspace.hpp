@@ -41,6 +41,9 @@ class GpuWorkspace : public Workspace {
   Handle add_scratch(std::size_t bytes);
   Handle add_zeroed(std::size_t bytes);
 
+  // From now on, the arrays of this workspace on another device are copied, poisoned and checked along with ours.
+  void adopt(GpuWorkspace& companion);
+
   // Throws Skip if the block size that the user asked for is over the device's limit.
   unsigned choose_block_size(unsigned preferred, std::size_t limit);
 
@@ -76,6 +79,7 @@ class GpuWorkspace : public Workspace {
   std::vector<Mirror<std::byte>> outputs_;
   std::vector<Scratch> scratch_;
   std::vector<PinnedOutput> pinned_outputs_;
+  std::vector<GpuWorkspace*> companions_;
   std::size_t budget_;
   std::size_t used_ = 0;
   void (*mark_unwritten_)(void* array, std::size_t bytes) = nullptr;

@@ -47,6 +47,11 @@ class Problem {
 
   // Forgets whatever the last variant declared about its own run.
   virtual void begin_variant() {}
+  // For a problem that asks something new in each timed sample: how many it asks. Each of them is then checked.
+  virtual std::optional<std::size_t> distinct_samples() const { return std::nullopt; }
+  virtual void begin_sample(std::size_t /*index*/) {}
+  // True if the variant is to run once more, untimed, before result() is taken.
+  virtual bool end_samples() { return false; }
   // Throws WrongAnswer, with the first wrong index, the value expected and the value found.
   virtual void check() const = 0;
   // For an answer that is reached in steps, and cannot be judged by its end alone. It follows check(). `run_again` runs
@@ -54,6 +59,10 @@ class Problem {
   virtual void check_steps(const std::function<void()>& /*run_again*/) {}
   // The record's `result`, taken from the answer and never from the reference.
   virtual Fields result(std::optional<double> compute_ms) const = 0;
+  // Further keys of `result`, for which the table has no room.
+  virtual Fields details() const { return {}; }
+  // Lines about this one run, to go under the table.
+  virtual std::string breakdown() const { return {}; }
   // What a reader must know about an answer that has passed: that only a sample was checked, say.
   virtual std::vector<std::string> caveats() const { return {}; }
 

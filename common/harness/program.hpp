@@ -35,6 +35,9 @@ class Program {
   // Without it, the simulator gets the same problem as the rest.
   void simulate_at(std::size_t size) { simulated_size_ = size; }
 
+  // Lets --device name up to this many. The harness runs on the first, and a variant asks for the others.
+  void allow_devices(std::size_t most) { most_devices_ = most; }
+
   // The one place where errors become messages and exit codes.
   int run(int argc, const char* const* argv, const MakeProblem& make_problem);
 
@@ -52,6 +55,7 @@ class Program {
   std::string name_;
   std::string serial_variant_;
   std::optional<std::size_t> simulated_size_;
+  std::size_t most_devices_ = 1;
   std::vector<const std::string*> further_inputs_;
   std::list<FurtherOutput> further_outputs_;  // a list, since the flags refer to its elements
   Options options_;

@@ -35,6 +35,8 @@ struct Run {
   std::optional<Timing> end_to_end;
   std::optional<Rate> rate;
   std::vector<KernelCounts> kernels;  // the simulator has these, and no times
+  Fields details = {};                // the keys of `result` that the table leaves out
+  std::string breakdown = {};
 };
 
 // A back end that was wanted: its device, or why there is none.

@@ -93,6 +93,7 @@ Json json_of(const Run& run, const Record& record) {
   if (const auto ratio = speedup(run, record.serial_run())) object["speedup_over_serial"] = *ratio;
   if (const auto ratio = speedup(run, record.fastest(Backend::cpu))) object["speedup_over_best_cpu"] = *ratio;
   object["result"] = json_of(run.result);
+  object["result"].update(json_of(run.details));
   if (run.backend == Backend::sim) {
     object["counts"] = counts_of(total_of(run.kernels));
     object["kernels"] = json_of(run.kernels);

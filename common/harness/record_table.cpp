@@ -176,6 +176,9 @@ std::string to_table(const Record& record) {
       if (report.device && run.backend == report.backend) text += row(run, record);
     }
   }
+  for (const Run& run : record.runs) {
+    if (!run.breakdown.empty()) text += fmt::format("\n{}:\n{}", label(run, record), run.breakdown);
+  }
   text += '\n' + footnotes(record);
   for (const BackendReport& report : record.backends) text += comparison(record, report.backend);
 

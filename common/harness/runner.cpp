@@ -23,6 +23,8 @@ void conclude(Run& run, Status status, std::string reason) {
   run.compute = run.end_to_end = std::nullopt;
   run.rate = std::nullopt;
   run.result.clear();
+  run.details.clear();
+  run.breakdown.clear();
   run.notes.clear();
   run.kernels.clear();
 }
@@ -39,6 +41,8 @@ void accept(Run& run, const Problem& problem, const Workspace& workspace) {
   run.status = Status::ok;
   run.reason.clear();
   run.result = problem.result(compute_ms);
+  run.details = problem.details();
+  run.breakdown = problem.breakdown();
   run.work = problem.work();
   run.avoids_most_work = workspace.avoids_most_work();
   run.notes = workspace.notes();
@@ -163,6 +167,7 @@ void Runner::try_variant(Slot& slot, Run& run, bool however_slow) {
     // With nothing to copy, the two clocks time the same thing.
     const bool has_transfers = workspace->has_own_memory() || !run.compute;
     run.end_to_end = has_transfers ? trial.time_end_to_end(options_.repeat) : run.compute;
+    if (problem_.end_samples() && !trial.check_compute()) trial.check_end_to_end();
   }
   rehearsal_.check(*slot.variant, device, slot.request);
   check_steps(problem_, *slot.variant, device, slot.request);

@@ -25,9 +25,13 @@ Ladder ladder_of(Backend backend) {
 
 std::unique_ptr<Device> open_device(Backend backend, const Options& options) {
   if (backend == Backend::cpu) return open_cpu_device();
-  if (backend == Backend::cuda) return open_cuda_device(options.cuda_device);
   if (backend == Backend::opencl) return open_opencl_device(options.opencl_device);
-  return open_sim_device(options.cuda_device);
+  const auto open = backend == Backend::cuda ? open_cuda_device : open_sim_device;
+  // A further device that is not there must show now, and not once the input has been read.
+  for (const unsigned index : options.cuda_devices) {
+    if (index != options.cuda_device) open(index);
+  }
+  return open(options.cuda_device);
 }
 
 Backend backend_of_variant(const std::string& name) {

@@ -116,16 +116,20 @@ Timing Trial::time_end_to_end(std::optional<std::size_t> repeat) {
 
 Timing Trial::sample(const std::function<double()>& timed_run, const Action& check,
                      std::optional<std::size_t> repeat) const {
+  const std::optional<std::size_t> distinct = problem_.distinct_samples();
+  if (distinct) repeat = distinct;
+  problem_.begin_sample(0);
   if (first_run_ms_ < long_run_ms) timed_run();
 
   Timing timing;
   double elapsed_ms = 0;
   double check_ms = 0;
   for (bool is_last = false; !is_last;) {
+    problem_.begin_sample(timing.samples.size());
     elapsed_ms += host_time_ms([&] { timing.samples.push_back(timed_run()); });
     is_last = repeat ? timing.samples.size() == *repeat : timing.is_enough(elapsed_ms);
     try {
-      if (is_last || check_ms < quick_check_ms) check_ms = host_time_ms(check);
+      if (is_last || distinct || check_ms < quick_check_ms) check_ms = host_time_ms(check);
     } catch (const WrongAnswer& wrong) {
       throw WrongAnswer(fmt::format("right on its first call, but not on a later one: {}", wrong.what()));
     }

@@ -1,14 +1,10 @@
 #include "io/input_file.hpp"
 
 #include <fmt/core.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <cctype>
-#include <cerrno>
-#include <cstring>
 #include <filesystem>
-#include <memory>
 #include <utility>
 
 #include "harness/memory.hpp"
@@ -16,29 +12,29 @@
 
 namespace gpulab {
 
-InputFile::InputFile(std::string file_path) : path(std::move(file_path)) {
-  // zlib passes a file that is not gzipped through as it is.
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
-  if (!file) throw error(std::strerror(errno));
+namespace {
 
-  std::error_code size_unknown;
-  const std::size_t stored_bytes = std::filesystem::file_size(path, size_unknown);
-  std::string piece(std::size_t{1} << 20, '\0');
-  for (int count = 0; (count = gzread(file.get(), piece.data(), static_cast<unsigned>(piece.size()))) > 0;) {
-    if (bytes.size() + static_cast<std::size_t>(count) > bytes.capacity()) {
-      const std::size_t capacity = std::max({2 * bytes.size(), size_unknown ? 0 : stored_bytes, piece.size()});
+constexpr std::size_t piece_bytes = std::size_t{1} << 20;
+
+}  // namespace
+
+InputFile::InputFile(std::string file_path) : InputFile(std::move(file_path), piece_bytes) { read_rest(); }
+
+InputFile::InputFile(std::string file_path, std::size_t first_bytes)
+    : path(std::move(file_path)), rest(std::make_shared<InputStream>(path)) {
+  if (!rest->read_lines(bytes, first_bytes)) throw error("the file is empty");
+}
+
+void InputFile::read_rest() {
+  for (std::string piece; rest->read(piece, piece_bytes);) {
+    if (bytes.size() + piece.size() > bytes.capacity()) {
+      const std::size_t capacity = std::max(rest->size().value_or(2 * bytes.size()), bytes.size() + piece.size());
       require_memory(static_cast<double>(capacity), "reading " + path);
       bytes.reserve(capacity);
     }
-    bytes.append(piece, 0, static_cast<std::size_t>(count));
+    bytes += piece;
     show_progress("reading: " + format_bytes(static_cast<double>(bytes.size())));
   }
-
-  int status = Z_OK;
-  gzerror(file.get(), &status);
-  if (status == Z_ERRNO) throw error(std::strerror(errno));
-  if (status != Z_OK) throw error(status == Z_BUF_ERROR ? "the gzip data is cut short" : "the gzip data is damaged");
-  if (bytes.empty()) throw error("the file is empty");
 }
 
 std::string InputFile::extension() const {
@@ -46,10 +42,13 @@ std::string InputFile::extension() const {
   return (name.extension() == ".gz" ? name.stem() : name).extension().string();
 }
 
+void InputFile::require_text(std::string_view part) const {
+  if (part.find('\0') == std::string_view::npos) return;
+  throw error("it holds NUL bytes, so it is not plain text (UTF-16? a workbook?); save it as CSV in UTF-8");
+}
+
 std::string_view InputFile::text() const {
-  if (bytes.find('\0') != std::string::npos) {
-    throw error("it holds NUL bytes, so it is not plain text (UTF-16? a workbook?); save it as CSV in UTF-8");
-  }
+  require_text(bytes);
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   return std::string_view(bytes).substr(bytes.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
 }

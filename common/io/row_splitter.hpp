@@ -28,6 +28,10 @@ class RowSplitter {
   // False at the end of the text. `row` is reused, to spare an allocation for each line.
   bool next(Row& row);
 
+  // The text that has not been read yet, and the number of its first line.
+  std::string_view rest() const { return text_.substr(position_); }
+  std::size_t line() const { return line_; }
+
   // The first rows from here on, without moving on.
   std::vector<Row> peek(std::size_t count) const;
 

@@ -20,6 +20,12 @@ std::size_t Workspace::resident_groups(unsigned group_size) const {
   return device().getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() * divide_up(items_per_compute_unit, group_size);
 }
 
+std::optional<unsigned> Workspace::gpu_index() const {
+  if (device_.info().is_cpu) return std::nullopt;
+  const std::vector<cl::Device> all = find_devices();
+  return static_cast<unsigned>(std::ranges::find(all, device().get(), &cl::Device::get) - all.begin());
+}
+
 void Workspace::wait() {
   for (const cl::CommandQueue& extra : extra_queues_) CL_CHECK(extra.finish());
   CL_CHECK(queue().finish());

@@ -49,6 +49,8 @@ class Workspace final : public GpuWorkspace {
   // About as many work-groups as the whole device can hold at one time. OpenCL does not tell the exact number.
   std::size_t resident_groups(unsigned group_size) const;
   const cl::Device& device() const { return device_.handle(); }
+  // Its number for --opencl-device, unless it is a CPU.
+  std::optional<unsigned> gpu_index() const;
 
   void wait() override;
   void flush_cache() override { device_.flush_cache(); }

@@ -1,0 +1,44 @@
+// Step 6: go bottom-up on the large levels. Read direction.hpp first. It brings bitmap.cuh, bottom_up.cuh and phases.cuh.
+//
+// The top-down levels are step 5's, but claim a vertex in a bitmap. After each phase the host reads the tally, and
+// chooses the next.
+//
+// Still slow because: that round trip takes longer than most levels do. See step 7.
+#include "phases.cuh"
+
+namespace bfs::cuda {
+namespace {
+
+__global__ void start(Search search, Vertex source, Tally* found) { search.start(source, found); }
+__global__ void go_top_down(Search search, Course course, Tally* found) { search.top_down(course, found); }
+__global__ void go_bottom_up(Search search, Course course, Tally* found) { search.bottom_up(course, found); }
+__global__ void gather(Search search, Course course, Tally* found) { search.gather(course, found); }
+
+}  // namespace
+
+Plan direction_switch(const Job& job, Workspace& gpu) {
+  const Search search(job, gpu);
+  auto* found = gpu.scratch<Tally>(1);
+  constexpr unsigned threads = tile_threads;
+  return {[=, &gpu] {
+    job.log->start();
+    start<<<blocks_up_to_full(gpu, job.n, threads), threads>>>(search, job.source, found);
+    Course course;
+    course.advance(read_back(found), search.thresholds);
+    while (course.phase != Phase::done) {
+      CUDA_CHECK(cudaMemset(found, 0, sizeof(Tally)));
+      if (course.phase == Phase::top_down) {
+        go_top_down<<<blocks_up_to_full(gpu, edges_in(course.size), threads), threads>>>(search, course, found);
+      } else if (course.phase == Phase::bottom_up) {
+        go_bottom_up<<<gpu.blocks_for(job.n, tile_size), threads>>>(search, course, found);
+      } else {
+        gather<<<gpu.blocks_for(words_for(job.n), threads), threads>>>(search, course, found);
+      }
+      const Tally tally = read_back(found);
+      job.log->phase(course);
+      course.advance(tally, search.thresholds);
+    }
+  }};
+}
+
+}  // namespace bfs::cuda

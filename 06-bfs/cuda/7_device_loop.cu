@@ -1,0 +1,82 @@
+// Step 7: the loop over the levels runs on the device, inside one kernel. It brings cooperative.cuh.
+//
+// A barrier of the whole grid stands where step 6 goes back to the host. Every thread then reads the same tally, and
+// makes the same choice. The tallies take turns, three of them: one is read, one is added to, and one is cleared.
+//
+// Still slow because: on a graph that is thousands of levels deep, each level is a chain of trips to memory and a
+// barrier, however few vertices it has. See step 8.
+#include <vector>
+
+#include "cooperative.cuh"
+#include "phases.cuh"
+
+namespace bfs::cuda {
+namespace {
+
+struct Stamp {
+  Vertex vertices;
+  Direction direction;
+  long long cycles;  // that the level took, by the clock of block 0
+};
+
+// One thread keeps the log, unless `stamps` is null.
+struct DeviceLog {
+  Stamp* stamps = nullptr;
+  std::uint32_t* levels = nullptr;
+};
+
+__global__ void __launch_bounds__(tile_threads) search_all(Search search, Vertex source, Tally* tallies, DeviceLog log) {
+  const auto grid = cooperative_groups::this_grid();
+  long long level_began = clock64();
+  search.start(source, &tallies[0]);
+  if (thread_index() == 0) tallies[1] = 0;
+  grid.sync();
+
+  Course course;
+  for (unsigned step = 0;; ++step) {
+    course.advance(tallies[step % 3], search.thresholds);
+    if (course.phase == Phase::done) return;
+    Tally* found = &tallies[(step + 1) % 3];
+    if (thread_index() == 0) tallies[(step + 2) % 3] = 0;
+    if (course.phase == Phase::top_down) search.top_down(course, found);
+    if (course.phase == Phase::bottom_up) search.bottom_up(course, found);
+    if (course.phase == Phase::gather) search.gather(course, found);
+    grid.sync();
+
+    if (log.stamps == nullptr || thread_index() != 0 || course.phase == Phase::gather) continue;
+    const long long now = clock64();
+    log.stamps[course.level - 1] = {vertices_in(course.size), course.direction(), now - level_began};
+    *log.levels = course.level;
+    level_began = now;
+  }
+}
+
+// A cycle has no fixed length, so each level gets its share of the kernel's time.
+std::vector<Level> read_levels(DeviceLog log, double kernel_ms) {
+  std::vector<Stamp> stamps(read_back(log.levels));
+  CUDA_CHECK(cudaMemcpy(stamps.data(), log.stamps, stamps.size() * sizeof(Stamp), cudaMemcpyDeviceToHost));
+  double all_cycles = 0;
+  for (const Stamp& stamp : stamps) all_cycles += static_cast<double>(stamp.cycles);
+  std::vector<Level> levels;
+  levels.reserve(stamps.size());
+  for (const Stamp& stamp : stamps) {
+    levels.push_back({stamp.vertices, stamp.direction, kernel_ms * static_cast<double>(stamp.cycles) / all_cycles});
+  }
+  return levels;
+}
+
+}  // namespace
+
+Plan device_loop(const Job& job, Workspace& gpu) {
+  const Search search(job, gpu);
+  auto* tallies = gpu.scratch<Tally>(3);
+  const DeviceLog log{gpu.scratch<Stamp>(job.n), gpu.scratch<std::uint32_t>(1)};
+  // Every block has to come to every barrier, so a small graph gets few.
+  const CooperativeKernel launch(gpu, search_all, gpulab::divide_up(job.n, tile_size), tile_threads);
+  return {[=, &gpu] {
+    if (!job.log->is_on) return launch(search, job.source, tallies, {});
+    job.log->levels = read_levels(log, gpu.time_ms([&] { launch(search, job.source, tallies, log); }));
+  }};
+}
+
+}  // namespace bfs::cuda

@@ -1,0 +1,76 @@
+// The phases of direction.hpp, for steps 6 and 7. Each is for a whole grid, and adds what it finds to a tally.
+#pragma once
+
+#include "bottom_up.cuh"
+#include "direction.hpp"
+
+namespace bfs::cuda {
+
+class Search {
+ public:
+  Search(const Job& job, Workspace& gpu)
+      : thresholds(job.problem->thresholds()),
+        graph_(job.arrays()),
+        in_(job, gpu),
+        queue_a_(gpu, job.n),
+        queue_b_(gpu, job.n),
+        bitmaps_(gpu.scratch<std::uint32_t>(2 * std::size_t{words_for(job.n)})) {
+    require_tally_fits(job.problem->graph);
+    gpu.avoid_most_work();
+    job.log->switches_direction = true;
+  }
+
+  __device__ void start(Vertex source, Tally* found) const {
+    reset_answer(graph_, source);
+    reset_bitmap(bitmap(0), graph_.n, source);
+    if (thread_index() == 0) *found = queue(1).put(0, source, degree(graph_, source));
+  }
+
+  __device__ void top_down(const Course& course, Tally* found) const {
+    append_all(graph_, edges_in(course.size), queue(course.queue ^ 1), found, [&](std::uint64_t number) {
+      const Edge edge = queue(course.queue).edge(graph_, vertices_in(course.size), number);
+      if (!claim_bit(bitmap(course.bitmap), edge.to)) return nobody;
+      visit(graph_, edge.to, edge.from, course.level);
+      return edge.to;
+    });
+  }
+
+  __device__ void bottom_up(const Course& course, Tally* found) const {
+    search_tiles(graph_, in_, bitmap(course.bitmap), course.level, bitmap(course.bitmap ^ 1), found);
+  }
+
+  // The frontier is what the last bottom-up level added to the bitmap, less the vertices with no edges.
+  __device__ void gather(const Course& course, Tally* found) const {
+    const Frontier next = queue(course.queue ^ 1);
+    const unsigned lane = threadIdx.x % warp_size;
+    for (Vertex word = thread_index(); word - lane < words_for(graph_.n); word += thread_count()) {
+      const auto lowest = [word](std::uint32_t bits) { return word * word_bits + __ffs(static_cast<int>(bits)) - 1; };
+      std::uint32_t ours = word < words_for(graph_.n) ? bitmap(0)[word] ^ bitmap(1)[word] : 0;
+      Tally share = 0;
+      for (std::uint32_t bits = ours; bits != 0; bits &= bits - 1) {
+        const std::uint32_t edges = degree(graph_, lowest(bits));
+        if (edges == 0 && in_.is_undirected) {
+          ours &= ~bit_of(lowest(bits));
+        } else {
+          share += tally_of(1, edges);
+        }
+      }
+      Tally before = take_places(found, share);
+      for (; ours != 0; ours &= ours - 1) before = next.put(before, lowest(ours), degree(graph_, lowest(ours)));
+    }
+  }
+
+  Thresholds thresholds;
+
+ private:
+  __device__ Frontier queue(unsigned which) const { return which == 0 ? queue_a_ : queue_b_; }
+  __device__ std::uint32_t* bitmap(unsigned which) const { return bitmaps_ + which * words_for(graph_.n); }
+
+  Arrays graph_;
+  InEdges in_;
+  Frontier queue_a_;
+  Frontier queue_b_;
+  std::uint32_t* bitmaps_;
+};
+
+}  // namespace bfs::cuda

@@ -1,0 +1,49 @@
+// Sizes that the CUDA and OpenCL forms of a step share.
+#pragma once
+
+#include <algorithm>
+
+#include "graph.hpp"
+#include "harness/errors.hpp"
+
+namespace bfs::gpu_shapes {
+
+// Step 3 expands each vertex once, so each edge appends at most once. The source comes first.
+inline std::size_t room_for_repeats(const Graph& graph) {
+  if (graph.targets.size() >= INT32_MAX) throw gpulab::Skip("its queue holds fewer than 2^31 vertices");
+  return graph.targets.size() + 1;
+}
+
+// Steps 5 to 7.
+inline constexpr unsigned tries = 4;  // the edges that a thread tries, top-down, before it appends
+inline constexpr unsigned word_bits = 32;
+inline constexpr unsigned tile_threads = 256;
+inline constexpr unsigned vertices_per_thread = 8;
+inline constexpr unsigned tile_size = tile_threads * vertices_per_thread;
+inline constexpr unsigned tile_words = tile_size / word_bits;
+inline constexpr unsigned probes = 4;        // the edges that a thread has in flight, bottom-up
+inline constexpr unsigned first_probes = 2;  // fewer at first, as one of those is often enough
+
+constexpr Vertex words_for(Vertex n) { return (n + word_bits - 1) / word_bits; }
+
+// Step 8.
+inline constexpr unsigned lead = 64;             // the levels that a block may run ahead
+inline constexpr unsigned list_room = 128;       // the vertices of one level that it can keep to itself
+inline constexpr unsigned most_seeds = 32;       // those that it starts from
+inline constexpr unsigned lanes_per_vertex = 4;  // deep graphs have few edges to a vertex
+inline constexpr unsigned run_ahead_threads = 64;
+
+// Every block has to come to the end of every round, so there are no more than a narrow frontier can use.
+inline std::size_t run_ahead_blocks(Vertex n, std::size_t multiprocessors) {
+  constexpr std::size_t blocks_per_multiprocessor = 4;
+  constexpr std::size_t vertices_per_block = 512;
+  return std::min(blocks_per_multiprocessor * multiprocessors, n / vertices_per_block + 1);
+}
+
+// What one round of step 8 leaves to the next.
+struct Leftover {
+  std::uint32_t size = 0;
+  std::uint32_t least_depth = UINT32_MAX;  // if that is below the round's horizon
+};
+
+}  // namespace bfs::gpu_shapes

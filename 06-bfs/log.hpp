@@ -1,0 +1,74 @@
+// What a variant says about its own run, for --levels and the record. The log is off during the timed samples.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <vector>
+
+#include "direction.hpp"
+
+namespace bfs {
+
+struct Level {
+  std::optional<std::uint64_t> queued;  // the vertices in its frontier, with any repeats; empty if nobody counted
+  Direction direction = Direction::top_down;
+  double ms = 0;
+};
+
+// The vertices that were put in a queue, and the edges that leave them, each as often as that happened.
+struct Queued {
+  std::uint64_t vertices = 0;
+  std::uint64_t edges = 0;
+};
+
+inline Queued sum_of(const std::vector<Queued>& shares) {
+  Queued sum;
+  for (const Queued& share : shares) sum = {sum.vertices + share.vertices, sum.edges + share.edges};
+  return sum;
+}
+
+struct Exchange {
+  std::uint64_t cut_edges = 0;  // those whose ends are in different parts
+  std::uint64_t bytes = 0;
+  bool has_peer_access = true;
+};
+
+class Log {
+ public:
+  // Before the reset, which thus counts towards the first level.
+  void start() {
+    if (!is_on) return;
+    levels.clear();
+    last_ = Clock::now();
+  }
+
+  // Once a level's frontier has been expanded, and the host has waited for that.
+  void level(std::optional<std::uint64_t> queued, Direction direction = Direction::top_down) {
+    if (!is_on) return;
+    levels.push_back({queued, direction, std::chrono::duration<double, std::milli>(Clock::now() - last_).count()});
+    last_ = Clock::now();
+  }
+
+  // The same for a search that has phases. Gathering counts towards the level that needs it.
+  void phase(const Course& course) {
+    if (course.phase != Phase::gather) level(vertices_in(course.size), course.direction());
+  }
+
+  bool is_on = true;
+  std::vector<Level> levels;
+  std::optional<Queued> totals;  // from a variant whose levels overlap, in place of them
+  std::optional<Exchange> exchange;
+
+  // Set-up fills these in.
+  bool is_idempotent = false;
+  bool switches_direction = false;
+  double preprocess_ms = 0;
+  std::vector<std::uint64_t> gpus;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Clock::time_point last_;
+};
+
+}  // namespace bfs

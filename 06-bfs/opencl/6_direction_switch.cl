@@ -1,0 +1,27 @@
+// Step 6: go bottom-up on the large levels. Read direction.hpp first. It brings bitmap.cl, bottom_up.cl and phases.cl.
+//
+// Still slow because: the host's round trip after each phase takes longer than most levels do. See step 7.
+#include "phases.cl"
+
+kernel void start(SEARCH, uint source, global Tally* found) {
+  const Search search = THE_SEARCH;
+  start_search(&search, source, found);
+}
+
+kernel void go_top_down(SEARCH, Course course, global Tally* found) {
+  local Scan scan;
+  const Search search = THE_SEARCH;
+  top_down(&search, &course, found, &scan);
+}
+
+kernel void go_bottom_up(SEARCH, Course course, global Tally* found) {
+  local Tile tile;
+  const Search search = THE_SEARCH;
+  bottom_up(&search, &course, found, &tile);
+}
+
+kernel void go_gather(SEARCH, Course course, global Tally* found) {
+  local Scan scan;
+  const Search search = THE_SEARCH;
+  gather(&search, &course, found, &scan);
+}

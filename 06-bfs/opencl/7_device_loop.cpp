@@ -1,0 +1,35 @@
+// Launches 7_device_loop.cl.
+#include "batches.hpp"
+#include "phases.hpp"
+
+namespace bfs::opencl {
+
+Plan device_loop(const Job& job, Workspace& gpu) {
+  const Search search(job, gpu);
+  const Kernel start = gpu.kernel("7_device_loop.cl", "start", search.options);
+  const Kernel take_step = gpu.kernel("7_device_loop.cl", "take_step", search.options);
+  const cl::Buffer courses = gpu.scratch<Course>(2);
+  const cl::Buffer tallies = gpu.scratch<Tally>(3);
+  // The host does not know the phase, so one grid has to do for all of them.
+  const Grid grid = search.queues.up_to_full(gpulab::divide_up(job.n, vertices_per_thread));
+  if (job.problem->settings.shows_levels) gpu.note("--levels waits after each level, which the timed runs do not");
+
+  const auto launch = [=](cl_uint step) {
+    search.launch(take_step, grid, step, search.thresholds.edges, search.thresholds.vertices, courses, tallies);
+  };
+  return {[=, &gpu] {
+    job.log->start();
+    search.launch(start, grid, job.source, Course{}, courses, tallies);
+    if (!job.log->is_on) {
+      return launch_in_batches(launch, [&](cl_uint steps) { return read_back<Tally>(gpu, tallies, steps % 3) == 0; });
+    }
+    for (cl_uint step = 0;; ++step) {
+      launch(step);
+      const auto course = read_back<Course>(gpu, courses, (step + 1) % 2);
+      if (course.phase == Phase::done) return;
+      job.log->phase(course);
+    }
+  }};
+}
+
+}  // namespace bfs::opencl

@@ -1,0 +1,89 @@
+// A frontier that knows how many edges stand before each of its vertices, from step 5 on. Read tally.hpp first.
+//
+// Number the edges that leave it from 0 up. A binary search then tells any work-item whose edge a number is.
+#include "visit.cl"
+
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+
+#define NOBODY UINT_MAX
+
+typedef ulong Tally;
+
+Tally tally_of(ulong vertices, ulong edges) { return vertices << EDGE_BITS | edges; }
+uint vertices_in(Tally tally) { return tally >> EDGE_BITS; }
+ulong edges_in(Tally tally) { return tally & (tally_of(1, 0) - 1); }
+
+typedef struct {
+  global uint* vertices;
+  global ulong* edges_before;
+} Frontier;
+
+// The two queues lie one after the other, in the same two arrays.
+Frontier queue_of(global uint* vertices, global ulong* edges_before, uint n, uint which) {
+  const Frontier queue = {vertices + which * n, edges_before + which * n};
+  return queue;
+}
+
+// Puts v behind all that `before` counts, and returns the tally with v in it.
+Tally put(const Frontier* frontier, Tally before, uint v, uint its_degree) {
+  frontier->vertices[vertices_in(before)] = v;
+  frontier->edges_before[vertices_in(before)] = edges_in(before);
+  return before + tally_of(1, its_degree);
+}
+
+// The ends of the edge with that number, from x to y. It belongs to the last vertex that has no more edges than that
+// before it.
+uint2 edge_of(const Frontier* frontier, const Arrays* graph, uint size, ulong number) {
+  uint place = 0;
+  for (uint span = size; span > 1; span -= span / 2) {
+    if (frontier->edges_before[place + span / 2] <= number) place += span / 2;
+  }
+  const uint v = frontier->vertices[place];
+  return (uint2)(v, graph->targets[graph->offsets[v] + number - frontier->edges_before[place]]);
+}
+
+#define COLUMNS 16
+
+typedef struct {
+  Tally shares[GROUP_SIZE];
+  Tally columns[COLUMNS];
+} Scan;
+
+// Replaces every `stride`th of `count` values by `sum` and those before it. Returns the sum with all of them in it.
+Tally scan_in_place(local Tally* values, uint count, uint stride, Tally sum) {
+  for (uint i = 0; i < count; i += stride) {
+    const Tally value = values[i];
+    values[i] = sum;
+    sum += value;
+  }
+  return sum;
+}
+
+// For a whole work-group: adds each item's share to `*total` with one atomic. Returns all that stands before this
+// item's. The shares are laid out as a table; a few items scan its columns, and one scans their sums.
+Tally take_places(global Tally* total, Tally share, local Scan* scan) {
+  const uint item = get_local_id(0);
+  scan->shares[item] = share;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (item < COLUMNS) scan->columns[item] = scan_in_place(scan->shares + item, GROUP_SIZE, COLUMNS, 0);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (item == 0) {
+    Tally ours = 0;
+    for (uint column = 0; column < COLUMNS; ++column) ours += scan->columns[column];
+    if (ours != 0) scan_in_place(scan->columns, COLUMNS, 1, atom_add(total, ours));
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return scan->columns[item % COLUMNS] + scan->shares[item];
+}
+
+// For a whole work-group: appends each item's TRIES vertices, apart from those that are NOBODY.
+void append(const Arrays* graph, const uint* found, const Frontier* next, global Tally* next_tally, local Scan* scan) {
+  uint degrees[TRIES];
+  Tally share = 0;
+  for (uint i = 0; i < TRIES; ++i) degrees[i] = found[i] == NOBODY ? 0 : degree(graph, found[i]);
+  for (uint i = 0; i < TRIES; ++i) share += found[i] == NOBODY ? 0 : tally_of(1, degrees[i]);
+  Tally before = take_places(next_tally, share, scan);
+  for (uint i = 0; i < TRIES; ++i) {
+    if (found[i] != NOBODY) before = put(next, before, found[i], degrees[i]);
+  }
+}

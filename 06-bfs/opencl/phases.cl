@@ -1,0 +1,90 @@
+// The phases of direction.hpp, for steps 6 and 7. Each is for a whole grid, and adds what it finds to a tally.
+#include "bottom_up.cl"
+
+enum Phase { TOP_DOWN, BOTTOM_UP, GATHER, DONE };
+
+// As in direction.hpp.
+typedef struct {
+  Tally size;
+  uint level;
+  uchar phase;
+  uchar queue;
+  uchar bitmap;
+} Course;
+
+typedef struct {
+  Arrays graph;
+  InEdges in;
+  global uint* vertices;  // these three hold a pair each
+  global ulong* edges_before;
+  global uint* bitmaps;
+} Search;
+
+#define SEARCH                                                                                              \
+  ARRAYS, uint is_undirected, global const ulong *in_offsets, global const uint *in_sources, global uint *vertices, \
+      global ulong *edges_before, global uint *bitmaps
+#define THE_SEARCH {THE_ARRAYS, {is_undirected, in_offsets, in_sources}, vertices, edges_before, bitmaps}
+
+Frontier queue(const Search* search, uint which) {
+  return queue_of(search->vertices, search->edges_before, search->graph.n, which);
+}
+
+global uint* bitmap(const Search* search, uint which) { return search->bitmaps + which * words_for(search->graph.n); }
+
+void start_search(const Search* search, uint source, global Tally* found) {
+  const Frontier next = queue(search, 1);
+  reset_answer(&search->graph, source);
+  reset_bitmap(bitmap(search, 0), search->graph.n, source);
+  if (get_global_id(0) == 0) *found = put(&next, 0, source, degree(&search->graph, source));
+}
+
+void top_down(const Search* search, const Course* course, global Tally* found, local Scan* scan) {
+  const Frontier frontier = queue(search, course->queue);
+  const Frontier next = queue(search, course->queue ^ 1);
+  const ulong edges = edges_in(course->size);
+  const ulong stride = get_global_size(0);
+  for (ulong first = get_group_id(0) * GROUP_SIZE; first < edges; first += TRIES * stride) {
+    uint claimed[TRIES];
+    for (uint i = 0; i < TRIES; ++i) {
+      const ulong number = first + get_local_id(0) + i * stride;
+      claimed[i] = NOBODY;
+      if (number >= edges) continue;
+      const uint2 edge = edge_of(&frontier, &search->graph, vertices_in(course->size), number);
+      if (!claim_bit(bitmap(search, course->bitmap), edge.y)) continue;
+      visit(&search->graph, edge.y, edge.x, course->level);
+      claimed[i] = edge.y;
+    }
+    append(&search->graph, claimed, &next, found, scan);
+  }
+}
+
+void bottom_up(const Search* search, const Course* course, global Tally* found, local Tile* tile) {
+  search_tiles(&search->graph, &search->in, bitmap(search, course->bitmap), course->level,
+               bitmap(search, course->bitmap ^ 1), found, tile);
+}
+
+uint highest(uint word, uint bits) { return word * WORD_BITS + WORD_BITS - 1 - clz(bits); }
+
+// The frontier is what the last bottom-up level added to the bitmap, less the vertices with no edges.
+void gather(const Search* search, const Course* course, global Tally* found, local Scan* scan) {
+  const Frontier next = queue(search, course->queue ^ 1);
+  const uint words = words_for(search->graph.n);
+  const uint stride = get_global_size(0);
+  for (uint first = get_group_id(0) * GROUP_SIZE; first < words; first += stride) {
+    const uint word = first + get_local_id(0);
+    uint ours = word < words ? bitmap(search, 0)[word] ^ bitmap(search, 1)[word] : 0;
+    Tally share = 0;
+    for (uint bits = ours; bits != 0; bits ^= bit_of(highest(word, bits))) {
+      const uint edges = degree(&search->graph, highest(word, bits));
+      if (edges == 0 && search->in.is_undirected) {
+        ours ^= bit_of(highest(word, bits));
+      } else {
+        share += tally_of(1, edges);
+      }
+    }
+    Tally before = take_places(found, share, scan);
+    for (; ours != 0; ours ^= bit_of(highest(word, ours))) {
+      before = put(&next, before, highest(word, ours), degree(&search->graph, highest(word, ours)));
+    }
+  }
+}

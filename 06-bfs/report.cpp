@@ -1,0 +1,171 @@
+// What the Problem says of a variant's answer and its log: the record's result, --levels, --print and --output.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ostream>
+
+#include "problem.hpp"
+
+namespace bfs {
+namespace {
+
+// The vertices of each depth, and the edges that leave them, by an answer that has passed its check.
+std::vector<Queued> count_levels(const Problem& problem) {
+  std::vector<Queued> levels;
+  for (Vertex v = 0; v < problem.graph.vertices(); ++v) {
+    const std::uint32_t depth = problem.depths[v];
+    if (depth == unreached) continue;
+    levels.resize(std::max<std::size_t>(levels.size(), depth + 1));
+    ++levels[depth].vertices;
+    levels[depth].edges += problem.graph.neighbours(v).size();
+  }
+  return levels;
+}
+
+// The same, but with the sizes that the variant's own frontiers had.
+std::vector<Queued> count_frontiers(const Problem& problem) {
+  std::vector<Queued> levels = count_levels(problem);
+  const std::vector<Level>& logged = problem.log.levels;
+  levels.resize(std::max(levels.size(), logged.size()));
+  for (std::size_t i = 0; i < logged.size(); ++i) levels[i].vertices = logged[i].queued.value_or(levels[i].vertices);
+  return levels;
+}
+
+// As Gunrock has it: the excess, in per cent.
+double redundance(std::uint64_t queued, std::uint64_t visited) {
+  return queued > visited ? 100 * static_cast<double>(queued - visited) / static_cast<double>(visited) : 0;
+}
+
+gpulab::Fields queue_fields(const Problem& problem) {
+  if (problem.log.levels.empty() && !problem.log.totals) return {};  // this variant keeps no log
+  const Queued queued = problem.log.totals.value_or(sum_of(count_frontiers(problem)));
+  const Queued visited = sum_of(count_levels(problem));
+  return {{"nodes_queued", queued.vertices},
+          {"edges_queued", queued.edges},
+          {"nodes_redundance", redundance(queued.vertices, visited.vertices)},
+          {"edges_redundance", redundance(queued.edges, visited.edges)}};
+}
+
+// The simulator's clock says nothing of a GPU's, so it has no times.
+gpulab::Fields level_fields(const Problem& problem, bool has_times) {
+  std::vector<std::uint64_t> vertices;
+  std::vector<std::uint64_t> edges;
+  for (const Queued& level : count_frontiers(problem)) {
+    vertices.push_back(level.vertices);
+    edges.push_back(level.edges);
+  }
+  gpulab::Fields fields{{"level_vertices", vertices}, {"level_edges", edges}};
+  if (problem.log.levels.empty()) return fields;
+  std::vector<std::uint64_t> is_bottom_up;
+  std::vector<std::uint64_t> nanoseconds;
+  for (const Level& level : problem.log.levels) {
+    is_bottom_up.push_back(level.direction == Direction::bottom_up ? 1 : 0);
+    nanoseconds.push_back(static_cast<std::uint64_t>(level.ms * 1e6));
+  }
+  fields.emplace_back("level_bottom_up", is_bottom_up);
+  if (has_times) fields.emplace_back("level_ns", nanoseconds);
+  return fields;
+}
+
+std::string parent_text(const Problem& problem, Vertex v, const char* if_none) {
+  return problem.parents[v] == unreached ? if_none : std::to_string(problem.graph.id_of(problem.parents[v]));
+}
+
+}  // namespace
+
+gpulab::Fields Problem::result(std::optional<double> compute_ms) const {
+  const std::vector<Queued> levels = count_levels(*this);
+  const Queued visited = sum_of(levels);
+  std::uint64_t sum = 0;
+  for (std::size_t depth = 0; depth < levels.size(); ++depth) sum += depth * levels[depth].vertices;
+  gpulab::Fields fields{{"nodes_visited", visited.vertices},
+                        {"edges_visited", visited.edges},
+                        {"max_depth", std::uint64_t{levels.size() - 1}},
+                        {"sum_of_depths", sum},
+                        {"search_depth", std::uint64_t{levels.size()}}};
+  if (compute_ms && *compute_ms > 0) fields.emplace_back("m_teps", rate(*compute_ms).value);
+  if (log.exchange) {
+    fields.emplace_back("cut_edges", log.exchange->cut_edges);
+    fields.emplace_back("bytes_exchanged", log.exchange->bytes);
+    fields.emplace_back("peer_access", log.exchange->has_peer_access);
+  }
+  return fields;
+}
+
+gpulab::Fields Problem::details() const {
+  gpulab::Fields fields{
+      {"dataset", settings.dataset},
+      {"source_vertex", graph.id_of(source)},
+      {"load_time", settings.load_ms},
+      {"preprocess_time", log.preprocess_ms},
+      {"num_gpus", std::uint64_t{log.gpus.size()}},
+      {"device_list", log.gpus},
+      {"partition_method", std::string(settings.partition_method == PartitionMethod::random ? "random" : "block")},
+      {"partition_seed", settings.partition_seed},
+      {"direction_optimized", log.switches_direction},
+      {"idempotent", log.is_idempotent},
+      {"mark_predecessors", settings.wants_parents},
+      {"undirected", graph.is_undirected}};
+  const auto append = [&](const gpulab::Fields& more) { fields.insert(fields.end(), more.begin(), more.end()); };
+  append(queue_fields(*this));
+  if (log.switches_direction) append({{"alpha", settings.alpha}, {"beta", settings.beta}});
+  if (settings.shows_levels) append(level_fields(*this, was_timed_));
+  if (was_timed_ && settings.random_samples) {
+    std::vector<std::uint64_t> sources;
+    std::vector<std::uint64_t> edges;
+    for (std::size_t i = 0; i < *settings.random_samples; ++i) {
+      sources.push_back(graph.id_of(references_[i % references_.size()].source));
+      edges.push_back(references_[i % references_.size()].edges);
+    }
+    append({{"sample_sources", sources}, {"sample_edges", edges}});
+  }
+  return fields;
+}
+
+std::string Problem::breakdown() const {
+  if (!settings.shows_levels) return "";
+  std::string text = fmt::format("{:>9}{:>13}{:>13}{:>12}{:>11}\n", "level", "frontier", "edges", "direction", "ms");
+  const std::vector<Queued> frontiers = count_frontiers(*this);
+  for (std::size_t i = 0; i < frontiers.size(); ++i) {
+    std::string direction = "-";
+    std::string time = "-";
+    if (i < log.levels.size()) {
+      direction = log.levels[i].direction == Direction::bottom_up ? "bottom-up" : "top-down";
+      if (was_timed_) time = fmt::format("{:.4f}", log.levels[i].ms);
+    }
+    text += fmt::format("{:>9}{:>13}{:>13}{:>12}{:>11}\n", i, frontiers[i].vertices, frontiers[i].edges, direction, time);
+  }
+  return text;
+}
+
+std::vector<std::string> Problem::caveats() const {
+  if (!was_timed_ || !settings.random_samples) return {};
+  return {"each sample has a source of its own; the result is the first's, and the rate is the median sample's edges "
+          "over the median time"};
+}
+
+void Problem::print(std::ostream& out) const {
+  constexpr Vertex most_rows = 20;
+  constexpr std::size_t most_neighbours = 6;
+  out << fmt::format("{:>11}{:>11}{}  edges to\n", "vertex", "depth", settings.wants_parents ? "     parent" : "");
+  for (Vertex v = 0; v < std::min(graph.vertices(), most_rows); ++v) {
+    out << fmt::format("{:>11}{:>11} ", graph.id_of(v), depth_text(depths[v]));
+    if (settings.wants_parents) out << fmt::format("{:>10} ", parent_text(*this, v, "none"));
+    const std::span<const Vertex> all = graph.neighbours(v);
+    for (const Vertex neighbour : all.first(std::min(all.size(), most_neighbours)))
+      out << ' ' << graph.id_of(neighbour);
+    out << (all.size() > most_neighbours ? fmt::format(" ... ({})\n", all.size()) : "\n");
+  }
+  if (graph.vertices() > most_rows) out << fmt::format("{:>11} ({})\n", "...", graph.vertices());
+}
+
+void Problem::write_answer(std::ostream& out) const {
+  out << (settings.wants_parents ? "vertex,depth,parent\n" : "vertex,depth\n");
+  for (Vertex v = 0; v < graph.vertices(); ++v) {
+    out << graph.id_of(v) << ',' << (depths[v] == unreached ? -1 : std::int64_t{depths[v]});
+    if (settings.wants_parents) out << ',' << parent_text(*this, v, "-1");
+    out << '\n';
+  }
+}
+
+}  // namespace bfs

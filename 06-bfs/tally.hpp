@@ -1,0 +1,24 @@
+// A count of vertices and a count of their edges, in one word, so that one atomic addition advances both.
+//
+// A thread that adds its vertices to the tally of a queue gets back the tally of all that stand before them: their
+// place in the queue, and the number of edges in front. So the queue's degrees are scanned as it fills, for free.
+#pragma once
+
+#include "graph.hpp"
+#include "harness/errors.hpp"
+
+namespace bfs {
+
+using Tally = unsigned long long;
+
+inline constexpr unsigned edge_bits = 33;  // the other 31 hold any number of vertices
+
+constexpr Tally tally_of(std::uint64_t vertices, std::uint64_t edges) { return vertices << edge_bits | edges; }
+constexpr Vertex vertices_in(Tally tally) { return static_cast<Vertex>(tally >> edge_bits); }
+constexpr std::uint64_t edges_in(Tally tally) { return tally & (tally_of(1, 0) - 1); }
+
+inline void require_tally_fits(const Graph& graph) {
+  if (graph.targets.size() >= tally_of(1, 0)) throw gpulab::Skip("it counts fewer than 2^33 edges");
+}
+
+}  // namespace bfs
