@@ -13,7 +13,9 @@ namespace {
 constexpr std::size_t pieces_per_block = 32;
 constexpr std::size_t shortest_entry = 4;  // "1 2" and the end of its line
 
-gpulab::RowSplitter rows_of(std::string_view text) { return {text, gpulab::Separator::space, gpulab::Quotes::are_plain}; }
+gpulab::RowSplitter rows_of(std::string_view text) {
+  return {text, gpulab::Separator::space, gpulab::Quotes::are_plain};
+}
 
 // Takes whole lines from the front of `text`. Lines that end in CR alone stay in one piece.
 std::string_view take_piece(std::string_view& text) {
@@ -53,9 +55,10 @@ void DeclaredEdges::declare(const gpulab::Row& header, std::size_t vertices, std
   list_.is_undirected = is_undirected;
   if (list_.vertices == 0) throw file_.error(header.line, "the graph has no vertices");
   if (const auto bytes = file_.rest->size(); bytes && declared_ > *bytes / shortest_entry) {
-    throw file_.error(header.line, fmt::format("the file is cut short: the header declares {} entries, and its {} bytes "
-                                               "cannot hold so many",
-                                               declared_, *bytes));
+    throw file_.error(header.line,
+                      fmt::format("the file is cut short: the header declares {} entries, and its {} bytes "
+                                  "cannot hold so many",
+                                  declared_, *bytes));
   }
   budget.require_room(static_cast<double>(list_.vertices), static_cast<double>(declared_), is_undirected,
                       fmt::format("{}: line {}: the graph that it declares", file_.path, header.line));
@@ -126,8 +129,9 @@ std::uint64_t DeclaredEdges::whole_number(const gpulab::Row& row, std::size_t ce
 Vertex DeclaredEdges::vertex(const gpulab::Row& row, std::size_t cell) const {
   const std::uint64_t number = whole_number(row, cell);
   if (number >= 1 && number <= list_.vertices) return static_cast<Vertex>(number - 1);
-  throw file_.error(row.line, fmt::format("there is no vertex {}: this format counts from 1, and the header declares {}",
-                                          number, list_.vertices));
+  throw file_.error(row.line,
+                    fmt::format("there is no vertex {}: this format counts from 1, and the header declares {}", number,
+                                list_.vertices));
 }
 
 }  // namespace bfs

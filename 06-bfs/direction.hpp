@@ -35,7 +35,9 @@ struct Course {
     if (phase != Phase::gather) ++level;
   }
 
-  constexpr Direction direction() const { return phase == Phase::bottom_up ? Direction::bottom_up : Direction::top_down; }
+  constexpr Direction direction() const {
+    return phase == Phase::bottom_up ? Direction::bottom_up : Direction::top_down;
+  }
 
   Tally size = 0;               // of the frontier
   std::uint32_t level = 0;      // the depth of the vertices that this phase finds

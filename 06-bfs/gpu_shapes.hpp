@@ -18,7 +18,7 @@ inline std::size_t room_for_repeats(const Graph& graph) {
 inline constexpr unsigned tries = 4;  // the edges that a thread tries, top-down, before it appends
 inline constexpr unsigned word_bits = 32;
 inline constexpr unsigned tile_threads = 256;
-inline constexpr unsigned vertices_per_thread = 8;
+inline constexpr unsigned vertices_per_thread = 4;
 inline constexpr unsigned tile_size = tile_threads * vertices_per_thread;
 inline constexpr unsigned tile_words = tile_size / word_bits;
 inline constexpr unsigned probes = 4;        // the edges that a thread has in flight, bottom-up
@@ -27,11 +27,11 @@ inline constexpr unsigned first_probes = 2;  // fewer at first, as one of those 
 constexpr Vertex words_for(Vertex n) { return (n + word_bits - 1) / word_bits; }
 
 // Step 8.
-inline constexpr unsigned lead = 64;             // the levels that a block may run ahead
+inline constexpr unsigned lead = 32;             // the levels that a block may run ahead
 inline constexpr unsigned list_room = 128;       // the vertices of one level that it can keep to itself
 inline constexpr unsigned most_seeds = 32;       // those that it starts from
 inline constexpr unsigned lanes_per_vertex = 4;  // deep graphs have few edges to a vertex
-inline constexpr unsigned run_ahead_threads = 64;
+inline constexpr unsigned run_ahead_threads = 128;
 
 // Every block has to come to the end of every round, so there are no more than a narrow frontier can use.
 inline std::size_t run_ahead_blocks(Vertex n, std::size_t multiprocessors) {

@@ -51,12 +51,15 @@ class Log {
 
   // The same for a search that has phases. Gathering counts towards the level that needs it.
   void phase(const Course& course) {
-    if (course.phase != Phase::gather) level(vertices_in(course.size), course.direction());
+    if (course.phase == Phase::gather || course.phase == Phase::done) return;
+    level(vertices_in(course.size), course.direction());
   }
 
   bool is_on = true;
   std::vector<Level> levels;
-  std::optional<Queued> totals;  // from a variant whose levels overlap, in place of them
+  // In place of the levels, from a variant whose host does not see them. Edges are given only if some were repeated.
+  std::optional<std::uint64_t> queued_vertices;
+  std::optional<std::uint64_t> queued_edges;
   std::optional<Exchange> exchange;
 
   // Set-up fills these in.

@@ -21,7 +21,8 @@ constexpr std::size_t most_parts = 64;
 struct Flags {
   void declare(gpulab::CommandLine& line) {
     line.option(
-        "--source", "ID|random|largest-degree", [&](const std::string& text) { source = bfs::SourceChoice::parse(text); },
+        "--source", "ID|random|largest-degree",
+        [&](const std::string& text) { source = bfs::SourceChoice::parse(text); },
         "Where the search starts (default: the lowest id)");
     line.flag("--undirected", is_undirected, "Follow each edge of --input both ways");
     line.option(

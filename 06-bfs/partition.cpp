@@ -16,7 +16,8 @@ void PartGraph::fill(const Graph& graph, const Partition& partition, unsigned pa
   std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
   targets.resize(offsets.back());
 #pragma omp parallel for schedule(dynamic, 1024)
-  for (Vertex place = 0; place < partition.places; ++place) std::ranges::copy(row(place), targets.data() + offsets[place]);
+  for (Vertex place = 0; place < partition.places; ++place)
+    std::ranges::copy(row(place), targets.data() + offsets[place]);
 }
 
 std::uint64_t count_cut(const Graph& graph, const Partition& partition) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "harness/memory.hpp"
 #include "harness/terminal.hpp"
@@ -71,12 +72,42 @@ std::vector<std::uint64_t> read_ids(const InputFile& file, gpulab::TableOptions 
   for (gpulab::Row row; rows.next(row);) {
     if (ids.size() == ids.capacity()) {
       gpulab::require_memory(2.0 * sizeof(std::uint64_t) * static_cast<double>(ids.size()), file.path);
-      gpulab::show_progress(fmt::format("reading: line {}", row.line));
     }
+    if (row.line % 1'000'000 == 0) gpulab::show_progress(fmt::format("reading: line {}", row.line));
     for (const std::size_t end : ends) ids.push_back(parse_id(row.cells[end], options.decimal, row.line, file));
   }
   return ids;
 }
+
+// Numbers the ids that appear from 0 up, in order. Most files leave few gaps between their ids, and a table with a
+// place for each then saves a long sort, and a search for every end.
+class Numbering {
+ public:
+  Numbering(const std::vector<std::uint64_t>& ends, const InputFile& file) {
+    gpulab::require_memory(sizeof(std::uint64_t) * static_cast<double>(ends.size()), file.path);
+    if (const std::uint64_t highest = std::ranges::max(ends); highest < ends.size()) {
+      table_.resize(highest + 1);
+      for (const std::uint64_t id : ends) table_[id] = 1;
+      for (std::uint64_t id = 0; id <= highest; ++id) {
+        if (std::exchange(table_[id], static_cast<Vertex>(ids.size())) != 0) ids.push_back(id);
+      }
+    } else {
+      ids = ends;
+      std::ranges::sort(ids);
+      ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+    }
+    ids.shrink_to_fit();
+  }
+
+  Vertex vertex(std::uint64_t id) const {
+    return table_.empty() ? static_cast<Vertex>(std::ranges::lower_bound(ids, id) - ids.begin()) : table_[id];
+  }
+
+  std::vector<std::uint64_t> ids;
+
+ private:
+  std::vector<Vertex> table_;
+};
 
 // KONECT's first line says how the edges are meant.
 void note_konect_kind(const InputFile& file, bool is_undirected) {
@@ -97,23 +128,16 @@ EdgeList read_edge_list(const InputFile& file, const ReadOptions& options) {
   const std::vector<std::uint64_t> ends = read_ids(file, options.table);
   note_konect_kind(file, options.is_undirected);
 
-  gpulab::require_memory(sizeof(std::uint64_t) * static_cast<double>(ends.size()), file.path);
-  std::vector<std::uint64_t> ids = ends;
-  std::ranges::sort(ids);
-  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
-  ids.shrink_to_fit();
+  Numbering numbering(ends, file);
+  const std::size_t vertices = numbering.ids.size();
   const std::size_t count = ends.size() / 2;
-  options.budget.require_room(static_cast<double>(ids.size()), static_cast<double>(count), options.is_undirected,
+  options.budget.require_room(static_cast<double>(vertices), static_cast<double>(count), options.is_undirected,
                               file.path);
 
-  const auto vertex = [&](std::uint64_t id) {
-    return static_cast<Vertex>(std::ranges::lower_bound(ids, id) - ids.begin());
-  };
   std::vector<Edge> edges(count);
 #pragma omp parallel for
-  for (std::size_t i = 0; i < count; ++i) edges[i] = {vertex(ends[2 * i]), vertex(ends[2 * i + 1])};
-  const std::size_t vertices = ids.size();
-  return {vertices, std::move(edges), options.is_undirected, std::move(ids)};
+  for (std::size_t i = 0; i < count; ++i) edges[i] = {numbering.vertex(ends[2 * i]), numbering.vertex(ends[2 * i + 1])};
+  return {vertices, std::move(edges), options.is_undirected, std::move(numbering.ids)};
 }
 
 }  // namespace bfs

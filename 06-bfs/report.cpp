@@ -37,8 +37,10 @@ double redundance(std::uint64_t queued, std::uint64_t visited) {
 }
 
 gpulab::Fields queue_fields(const Problem& problem) {
-  if (problem.log.levels.empty() && !problem.log.totals) return {};  // this variant keeps no log
-  const Queued queued = problem.log.totals.value_or(sum_of(count_frontiers(problem)));
+  const Log& log = problem.log;
+  if (log.levels.empty() && !log.queued_vertices) return {};  // this variant keeps no log
+  const Queued by_level = sum_of(count_frontiers(problem));
+  const Queued queued{log.queued_vertices.value_or(by_level.vertices), log.queued_edges.value_or(by_level.edges)};
   const Queued visited = sum_of(count_levels(problem));
   return {{"nodes_queued", queued.vertices},
           {"edges_queued", queued.edges},
@@ -133,15 +135,17 @@ std::string Problem::breakdown() const {
       direction = log.levels[i].direction == Direction::bottom_up ? "bottom-up" : "top-down";
       if (was_timed_) time = fmt::format("{:.4f}", log.levels[i].ms);
     }
-    text += fmt::format("{:>9}{:>13}{:>13}{:>12}{:>11}\n", i, frontiers[i].vertices, frontiers[i].edges, direction, time);
+    text +=
+        fmt::format("{:>9}{:>13}{:>13}{:>12}{:>11}\n", i, frontiers[i].vertices, frontiers[i].edges, direction, time);
   }
   return text;
 }
 
 std::vector<std::string> Problem::caveats() const {
   if (!was_timed_ || !settings.random_samples) return {};
-  return {"each sample has a source of its own; the result is the first's, and the rate is the median sample's edges "
-          "over the median time"};
+  return {
+      "each sample has a source of its own; the result is the first's, and the rate is the median sample's edges "
+      "over the median time"};
 }
 
 void Problem::print(std::ostream& out) const {

@@ -1,10 +1,11 @@
 // Step 3: visit with no atomic, and put up with some work being done twice.
 //
 // Threads that find a vertex at the same moment all write the same depth, and any of them is a right parent. So the
-// visit is idempotent: doing it twice does no harm. But each of them queues the vertex, and if every copy were expanded,
-// copies would breed copies. So each also writes down its place, and only the copy whose write came last is expanded.
+// visit is idempotent: doing it twice does no harm. But each of them queues the vertex, and if every copy were
+// expanded, copies would breed copies. So each also writes down its place, and only the copy whose write came last is
+// expanded.
 //
-// Still slow because: the atomic that it saves was rare, and the repeats are not. Step 4 goes on from step 2.
+// Still slow because: step 2's look had already made that atomic rare. Step 4 goes on from step 2.
 #include "queue.cuh"
 
 namespace bfs::cuda {

@@ -13,48 +13,54 @@
 namespace bfs::cuda {
 namespace {
 
+// The host sees no level, so one thread keeps the log.
+struct Totals {
+  std::uint32_t levels = 0;
+  std::uint32_t vertices = 0;
+};
+
 struct Stamp {
   Vertex vertices;
   Direction direction;
   long long cycles;  // that the level took, by the clock of block 0
 };
 
-// One thread keeps the log, unless `stamps` is null.
-struct DeviceLog {
-  Stamp* stamps = nullptr;
-  std::uint32_t* levels = nullptr;
-};
-
-__global__ void __launch_bounds__(tile_threads) search_all(Search search, Vertex source, Tally* tallies, DeviceLog log) {
+// `stamps` is null except for --levels.
+__global__ void __launch_bounds__(tile_threads)
+    search_all(Search search, Vertex source, Tally* tallies, Totals* totals, Stamp* stamps) {
   const auto grid = cooperative_groups::this_grid();
-  long long level_began = clock64();
+  const bool is_first = thread_index() == 0;
+  long long level_began = stamps == nullptr ? 0 : clock64();
   search.start(source, &tallies[0]);
-  if (thread_index() == 0) tallies[1] = 0;
+  if (is_first) tallies[1] = 0;
   grid.sync();
 
   Course course;
+  Vertex queued = 0;
   for (unsigned step = 0;; ++step) {
     course.advance(tallies[step % 3], search.thresholds);
-    if (course.phase == Phase::done) return;
+    if (course.phase == Phase::done) break;
     Tally* found = &tallies[(step + 1) % 3];
-    if (thread_index() == 0) tallies[(step + 2) % 3] = 0;
+    if (is_first) tallies[(step + 2) % 3] = 0;
     if (course.phase == Phase::top_down) search.top_down(course, found);
     if (course.phase == Phase::bottom_up) search.bottom_up(course, found);
     if (course.phase == Phase::gather) search.gather(course, found);
     grid.sync();
 
-    if (log.stamps == nullptr || thread_index() != 0 || course.phase == Phase::gather) continue;
+    if (course.phase == Phase::gather) continue;
+    queued += vertices_in(course.size);
+    if (stamps == nullptr || !is_first) continue;
     const long long now = clock64();
-    log.stamps[course.level - 1] = {vertices_in(course.size), course.direction(), now - level_began};
-    *log.levels = course.level;
+    stamps[course.level - 1] = {vertices_in(course.size), course.direction(), now - level_began};
     level_began = now;
   }
+  if (is_first) *totals = {course.level - 1, queued};
 }
 
 // A cycle has no fixed length, so each level gets its share of the kernel's time.
-std::vector<Level> read_levels(DeviceLog log, double kernel_ms) {
-  std::vector<Stamp> stamps(read_back(log.levels));
-  CUDA_CHECK(cudaMemcpy(stamps.data(), log.stamps, stamps.size() * sizeof(Stamp), cudaMemcpyDeviceToHost));
+std::vector<Level> read_levels(const Stamp* on_device, std::size_t count, double kernel_ms) {
+  std::vector<Stamp> stamps(count);
+  CUDA_CHECK(cudaMemcpy(stamps.data(), on_device, count * sizeof(Stamp), cudaMemcpyDeviceToHost));
   double all_cycles = 0;
   for (const Stamp& stamp : stamps) all_cycles += static_cast<double>(stamp.cycles);
   std::vector<Level> levels;
@@ -70,12 +76,18 @@ std::vector<Level> read_levels(DeviceLog log, double kernel_ms) {
 Plan device_loop(const Job& job, Workspace& gpu) {
   const Search search(job, gpu);
   auto* tallies = gpu.scratch<Tally>(3);
-  const DeviceLog log{gpu.scratch<Stamp>(job.n), gpu.scratch<std::uint32_t>(1)};
+  auto* totals = gpu.scratch<Totals>(1);
+  auto* stamps = job.problem->settings.shows_levels ? gpu.scratch<Stamp>(job.n) : nullptr;
   // Every block has to come to every barrier, so a small graph gets few.
   const CooperativeKernel launch(gpu, search_all, gpulab::divide_up(job.n, tile_size), tile_threads);
   return {[=, &gpu] {
-    if (!job.log->is_on) return launch(search, job.source, tallies, {});
-    job.log->levels = read_levels(log, gpu.time_ms([&] { launch(search, job.source, tallies, log); }));
+    if (job.log->is_on && stamps != nullptr) {
+      const double ms = gpu.time_ms([&] { launch(search, job.source, tallies, totals, stamps); });
+      job.log->levels = read_levels(stamps, read_back(totals).levels, ms);
+    } else {
+      launch(search, job.source, tallies, totals, nullptr);
+    }
+    if (job.log->is_on) job.log->queued_vertices = read_back(totals).vertices;
   }};
 }
 

@@ -15,9 +15,9 @@ namespace bfs::cuda {
 namespace {
 
 struct Queues {
-  Vertex* vertices;           // two queues of n, which take turns
-  std::uint32_t* queued_in;   // the last round that queued each vertex, so that none is queued twice
-  Leftover* leftovers;        // three, which take turns as step 7's tallies do
+  Vertex* vertices;            // two queues of n, which take turns
+  std::uint32_t* queued_in;    // the last round that queued each vertex, so that none is queued twice
+  Leftover* leftovers;         // three, which take turns as step 7's tallies do
   unsigned long long* totals;  // for the log: the vertices expanded, and their edges
 };
 
@@ -136,12 +136,15 @@ Plan run_ahead(const Job& job, Workspace& gpu) {
   const Queues queues{gpu.scratch<Vertex>(2 * std::size_t{job.n}), gpu.scratch<std::uint32_t>(job.n),
                       gpu.scratch<Leftover>(3), gpu.scratch<unsigned long long>(2)};
   constexpr unsigned threads = run_ahead_threads;
-  const CooperativeKernel launch(gpu, search_all, run_ahead_blocks(job.n, gpu.properties().multiProcessorCount), threads);
+  const CooperativeKernel launch(gpu, search_all, run_ahead_blocks(job.n, gpu.properties().multiProcessorCount),
+                                 threads);
   const unsigned parent_blocks = gpu.blocks_for(job.n, threads);
   return {[=] {
     launch(job.arrays(), job.source, queues);
     if (job.parents != nullptr) find_parents<<<parent_blocks, threads>>>(job.arrays());
-    if (job.log->is_on) job.log->totals = {read_back(&queues.totals[0]), read_back(&queues.totals[1])};
+    if (!job.log->is_on) return;
+    job.log->queued_vertices = read_back(&queues.totals[0]);
+    job.log->queued_edges = read_back(&queues.totals[1]);
   }};
 }
 

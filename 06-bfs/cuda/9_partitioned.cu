@@ -1,12 +1,14 @@
-// Step 9: a part of the graph on each device, for a graph that one cannot hold. Read partition.hpp first, then part.cuh.
+// Step 9: a part of the graph on each device, for a graph that one cannot hold. Read partition.hpp first, then
+// part.cuh.
 //
-// On each level, every part expands its own frontier as step 5 does, and writes a letter about each vertex that it finds
-// to that vertex's owner. The letters are copied over, and each owner claims those that are news to it. Launches do not
-// wait, so the devices work side by side. At the end the answer is gathered on the first device.
+// On each level, every part expands its own frontier as step 5 does, and writes a letter about each vertex that it
+// finds to that vertex's owner. The letters are copied over, and each owner claims those that are news to it. Launches
+// do not wait, so the devices work side by side. At the end the answer is gathered on the first device.
 //
 // Slow because: it goes only top-down, and every level now has two round trips to the host, and the copies.
 #include <memory>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "part.cuh"
@@ -17,18 +19,6 @@ namespace {
 using gpulab::cuda::OnDevice;
 
 constexpr unsigned threads = 256;
-
-// cudaMemcpyPeer goes straight from one device to another where this succeeds, and through the host's memory where not.
-bool enable_peer_access(int device, int peer) {
-  if (device == peer) return true;
-  int is_possible = 0;
-  CUDA_CHECK(cudaDeviceCanAccessPeer(&is_possible, device, peer));
-  if (is_possible == 0) return false;
-  const OnDevice here(device);
-  const cudaError_t status = cudaDeviceEnablePeerAccess(peer, 0);
-  cudaGetLastError();  // forgets that status, as the copies work either way
-  return status == cudaSuccess || status == cudaErrorPeerAccessAlreadyEnabled;
-}
 
 class PartitionedSearch {
  public:
@@ -44,11 +34,11 @@ class PartitionedSearch {
     problem.log.gpus.assign(devices.begin(), devices.end());
     exchange_.cut_edges = count_cut(problem.graph, partition_);
     for (unsigned i = 0; i < partition_.parts; ++i) {
-      parts_.emplace_back(gpu.on_device(devices[i]), problem, partition_, i, rows_[i]);
+      Workspace& there = gpu.on_device(devices[i]);
+      parts_.emplace_back(there, problem, partition_, i, rows_[i]);
+      for (const unsigned peer : devices) exchange_.has_peer_access &= there.enable_peer_access(static_cast<int>(peer));
     }
-    for (const Part& part : parts_) {
-      for (const Part& other : parts_) exchange_.has_peer_access &= enable_peer_access(part.device, other.device);
-    }
+    if (!exchange_.has_peer_access) gpu.note("with no peer access, copies go through the host's memory");
   }
 
   void cut_graph() {
@@ -145,12 +135,13 @@ Plan partitioned(const HostJob& job, Workspace& gpu) {
   const auto search = std::make_shared<PartitionedSearch>(*job.problem, gpu, devices);
   // Cutting the graph is part of getting it from the host's memory to the devices.
   return {.compute = [=] { search->run(); },
-          .end_to_end = [=, &gpu] {
-            search->cut_graph();
-            gpu.upload();
-            search->run();
-            gpu.download();
-          }};
+          .end_to_end =
+              [=, &gpu] {
+                search->cut_graph();
+                gpu.upload();
+                search->run();
+                gpu.download();
+              }};
 }
 
 }  // namespace bfs::cuda

@@ -1,12 +1,12 @@
 // One level from the bottom up, for steps 6 and 7.
 //
-// It reads one bitmap and writes another. A vertex that it finds reached can only be in the frontier, since an older one
-// would have reached us already, so the frontier needs no bitmap of its own.
+// It reads one bitmap and writes another. A vertex that it finds reached can only be in the frontier, since an older
+// one would have reached us already, so the frontier needs no bitmap of its own.
 //
 // With a thread for each vertex, most lanes would idle: their vertex is reached, or finds a parent at once, while one
 // walks a long row in vain. So a block takes a tile of vertices, and lists those that are still looking. In each round
-// all on the list try their next few edges, and only the unlucky are listed again. As the list shrinks, each of them gets
-// a team of threads, up to the whole block.
+// all on the list try their next few edges, and only the unlucky are listed again. As the list shrinks, each of them
+// gets a team of threads, up to the whole block.
 #pragma once
 
 #include "bitmap.cuh"
@@ -43,13 +43,15 @@ struct Tile {
 // A vertex with no edge at all counts as reached from now on, which spares the later levels from looking at it.
 inline __device__ void list_unreached(const InEdges& in, Vertex first, Tile& tile) {
   const unsigned ours = threadIdx.x * vertices_per_thread;
-  const std::uint32_t open = ~peek(tile.reached[ours / word_bits]) >> ours % word_bits & (bit_of(vertices_per_thread) - 1);
+  const std::uint32_t open =
+      ~peek(tile.reached[ours / word_bits]) >> ours % word_bits & (bit_of(vertices_per_thread) - 1);
   std::uint32_t with_edges = 0;
   for (unsigned i = 0; i < vertices_per_thread; ++i) {
     const std::uint64_t* row = in.offsets + first + ours + i;
     if ((open & bit_of(i)) != 0 && row[0] != row[1]) with_edges |= bit_of(i);
   }
-  if (in.is_undirected && open != with_edges) atomicOr(&tile.reached[ours / word_bits], (open ^ with_edges) << ours % word_bits);
+  if (in.is_undirected && open != with_edges)
+    atomicOr(&tile.reached[ours / word_bits], (open ^ with_edges) << ours % word_bits);
   if (with_edges == 0) return;
   unsigned place = atomicAdd(&tile.sizes[0], static_cast<unsigned>(__popc(with_edges)));
   for (unsigned i = 0; i < vertices_per_thread; ++i) {
@@ -102,7 +104,7 @@ inline __device__ void find_parents(const Arrays& graph, const InEdges& in, cons
 
 // For a whole grid, of blocks of `tile_threads`.
 inline __device__ void search_tiles(const Arrays& graph, const InEdges& in, const std::uint32_t* reached,
-                                 std::uint32_t level, std::uint32_t* reached_next, Tally* found) {
+                                    std::uint32_t level, std::uint32_t* reached_next, Tally* found) {
   __shared__ Tile tile;
   if (threadIdx.x == 0) tile.found = 0;
   for (Vertex first = blockIdx.x * tile_size; first < graph.n; first += gridDim.x * tile_size) {

@@ -1,7 +1,7 @@
 // A launch whose blocks may wait for each other, for steps 7 and 8.
 //
-// That is safe only if all of them are on the device at once: a block that waits for one which cannot start until it has
-// ended would wait for ever. A cooperative launch promises that, and is refused if the grid is too large.
+// That is safe only if all of them are on the device at once: a block that waits for one which cannot start until it
+// has ended would wait for ever. A cooperative launch promises that, and is refused if the grid is too large.
 #pragma once
 
 #include <cooperative_groups.h>
@@ -20,7 +20,8 @@ class CooperativeKernel {
       : kernel_(kernel), threads_(threads) {
     if (gpu.properties().cooperativeLaunch == 0) throw gpulab::Skip("this device has no cooperative launches");
     int per_multiprocessor = 0;
-    CUDA_CHECK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, kernel, static_cast<int>(threads), 0));
+    CUDA_CHECK(
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, kernel, static_cast<int>(threads), 0));
     const int room = per_multiprocessor * gpu.properties().multiProcessorCount;
     blocks_ = static_cast<unsigned>(std::min(wanted_blocks, static_cast<std::size_t>(room)));
   }

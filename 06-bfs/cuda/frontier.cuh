@@ -79,7 +79,8 @@ __device__ void append_all(const Arrays& graph, std::uint64_t count, Frontier ne
 
 // A grid with a thread for each of `count`, as far as the device can hold them at one time.
 inline unsigned blocks_up_to_full(const Workspace& gpu, std::uint64_t count, unsigned threads) {
-  return static_cast<unsigned>(std::clamp<std::uint64_t>(gpulab::divide_up(count, threads), 1, gpu.resident_blocks(threads)));
+  return static_cast<unsigned>(
+      std::clamp<std::uint64_t>(gpulab::divide_up(count, threads), 1, gpu.resident_blocks(threads)));
 }
 
 }  // namespace bfs::cuda

@@ -63,7 +63,8 @@ static __global__ void write_letters(Part part, Tally size) {
     const unsigned owner = part.partition.owner(edge.to);
     const auto together = cooperative_groups::labeled_partition(cooperative_groups::coalesced_threads(), owner);
     unsigned first = 0;
-    if (together.thread_rank() == 0) first = atomicAdd(&part.outbox_sizes[owner], static_cast<unsigned>(together.size()));
+    if (together.thread_rank() == 0)
+      first = atomicAdd(&part.outbox_sizes[owner], static_cast<unsigned>(together.size()));
     const std::size_t place = together.shfl(first, 0) + together.thread_rank();
     Vertex* letter = part.outbox(owner) + place * part.letter_words;
     letter[0] = edge.to;

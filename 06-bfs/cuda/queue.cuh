@@ -9,7 +9,8 @@
 namespace bfs::cuda {
 
 struct Queue {
-  Queue(Workspace& gpu, std::size_t capacity) : vertices(gpu.scratch<Vertex>(capacity)), size(gpu.scratch<unsigned>(1)) {}
+  Queue(Workspace& gpu, std::size_t capacity)
+      : vertices(gpu.scratch<Vertex>(capacity)), size(gpu.scratch<unsigned>(1)) {}
 
   Vertex* vertices;
   unsigned* size;

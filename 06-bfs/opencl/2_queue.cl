@@ -2,7 +2,8 @@
 //
 // The work-item that claims a neighbour appends it to the queue, so each vertex is queued once.
 //
-// Still slow because: each new vertex costs two atomics, one to claim it and one to place it. See steps 3 and 4.
+// Still slow because: one work-item alone walks a hub's edges, and on the way waits for two atomics for each new
+// vertex. Steps 3 and 4 try what can be saved on the atomics. Step 5 shares out the edges.
 #include "queue.cl"
 
 kernel void expand(ARRAYS, global uint* queue, global uint* queue_size, uint begin, uint end, uint level) {

@@ -1,9 +1,9 @@
 // Step 3: visit with no atomic, and put up with some work being done twice.
 //
-// Work-items that find a vertex at the same moment all write the same depth, and all queue it. Each also writes down its
-// place, and only the copy whose write came last is expanded, or copies would breed copies.
+// Work-items that find a vertex at the same moment all write the same depth, and all queue it. Each also writes down
+// its place, and only the copy whose write came last is expanded, or copies would breed copies.
 //
-// Still slow because: the atomic that it saves was rare, and the repeats are not. Step 4 goes on from step 2.
+// Still slow because: step 2's look had already made that atomic rare. Step 4 goes on from step 2.
 #include "queue.cl"
 
 kernel void expand(ARRAYS, global uint* queue, global uint* queue_size, uint begin, uint end, uint level,

@@ -5,7 +5,7 @@
 
 kernel void start(ARRAYS, uint source, global uint* vertices, global ulong* edges_before, global Tally* found) {
   const Arrays graph = THE_ARRAYS;
-  const Frontier frontier = queue_of(vertices, edges_before, n, 0);
+  const Frontier frontier = {vertices, edges_before};
   reset_answer(&graph, source);
   if (get_global_id(0) == 0) *found = put(&frontier, 0, source, degree(&graph, source));
 }
@@ -14,8 +14,10 @@ kernel void expand(ARRAYS, global uint* vertices, global ulong* edges_before, Ta
                    global Tally* found) {
   local Scan scan;
   const Arrays graph = THE_ARRAYS;
-  const Frontier frontier = queue_of(vertices, edges_before, n, (level - 1) % 2);
-  const Frontier next = queue_of(vertices, edges_before, n, level % 2);
+  Frontier frontier = {vertices, edges_before};
+  Frontier next = frontier;
+  choose_queue(&frontier, n, (level - 1) % 2);
+  choose_queue(&next, n, level % 2);
   // The items of a group go round equally often, as append() needs them all.
   const ulong stride = get_global_size(0);
   for (ulong first = get_group_id(0) * GROUP_SIZE; first < edges_in(size); first += TRIES * stride) {

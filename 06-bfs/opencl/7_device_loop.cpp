@@ -10,25 +10,22 @@ Plan device_loop(const Job& job, Workspace& gpu) {
   const Kernel take_step = gpu.kernel("7_device_loop.cl", "take_step", search.options);
   const cl::Buffer courses = gpu.scratch<Course>(2);
   const cl::Buffer tallies = gpu.scratch<Tally>(3);
+  const cl::Buffer queued = gpu.scratch<cl_uint>(1);
   // The host does not know the phase, so one grid has to do for all of them.
   const Grid grid = search.queues.up_to_full(gpulab::divide_up(job.n, vertices_per_thread));
-  if (job.problem->settings.shows_levels) gpu.note("--levels waits after each level, which the timed runs do not");
+  const bool shows_levels = job.problem->settings.shows_levels;
+  if (shows_levels) gpu.note("--levels waits after each level, which the timed runs do not");
 
-  const auto launch = [=](cl_uint step) {
-    search.launch(take_step, grid, step, search.thresholds.edges, search.thresholds.vertices, courses, tallies);
+  const auto launch = [=, &gpu](cl_uint step) {
+    const auto [edges, vertices] = search.thresholds;
+    search.launch(take_step, grid, step, edges, vertices, courses, tallies, queued);
+    if (shows_levels && job.log->is_on) job.log->phase(read_back<Course>(gpu, courses, (step + 1) % 2));
   };
   return {[=, &gpu] {
     job.log->start();
-    search.launch(start, grid, job.source, Course{}, courses, tallies);
-    if (!job.log->is_on) {
-      return launch_in_batches(launch, [&](cl_uint steps) { return read_back<Tally>(gpu, tallies, steps % 3) == 0; });
-    }
-    for (cl_uint step = 0;; ++step) {
-      launch(step);
-      const auto course = read_back<Course>(gpu, courses, (step + 1) % 2);
-      if (course.phase == Phase::done) return;
-      job.log->phase(course);
-    }
+    search.launch(start, grid, job.source, Course{}, courses, tallies, queued);
+    launch_in_batches(launch, [&](cl_uint steps) { return read_back<Tally>(gpu, tallies, steps % 3) == 0; });
+    if (job.log->is_on) job.log->queued_vertices = read_back<cl_uint>(gpu, queued);
   }};
 }
 

@@ -104,10 +104,14 @@ kernel void run_round(ARRAYS, uint number, global uint* queues, global uint* que
   const uint groups = get_num_groups(0);
   // A frontier that keeps the whole grid busy gains nothing by running ahead.
   const bool is_narrow = left.size <= groups * MOST_SEEDS;
-  Round round = {THE_ARRAYS, queues + (number + 1) % 2 * n,
-                 queued_in,  &leftovers[(number + 1) % 3],
-                 &lists,     number,
-                 left.least_depth + (is_narrow ? LEAD : 1), (ulong2)(0, 0)};
+  Round round = {THE_ARRAYS,
+                 queues + (number + 1) % 2 * n,
+                 queued_in,
+                 &leftovers[(number + 1) % 3],
+                 &lists,
+                 number,
+                 left.least_depth + (is_narrow ? LEAD : 1),
+                 (ulong2)(0, 0)};
   if (get_global_id(0) == 0) {
     atomic_min(&round.left->least_depth, round.horizon);
     leftovers[(number + 2) % 3] = (Leftover){0, UINT_MAX};

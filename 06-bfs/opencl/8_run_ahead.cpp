@@ -6,10 +6,12 @@
 namespace bfs::opencl {
 namespace {
 
-Queued add_up(const Workspace& gpu, const cl::Buffer& totals, std::size_t count) {
+void add_up(const Workspace& gpu, const cl::Buffer& totals, std::size_t count, Log& log) {
   std::vector<Queued> shares(count);
   CL_CHECK(gpu.queue().enqueueReadBuffer(totals, CL_TRUE, 0, count * sizeof(Queued), shares.data()));
-  return sum_of(shares);
+  const Queued sum = sum_of(shares);
+  log.queued_vertices = sum.vertices;
+  log.queued_edges = sum.edges;
 }
 
 }  // namespace
@@ -35,7 +37,7 @@ Plan run_ahead(const Job& job, Workspace& gpu) {
     launch_in_batches([&](cl_uint round) { job.launch(run_round, grid, round, queues, queued_in, leftovers, log); },
                       [&](cl_uint rounds) { return read_back<Leftover>(gpu, leftovers, rounds % 3).size == 0; });
     if (job.problem->settings.wants_parents) job.launch(find_parents, grid_for(job.n, items));
-    if (job.log->is_on) job.log->totals = add_up(gpu, totals, groups * items);
+    if (job.log->is_on) add_up(gpu, totals, groups * items, *job.log);
   }};
 }
 

@@ -9,5 +9,6 @@ typedef struct {
   global uint* parents;
 } Arrays;
 
-#define ARRAYS uint n, global const ulong *offsets, global const uint *targets, global uint *depths, global uint *parents
+#define ARRAYS \
+  uint n, global const ulong *offsets, global const uint *targets, global uint *depths, global uint *parents
 #define THE_ARRAYS {n, offsets, targets, depths, parents}

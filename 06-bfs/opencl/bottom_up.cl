@@ -55,7 +55,7 @@ uint probe(global const uint* sources, uint from, uint count, uint stride, globa
 
 void find_parents(const Arrays* graph, const InEdges* in, global const uint* reached, uint level, uint first,
                   local Tile* tile) {
-  uint tried = 0;  // the edges that each vertex on the list has behind it
+  uint tried = 0;                // the edges that each vertex on the list has behind it
   barrier(CLK_LOCAL_MEM_FENCE);  // the first list is complete
   for (uint round = 0; tile->sizes[round % 3] > 0; ++round) {
     const uint size = tile->sizes[round % 3];

@@ -18,10 +18,10 @@ typedef struct {
   global ulong* edges_before;
 } Frontier;
 
-// The two queues lie one after the other, in the same two arrays.
-Frontier queue_of(global uint* vertices, global ulong* edges_before, uint n, uint which) {
-  const Frontier queue = {vertices + which * n, edges_before + which * n};
-  return queue;
+// The two queues lie one after the other, in the same two arrays. This narrows those down to one of them.
+void choose_queue(Frontier* pair, uint n, uint which) {
+  pair->vertices += which * n;
+  pair->edges_before += which * n;
 }
 
 // Puts v behind all that `before` counts, and returns the tally with v in it.

@@ -52,6 +52,8 @@ T read_back(const Workspace& gpu, const cl::Buffer& array, std::size_t index = 0
   return value;
 }
 
-inline Grid grid_for(std::size_t items, std::size_t group_size) { return {gpulab::divide_up(items, group_size), group_size}; }
+inline Grid grid_for(std::size_t items, std::size_t group_size) {
+  return {gpulab::divide_up(items, group_size), group_size};
+}
 
 }  // namespace bfs::opencl

@@ -15,32 +15,30 @@ typedef struct {
 typedef struct {
   Arrays graph;
   InEdges in;
-  global uint* vertices;  // these three hold a pair each
-  global ulong* edges_before;
+  Frontier queues;  // these two hold a pair each
   global uint* bitmaps;
 } Search;
 
-#define SEARCH                                                                                              \
+#define SEARCH                                                                                                      \
   ARRAYS, uint is_undirected, global const ulong *in_offsets, global const uint *in_sources, global uint *vertices, \
       global ulong *edges_before, global uint *bitmaps
-#define THE_SEARCH {THE_ARRAYS, {is_undirected, in_offsets, in_sources}, vertices, edges_before, bitmaps}
-
-Frontier queue(const Search* search, uint which) {
-  return queue_of(search->vertices, search->edges_before, search->graph.n, which);
-}
+#define THE_SEARCH {THE_ARRAYS, {is_undirected, in_offsets, in_sources}, {vertices, edges_before}, bitmaps}
 
 global uint* bitmap(const Search* search, uint which) { return search->bitmaps + which * words_for(search->graph.n); }
 
 void start_search(const Search* search, uint source, global Tally* found) {
-  const Frontier next = queue(search, 1);
+  Frontier next = search->queues;
+  choose_queue(&next, search->graph.n, 1);
   reset_answer(&search->graph, source);
   reset_bitmap(bitmap(search, 0), search->graph.n, source);
   if (get_global_id(0) == 0) *found = put(&next, 0, source, degree(&search->graph, source));
 }
 
 void top_down(const Search* search, const Course* course, global Tally* found, local Scan* scan) {
-  const Frontier frontier = queue(search, course->queue);
-  const Frontier next = queue(search, course->queue ^ 1);
+  Frontier frontier = search->queues;
+  choose_queue(&frontier, search->graph.n, course->queue);
+  Frontier next = search->queues;
+  choose_queue(&next, search->graph.n, course->queue ^ 1);
   const ulong edges = edges_in(course->size);
   const ulong stride = get_global_size(0);
   for (ulong first = get_group_id(0) * GROUP_SIZE; first < edges; first += TRIES * stride) {
@@ -67,7 +65,8 @@ uint highest(uint word, uint bits) { return word * WORD_BITS + WORD_BITS - 1 - c
 
 // The frontier is what the last bottom-up level added to the bitmap, less the vertices with no edges.
 void gather(const Search* search, const Course* course, global Tally* found, local Scan* scan) {
-  const Frontier next = queue(search, course->queue ^ 1);
+  Frontier next = search->queues;
+  choose_queue(&next, search->graph.n, course->queue ^ 1);
   const uint words = words_for(search->graph.n);
   const uint stride = get_global_size(0);
   for (uint first = get_group_id(0) * GROUP_SIZE; first < words; first += stride) {

@@ -130,5 +130,42 @@ TEST(CountedFormats, HoldAFileToItsHeader) {
   EXPECT_THAT(error_in("a.gr", "p sp 3 2\na 1 2 3\n"), HasSubstr("cut short"));
 }
 
+TEST(CountedFormats, RefuseAClaimThatTheFileIsTooShortFor) {
+  const std::string text = "%%MatrixMarket matrix coordinate pattern general\n9 9 60000000\n1 2\n";
+  EXPECT_THAT(error_in("a.mtx", text), HasSubstr("line 2: the file is cut short"));
+}
+
+// A path whose text is longer than a block. Long comments make it so with few entries.
+std::string long_path(std::size_t declared, const std::string& line_end, std::size_t odd_entry = 0,
+                      const std::string& odd_text = "") {
+  constexpr std::size_t entries = 1000;
+  const std::string comment = '%' + std::string(bfs::block_bytes * 3 / 2 / entries, 'x') + line_end;
+  std::string text =
+      fmt::format("%%MatrixMarket matrix coordinate pattern general{0}1001 1001 {1}{0}", line_end, declared);
+  for (std::size_t i = 1; i <= entries; ++i) {
+    text += comment + (i == odd_entry ? odd_text : fmt::format("{} {}", i, i + 1)) + line_end;
+  }
+  return text;
+}
+
+TEST(CountedFormats, CountLinesAcrossBlocksAndPieces) {
+  for (const char* line_end : {"\n", "\r\n", "\r"}) {
+    EXPECT_EQ(read_edges("a.mtx", long_path(1000, line_end)).size(), 1000);
+    EXPECT_THAT(error_in("a.mtx", long_path(1000, line_end, 900, "1 x")), HasSubstr("line 1802: 'x'"));
+  }
+  EXPECT_THAT(error_in("a.mtx", long_path(1000, "\n", 300, "1 2 3")), HasSubstr("line 602: a ragged entry"));
+  EXPECT_THAT(error_in("a.mtx", long_path(1000, "\n", 900, {'1', '\0'})), HasSubstr("NUL"));
+  EXPECT_THAT(error_in("a.mtx", long_path(800, "\n")), HasSubstr("line 1604: one entry more"));
+  EXPECT_THAT(error_in("a.mtx", long_path(1001, "\n")), HasSubstr("line 2002: the file is cut short"));
+}
+
+TEST(InputStream, NeverPartsALineFromItsEnd) {
+  const TemporaryFolder folder;
+  InputStream stream(folder.write("a.txt", "ab\r\ncd\ref\ngh"));
+  std::vector<std::string> blocks;
+  for (std::string block; stream.read_lines(block, 3);) blocks.push_back(block);
+  EXPECT_THAT(blocks, ::testing::ElementsAre("ab\r\n", "cd\r", "ef\n", "gh"));
+}
+
 }  // namespace
 }  // namespace gpulab::testing

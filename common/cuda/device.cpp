@@ -40,18 +40,38 @@ unsigned count_devices() {
   throw Unavailable(fmt::format("{}; nvidia-smi shows whether the driver sees a GPU", cudaGetErrorString(status)));
 }
 
-Device::Device(unsigned index) : index_(static_cast<int>(index)) {
+Device::Device(unsigned index) : Device(index, Unchecked{}) { require_kernel_image(); }
+
+Device::Device(unsigned index, Unchecked /*tag*/) : index_(static_cast<int>(index)) {
   if (const unsigned count = count_devices(); index >= count) {
     throw Unavailable(fmt::format("there is no CUDA device {}; the last is {}", index, count - 1));
   }
   CUDA_CHECK(cudaSetDevice(index_));
   CUDA_CHECK(cudaGetDeviceProperties(&properties_, index_));
-  require_kernel_image();
   start_ = make_event();
   stop_ = make_event();
   // Several times L2, so that reading it over and over measures the memory and not the cache.
   const std::size_t wanted = std::max(256 * mib, 4 * static_cast<std::size_t>(properties_.l2CacheSize));
   large_array_bytes_ = std::min(wanted, properties_.totalGlobalMem / 8) / mib * mib;
+}
+
+Device& Device::other(unsigned index) {
+  std::unique_ptr<Device>& device = others_[index];
+  const OnDevice there(static_cast<int>(index));
+  // The harness has already tried each device that --device names.
+  if (!device) device.reset(new Device(index, Unchecked{}));  // NOLINT(modernize-make-unique): it is private
+  return *device;
+}
+
+bool Device::enable_peer_access(int peer) {
+  if (peer == index_) return true;
+  if (peers_.contains(peer)) return peers_[peer];  // CUDA refuses to be asked twice
+  int is_possible = 0;
+  CUDA_CHECK(cudaDeviceCanAccessPeer(&is_possible, index_, peer));
+  const OnDevice here(index_);
+  peers_[peer] = is_possible != 0 && cudaDeviceEnablePeerAccess(peer, 0) == cudaSuccess;
+  cudaGetLastError();  // a device can have only so many peers, and copies work without
+  return peers_[peer];
 }
 
 DeviceInfo Device::info() const {

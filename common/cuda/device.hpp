@@ -1,6 +1,8 @@
 // A CUDA GPU as a back end.
 #pragma once
 
+#include <map>
+
 #include "cuda/handles.hpp"
 #include "harness/device.hpp"
 
@@ -22,6 +24,11 @@ class Device final : public gpulab::Device {
   int index() const { return index_; }
   const cudaDeviceProp& properties() const { return properties_; }
 
+  // Another device, for a variant that uses several. It is opened once, and stays open as long as this one.
+  Device& other(unsigned index);
+  // Lets copies from `peer` come straight to this device. False if they must go through the host's memory.
+  bool enable_peer_access(int peer);
+
   // Queues a read of other memory, which pushes the problem out of L2. Writing would evict it too, but would leave
   // dirty lines for the timed kernel to write back.
   void flush_cache();
@@ -29,6 +36,9 @@ class Device final : public gpulab::Device {
   double time_ms(const Action& action);
 
  private:
+  struct Unchecked {};
+  Device(unsigned index, Unchecked);
+
   const void* large_array();
 
   int index_;
@@ -37,6 +47,8 @@ class Device final : public gpulab::Device {
   Event stop_;
   std::size_t large_array_bytes_ = 0;
   DeviceMemory large_array_;
+  std::map<unsigned, std::unique_ptr<Device>> others_;
+  std::map<int, bool> peers_;
 };
 
 // The kernels behind flush_cache() and measure_limits(), in probes.cu.

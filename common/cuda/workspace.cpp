@@ -13,15 +13,12 @@ cudaStream_t Workspace::stream() {
 
 Workspace& Workspace::on_device(unsigned index) {
   if (static_cast<int>(index) == device_index()) return *this;
-  for (const Companion& other : other_devices_) {
-    if (static_cast<int>(index) == other.device->index()) return *other.workspace;
+  for (const auto& other : on_other_devices_) {
+    if (static_cast<int>(index) == other->device_index()) return *other;
   }
   const OnDevice there(static_cast<int>(index));
-  auto device = std::make_unique<Device>(index);
-  auto workspace = std::make_unique<Workspace>(*device, request());
-  adopt(*workspace);
-  other_devices_.push_back({std::move(device), std::move(workspace)});
-  return *other_devices_.back().workspace;
+  adopt(*on_other_devices_.emplace_back(std::make_unique<Workspace>(device_.other(index), request())));
+  return *on_other_devices_.back();
 }
 
 unsigned Workspace::block_size(unsigned preferred) {
@@ -42,16 +39,16 @@ unsigned Workspace::resident_blocks(unsigned block_size) const {
 }
 
 void Workspace::flush_cache() {
-  for (const Companion& other : other_devices_) {
-    other.workspace->flush_cache();
-    other.workspace->wait();  // the clock's start is queued behind our own flush, but not behind theirs
+  for (const auto& other : on_other_devices_) {
+    other->flush_cache();
+    other->wait();  // the clock's start is queued behind our own flush, but not behind theirs
   }
   const OnDevice here(device_index());
   device_.flush_cache();
 }
 
 void Workspace::wait() {
-  for (const Companion& other : other_devices_) other.workspace->wait();
+  for (const auto& other : on_other_devices_) other->wait();
   const OnDevice here(device_index());
   // A launch returns no error code of its own. If CUDA refused one, this is where it shows.
   const cudaError_t a_kernel_launch = cudaGetLastError();

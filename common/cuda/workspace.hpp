@@ -39,6 +39,8 @@ class Workspace final : public GpuWorkspace {
   // The workspace for arrays on device `index`, which is this one if that is our own device.
   Workspace& on_device(unsigned index);
   int device_index() const { return device_.index(); }
+  // cudaMemcpyPeer works either way: straight from `peer` if this returns true, and else through the host's memory.
+  bool enable_peer_access(int peer) { return device_.enable_peer_access(peer); }
 
   // --block-size, or else `preferred`.
   unsigned block_size(unsigned preferred = 256);
@@ -65,13 +67,8 @@ class Workspace final : public GpuWorkspace {
   void copy_to_host(std::span<std::byte> to, Handle from, std::size_t offset) override;
   void fill(Handle array, std::size_t bytes, unsigned char value) override;
 
-  struct Companion {
-    std::unique_ptr<Device> device;
-    std::unique_ptr<Workspace> workspace;
-  };
-
   Device& device_;
-  std::vector<Companion> other_devices_;
+  std::vector<std::unique_ptr<Workspace>> on_other_devices_;
   std::vector<DeviceMemory> arrays_;
   std::vector<PinnedMemory> pinned_arrays_;
   std::vector<Stream> streams_;

@@ -58,7 +58,7 @@ void declare_run_flags(CommandLine& flags, Options& options) {
     options.cuda_devices.push_back(static_cast<unsigned>(parse_count(text, 0, last_device)));
     options.cuda_device = options.cuda_devices.front();
   };
-  flags.list("--device", "N", append_device, "CUDA device (default 0); lesson 06 takes several: A,B");
+  flags.list("--device", "N", append_device, "CUDA device (default 0), or A,B for a lesson that uses several");
   flags.option("--opencl-device", "N", store_device(options.opencl_device), "OpenCL device (default: the best GPU)");
   flags.list("--block-size", "N,...", append_width(options.block_sizes, widest_block), "GPU block sizes to try");
   flags.list("--threads", "N,...", append_width(options.threads, most_threads), "CPU thread counts to try");

@@ -147,7 +147,8 @@ int Program::run(int argc, const char* const* argv, const MakeProblem& make_prob
     if (!flags_.parse(argc, argv)) return all_right;
     if (input_files().empty() && !options_.table.columns.empty()) throw InputError("--columns needs --input");
     if (const std::size_t named = options_.cuda_devices.size(); named > most_devices_) {
-      throw InputError(fmt::format("--device names {} devices, and this program takes at most {}", named, most_devices_));
+      throw InputError(
+          fmt::format("--device names {} devices, and this program takes at most {}", named, most_devices_));
     }
     if (!options_.list) return run_variants(make_problem);
     std::cout << list_variants(options_);

@@ -37,6 +37,7 @@ struct Run {
   std::vector<KernelCounts> kernels;  // the simulator has these, and no times
   Fields details = {};                // the keys of `result` that the table leaves out
   std::string breakdown = {};
+  std::size_t simulator_notes = 0;  // so many of the last `notes` are its remarks on single lines
 };
 
 // A back end that was wanted: its device, or why there is none.

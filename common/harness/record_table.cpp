@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <span>
 #include <sstream>
 
 #include "harness/record.hpp"
@@ -13,6 +14,9 @@ namespace {
 
 constexpr std::size_t page_width = 80;
 constexpr std::size_t name_width = 25;
+
+// More notes from the simulator than this would push the table off the screen.
+constexpr std::size_t most_remarks = 16;
 
 // Two runs of the same code differ by this much.
 constexpr double least_real_difference = 0.05;
@@ -107,9 +111,13 @@ std::string heading(const BackendReport& report) {
 std::string footnotes(const Record& record) {
   std::map<std::string, std::vector<std::string>> variants_by_note;
   bool any_noisy = false;
+  std::size_t remarks = 0;
+  for (const Run& run : record.runs) remarks += run.simulator_notes;
+  const bool hides_remarks = remarks > most_remarks && !record.shows_lines;
   for (const Run& run : record.runs) {
     any_noisy |= (run.compute && run.compute->is_noisy()) || (run.end_to_end && run.end_to_end->is_noisy());
-    for (const std::string& note : run.notes) {
+    for (const std::string& note :
+         std::span(run.notes).first(run.notes.size() - (hides_remarks ? run.simulator_notes : 0))) {
       std::vector<std::string>& variants = variants_by_note[note];
       if (std::ranges::count(variants, run.variant) == 0) variants.push_back(run.variant);
     }
@@ -118,6 +126,7 @@ std::string footnotes(const Record& record) {
   for (const auto& [note, variants] : variants_by_note) {
     text += wrap("*", fmt::format("{}: {}", fmt::join(variants, ", "), note));
   }
+  if (hides_remarks) text += fmt::format("* sim: {} notes on single lines; --variant sim/NAME shows them\n", remarks);
   return text;
 }
 

@@ -26,6 +26,7 @@ void conclude(Run& run, Status status, std::string reason) {
   run.details.clear();
   run.breakdown.clear();
   run.notes.clear();
+  run.simulator_notes = 0;
   run.kernels.clear();
 }
 
@@ -197,6 +198,7 @@ void Runner::simulate_variant(const Slot& slot, Run& run) {
   accept(run, problem, *workspace);
   run.kernels = std::move(diagnosis.kernels);
   run.notes.insert(run.notes.end(), diagnosis.notes.begin(), diagnosis.notes.end());
+  run.simulator_notes = diagnosis.notes.size();
 }
 
 void Runner::announce(std::size_t index) {

@@ -13,7 +13,8 @@ namespace gpulab {
 struct InputFile {
   // Reads it whole. Throws InputError if it is missing, empty, cut short, or too large for the memory that is free.
   explicit InputFile(std::string file_path);
-  // For a file that may be too large to hold: reads whole lines of about that many bytes, and leaves the others in `rest`.
+  // For a file that may be too large to hold: reads whole lines of about that many bytes, and leaves the others in
+  // `rest`.
   InputFile(std::string file_path, std::size_t first_bytes);
   // Moves all that is left in `rest` to the end of `bytes`.
   void read_rest();

@@ -72,8 +72,9 @@ void OclgrindTest::SetUp() {
 OclgrindTest::Findings OclgrindTest::watch(const Arguments& arguments) {
   // Oclgrind's exit code is the program's, whatever it finds.
   const TemporaryFolder folder;
-  const Outcome outcome = run(arguments + Arguments{"--backend", "opencl", "--no-timing", "--json", "-"},
-                              {GPULAB_OCLGRIND, "--data-races", "--uniform-writes", "--log", folder.path("log")});
+  const Outcome outcome = run(
+      arguments + Arguments{"--backend", "opencl", "--no-timing", "--json", "-"},
+      {GPULAB_OCLGRIND, "--data-races", "--uniform-writes", "--max-errors", "1000000", "--log", folder.path("log")});
   for (const Json& run : outcome.runs()) EXPECT_THAT(run["device"].get<std::string>(), HasSubstr("Oclgrind"));
   return {outcome, folder.read("log")};
 }

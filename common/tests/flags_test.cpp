@@ -26,6 +26,7 @@ TEST(Flags, BadUsageNamesItsCause) {
   EXPECT_THAT(refusal({"--sise", "5"}), HasSubstr("--sise"));
   EXPECT_THAT(refusal({"--size", "many"}), AllOf(HasSubstr("--size"), HasSubstr("many")));
   EXPECT_THAT(refusal({"--repeat", "0"}), HasSubstr("--repeat"));
+  EXPECT_THAT(refusal({"--device", "0,1"}), HasSubstr("takes at most 1"));
   EXPECT_THAT(refusal({"--backend", "metal"}), HasSubstr("metal"));
   EXPECT_THAT(refusal({"--variant", "cpu/rigth"}), HasSubstr("cpu/rigth"));
   EXPECT_THAT(refusal({"--variant", "cpu/right", "--backend", "opencl"}), HasSubstr("--backend"));

@@ -133,7 +133,7 @@ cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
   return api_call([&](const Work&) {
     require_device(device);
     require_device(peer);
-    *can = device != peer ? 1 : 0;
+    *can = device != peer && peer_access.value() != 0 ? 1 : 0;
   });
 }
 
@@ -141,6 +141,7 @@ cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned /*flags*/) {
   return api_call([&](const Work&) {
     require_device(peer);
     require(peer != current_device(), cudaErrorPeerAccessUnsupported, "a device is not its own peer");
+    require(peer_access.value() != 0, cudaErrorPeerAccessUnsupported, "these devices have no link");
     require(forever<Devices>().peers.insert({current_device(), peer}).second, cudaErrorPeerAccessAlreadyEnabled,
             "it is on already");
   });
