@@ -21,8 +21,7 @@ inline constexpr unsigned tile_threads = 256;
 inline constexpr unsigned vertices_per_thread = 4;
 inline constexpr unsigned tile_size = tile_threads * vertices_per_thread;
 inline constexpr unsigned tile_words = tile_size / word_bits;
-inline constexpr unsigned probes = 4;        // the edges that a thread has in flight, bottom-up
-inline constexpr unsigned first_probes = 2;  // fewer at first, as one of those is often enough
+inline constexpr unsigned probes = 2;  // the edges that a thread tries in a round, bottom-up
 
 constexpr Vertex words_for(Vertex n) { return (n + word_bits - 1) / word_bits; }
 

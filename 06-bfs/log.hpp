@@ -15,7 +15,7 @@ struct Level {
   double ms = 0;
 };
 
-// The vertices that were put in a queue, and the edges that leave them, each as often as that happened.
+// Vertices, as often as they stood in a frontier, and the edges that leave them, as often as they were expanded.
 struct Queued {
   std::uint64_t vertices = 0;
   std::uint64_t edges = 0;

@@ -16,7 +16,13 @@ Problem::Problem(Graph input, const std::vector<Vertex>& sources, Settings asked
       settings(std::move(asked)),
       depths(size()),
       parents(settings.wants_parents ? size() : 0),
-      references_(make_references(graph, sources)) {}
+      references_(make_references(graph, sources)) {
+  std::vector<std::uint64_t> edges(settings.random_samples.value_or(1));
+  for (std::size_t i = 0; i < edges.size(); ++i) edges[i] = references_[i % references_.size()].edges;
+  std::ranges::sort(edges);
+  while (references_[typical_].edges != edges[edges.size() / 2]) ++typical_;
+  ask(typical_);
+}
 
 gpulab::Fields Problem::describe() const {
   gpulab::Fields fields{{"size", std::uint64_t{size()}},
@@ -28,27 +34,18 @@ gpulab::Fields Problem::describe() const {
   return fields;
 }
 
-double Problem::typical(std::uint64_t Reference::* count) const {
-  std::vector<double> counts(was_timed_ ? settings.random_samples.value_or(1) : 1);
-  for (std::size_t i = 0; i < counts.size(); ++i) {
-    counts[i] = static_cast<double>(references_[i % references_.size()].*count);
-  }
-  std::ranges::sort(counts);
-  return (counts[(counts.size() - 1) / 2] + counts[counts.size() / 2]) / 2;
-}
-
 // What a search from the top down must touch: all of the answer, and the offset and the edges of each vertex that it
 // reaches.
 gpulab::Work Problem::work() const {
-  const double items = static_cast<double>(size()) + typical(&Reference::edges);
-  return {.items = items,
-          .bytes = sizeof(Vertex) * (items + static_cast<double>(parents.size())) +
-                   sizeof(std::uint64_t) * typical(&Reference::vertices)};
+  const Reference& typical = references_[typical_];
+  const std::size_t items = size() + typical.edges;
+  const std::size_t bytes = sizeof(Vertex) * (items + parents.size()) + sizeof(std::uint64_t) * typical.vertices;
+  return {.items = static_cast<double>(items), .bytes = static_cast<double>(bytes)};
 }
 
 // Millions of traversed edges a second.
 gpulab::Rate Problem::rate(double milliseconds) const {
-  return {typical(&Reference::edges) / milliseconds / 1e3, "MTEPS"};
+  return {static_cast<double>(references_[typical_].edges) / milliseconds / 1e3, "MTEPS"};
 }
 
 void Problem::ask(std::size_t sample) {
@@ -57,7 +54,7 @@ void Problem::ask(std::size_t sample) {
 }
 
 void Problem::begin_variant() {
-  ask(0);
+  ask(typical_);
   log = {};
   was_timed_ = false;
 }
@@ -70,8 +67,8 @@ void Problem::begin_sample(std::size_t index) {
 
 // The log of the very first run has times that include loading the kernels.
 bool Problem::end_samples() {
-  const bool needs_another_run = asked_ != 0 || settings.shows_levels;
-  ask(0);
+  const bool needs_another_run = asked_ != typical_ || settings.shows_levels;
+  ask(typical_);
   log.is_on = true;
   return needs_another_run;
 }
@@ -82,7 +79,10 @@ void Problem::check() const {
     if (settings.wants_parents) references_[asked_].check_parents(graph, parents);
   } catch (const gpulab::WrongAnswer& wrong) {
     if (!settings.random_samples) throw;
-    throw gpulab::WrongAnswer(fmt::format("from --source {}, {}", graph.id_of(source), wrong.what()));
+    const bool kept_its_source = asked_ != typical_ && depths[references_[typical_].source] == 0;
+    throw gpulab::WrongAnswer(fmt::format(
+        "from --source {}, {}{}", graph.id_of(source), wrong.what(),
+        kept_its_source ? "; it kept its first source, and should ask job.current_source() in each run" : ""));
   }
 }
 
@@ -115,15 +115,15 @@ std::size_t Problem::footprint() const {
   return graph.bytes() / std::max<std::size_t>(distinct, 1) + sizeof(Vertex) * (depths.size() + parents.size());
 }
 
-// The n vertices nearest to the source, and the edges between them.
+// The n vertices nearest to the source that reaches most, and the edges between them.
 std::unique_ptr<gpulab::Problem> Problem::smaller(std::size_t n) const {
-  const Reference& first = references_.front();
-  if (n > first.vertices) return nullptr;
+  const Reference& widest = *std::ranges::max_element(references_, {}, &Reference::vertices);
+  if (n > widest.vertices) return nullptr;
   std::vector<Vertex> kept;
   for (Vertex v = 0; v < graph.vertices(); ++v) {
-    if (first.depths[v] != unreached) kept.push_back(v);
+    if (widest.depths[v] != unreached) kept.push_back(v);
   }
-  const auto depth_then_id = [&](Vertex v) { return std::pair(first.depths[v], v); };
+  const auto depth_then_id = [&](Vertex v) { return std::pair(widest.depths[v], v); };
   std::ranges::nth_element(kept, kept.begin() + static_cast<std::ptrdiff_t>(n), {}, depth_then_id);
   kept.resize(n);
   std::ranges::sort(kept, {}, depth_then_id);

@@ -13,7 +13,8 @@ namespace bfs {
 
 struct Problem final : gpulab::Problem {
   Problem(Graph input, Vertex start) : Problem(std::move(input), std::vector{start}, {}) {}
-  // The samples take turns through `sources`. The result is that of the first.
+  // The samples take turns through `sources`. The result is that of the one that reaches the median number of edges, so
+  // that it goes with the median time.
   Problem(Graph input, const std::vector<Vertex>& sources, Settings asked);
 
   gpulab::Fields describe() const override;
@@ -48,11 +49,10 @@ struct Problem final : gpulab::Problem {
 
  private:
   void ask(std::size_t sample);
-  // The median of this over the samples, or the first source's if there were none.
-  double typical(std::uint64_t Reference::* count) const;
 
   std::vector<Reference> references_;
-  std::size_t asked_ = 0;  // which of them
+  std::size_t typical_ = 0;  // which of them the result is about
+  std::size_t asked_ = 0;
   bool was_timed_ = false;
   std::optional<Graph> reversed_;
   double reversing_ms_ = 0;

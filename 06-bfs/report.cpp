@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <ostream>
 
+#include "harness/memory.hpp"
 #include "problem.hpp"
 
 namespace bfs {
@@ -36,11 +37,15 @@ double redundance(std::uint64_t queued, std::uint64_t visited) {
   return queued > visited ? 100 * static_cast<double>(queued - visited) / static_cast<double>(visited) : 0;
 }
 
-gpulab::Fields queue_fields(const Problem& problem) {
+// Empty for a variant that keeps no log.
+std::optional<Queued> count_queued(const Problem& problem) {
   const Log& log = problem.log;
-  if (log.levels.empty() && !log.queued_vertices) return {};  // this variant keeps no log
+  if (log.levels.empty() && !log.queued_vertices) return std::nullopt;
   const Queued by_level = sum_of(count_frontiers(problem));
-  const Queued queued{log.queued_vertices.value_or(by_level.vertices), log.queued_edges.value_or(by_level.edges)};
+  return Queued{log.queued_vertices.value_or(by_level.vertices), log.queued_edges.value_or(by_level.edges)};
+}
+
+gpulab::Fields queue_fields(const Problem& problem, const Queued& queued) {
   const Queued visited = sum_of(count_levels(problem));
   return {{"nodes_queued", queued.vertices},
           {"edges_queued", queued.edges},
@@ -48,7 +53,7 @@ gpulab::Fields queue_fields(const Problem& problem) {
           {"edges_redundance", redundance(queued.edges, visited.edges)}};
 }
 
-// The simulator's clock says nothing of a GPU's, so it has no times.
+// There are no times with --no-timing, or in the simulator.
 gpulab::Fields level_fields(const Problem& problem, bool has_times) {
   std::vector<std::uint64_t> vertices;
   std::vector<std::uint64_t> edges;
@@ -68,6 +73,8 @@ gpulab::Fields level_fields(const Problem& problem, bool has_times) {
   if (has_times) fields.emplace_back("level_ns", nanoseconds);
   return fields;
 }
+
+std::string name_of(PartitionMethod method) { return method == PartitionMethod::random ? "random" : "block"; }
 
 std::string parent_text(const Problem& problem, Vertex v, const char* if_none) {
   return problem.parents[v] == unreached ? if_none : std::to_string(problem.graph.id_of(problem.parents[v]));
@@ -95,21 +102,20 @@ gpulab::Fields Problem::result(std::optional<double> compute_ms) const {
 }
 
 gpulab::Fields Problem::details() const {
-  gpulab::Fields fields{
-      {"dataset", settings.dataset},
-      {"source_vertex", graph.id_of(source)},
-      {"load_time", settings.load_ms},
-      {"preprocess_time", log.preprocess_ms},
-      {"num_gpus", std::uint64_t{log.gpus.size()}},
-      {"device_list", log.gpus},
-      {"partition_method", std::string(settings.partition_method == PartitionMethod::random ? "random" : "block")},
-      {"partition_seed", settings.partition_seed},
-      {"direction_optimized", log.switches_direction},
-      {"idempotent", log.is_idempotent},
-      {"mark_predecessors", settings.wants_parents},
-      {"undirected", graph.is_undirected}};
+  gpulab::Fields fields{{"dataset", settings.dataset},
+                        {"source_vertex", graph.id_of(source)},
+                        {"load_time", settings.load_ms},
+                        {"preprocess_time", log.preprocess_ms},
+                        {"num_gpus", std::uint64_t{log.gpus.size()}},
+                        {"device_list", log.gpus},
+                        {"partition_method", name_of(settings.partition_method)},
+                        {"partition_seed", settings.partition_seed},
+                        {"direction_optimized", log.switches_direction},
+                        {"idempotent", log.is_idempotent},
+                        {"mark_predecessors", settings.wants_parents},
+                        {"undirected", graph.is_undirected}};
   const auto append = [&](const gpulab::Fields& more) { fields.insert(fields.end(), more.begin(), more.end()); };
-  append(queue_fields(*this));
+  if (const std::optional<Queued> queued = count_queued(*this)) append(queue_fields(*this, *queued));
   if (log.switches_direction) append({{"alpha", settings.alpha}, {"beta", settings.beta}});
   if (settings.shows_levels) append(level_fields(*this, was_timed_));
   if (was_timed_ && settings.random_samples) {
@@ -142,10 +148,28 @@ std::string Problem::breakdown() const {
 }
 
 std::vector<std::string> Problem::caveats() const {
-  if (!was_timed_ || !settings.random_samples) return {};
-  return {
-      "each sample has a source of its own; the result is the first's, and the rate is the median sample's edges "
-      "over the median time"};
+  std::vector<std::string> notes;
+  if (was_timed_ && settings.random_samples) {
+    notes.emplace_back(
+        "each sample has a source of its own, which adds to the spread; the result is that of one which "
+        "reaches the median number of edges");
+  }
+  if (settings.shows_levels && log.levels.empty()) {
+    notes.emplace_back("it logs no levels, so --levels shows those of its answer, with no direction or time");
+  } else if (settings.shows_levels && was_timed_) {
+    notes.emplace_back("the levels are timed in one further run");
+  }
+  if (const std::optional<Queued> queued = count_queued(*this)) {
+    const std::uint64_t repeats = queued->vertices - std::min(queued->vertices, references_[asked_].vertices);
+    if (repeats > 0)
+      notes.push_back(fmt::format("{} of the {} vertices that it queued were repeats", repeats, queued->vertices));
+  }
+  if (log.exchange && log.gpus.size() > 1) {
+    notes.push_back(fmt::format("{} parts ({}) cut {} of the {} edges, and exchanged {}", log.gpus.size(),
+                                name_of(settings.partition_method), log.exchange->cut_edges, graph.targets.size(),
+                                gpulab::format_bytes(static_cast<double>(log.exchange->bytes))));
+  }
+  return notes;
 }
 
 void Problem::print(std::ostream& out) const {

@@ -12,14 +12,15 @@ namespace bfs::cpu {
 namespace {
 
 void search(const Job& job, Vertex* queue) {
+  const Vertex source = job.current_source();
   job.log->start();
   std::fill_n(job.depths, job.n, unreached);
-  job.depths[job.source] = 0;
+  job.depths[source] = 0;
   if (job.parents != nullptr) {
     std::fill_n(job.parents, job.n, unreached);
-    job.parents[job.source] = job.source;
+    job.parents[source] = source;
   }
-  queue[0] = job.source;
+  queue[0] = source;
 
   std::size_t front = 0;
   std::size_t back = 1;

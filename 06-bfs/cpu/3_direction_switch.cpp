@@ -30,7 +30,7 @@ class Search {
 
   void run() {
     job_.log->start();
-    reset();
+    reset(job_.current_source());
     while (course_.phase != Phase::done) {
       if (course_.phase == Phase::top_down) top_down();
       if (course_.phase == Phase::bottom_up) bottom_up();
@@ -52,7 +52,7 @@ class Search {
     }
   }
 
-  void reset() {
+  void reset(Vertex source) {
 #pragma omp parallel for num_threads(threads_)
     for (Vertex first = 0; first < job_.n; first += task_size) {
       std::fill_n(job_.depths + first, std::min(task_size, job_.n - first), unreached);
@@ -61,9 +61,9 @@ class Search {
     course_ = {};
     std::fill_n(reached(), words_, 0);
     if (job_.n % word_bits != 0) reached()[words_ - 1] = ~(bit_of(job_.n) - 1);  // these bits have no vertices
-    reached()[job_.source / word_bits] |= bit_of(job_.source);
+    reached()[source / word_bits] |= bit_of(source);
     Finds start;
-    start.add_if(true, {job_.source, job_.source});
+    start.add_if(true, {source, source});
     visit(start);
     append(start);
     course_.advance(std::exchange(found_, 0), thresholds_);

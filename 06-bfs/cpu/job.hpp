@@ -20,8 +20,11 @@ struct Job {
         log(&whole.log),
         problem(&whole) {}
 
+  // --source random changes it between runs.
+  Vertex current_source() const { return problem->source; }
+
   Vertex n;
-  const Vertex& source;  // --source random changes it between runs
+  Vertex source;  // as it was at set-up
   const std::uint64_t* offsets;
   const Vertex* targets;
   std::uint32_t* depths;

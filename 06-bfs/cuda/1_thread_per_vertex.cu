@@ -46,7 +46,7 @@ Plan thread_per_vertex(const Job& job, Workspace& gpu) {
     bool* frontier = flags_a;
     bool* next = flags_b;
     job.log->start();
-    start<<<blocks, threads>>>(job.arrays(), job.source, frontier, next);
+    start<<<blocks, threads>>>(job.arrays(), job.current_source(), frontier, next);
     for (unsigned level = 1, any = 1; any != 0; ++level) {
       CUDA_CHECK(cudaMemset(found, 0, sizeof(unsigned)));
       expand<<<blocks, threads>>>(job.arrays(), level, frontier, next, found);

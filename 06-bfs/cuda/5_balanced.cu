@@ -35,7 +35,7 @@ Plan balanced(const Job& job, Workspace& gpu) {
     Frontier frontier = frontier_a;
     Frontier next = frontier_b;
     job.log->start();
-    start<<<blocks_up_to_full(gpu, job.n, threads), threads>>>(job.arrays(), job.source, frontier, found);
+    start<<<blocks_up_to_full(gpu, job.n, threads), threads>>>(job.arrays(), job.current_source(), frontier, found);
     Tally size = read_back(found);
     for (std::uint32_t level = 1; size != 0; ++level) {
       CUDA_CHECK(cudaMemset(found, 0, sizeof(Tally)));

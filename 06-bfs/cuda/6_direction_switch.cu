@@ -23,7 +23,7 @@ Plan direction_switch(const Job& job, Workspace& gpu) {
   constexpr unsigned threads = tile_threads;
   return {[=, &gpu] {
     job.log->start();
-    start<<<blocks_up_to_full(gpu, job.n, threads), threads>>>(search, job.source, found);
+    start<<<blocks_up_to_full(gpu, job.n, threads), threads>>>(search, job.current_source(), found);
     Course course;
     course.advance(read_back(found), search.thresholds);
     while (course.phase != Phase::done) {

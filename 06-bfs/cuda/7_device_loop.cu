@@ -82,10 +82,10 @@ Plan device_loop(const Job& job, Workspace& gpu) {
   const CooperativeKernel launch(gpu, search_all, gpulab::divide_up(job.n, tile_size), tile_threads);
   return {[=, &gpu] {
     if (job.log->is_on && stamps != nullptr) {
-      const double ms = gpu.time_ms([&] { launch(search, job.source, tallies, totals, stamps); });
+      const double ms = gpu.time_ms([&] { launch(search, job.current_source(), tallies, totals, stamps); });
       job.log->levels = read_levels(stamps, read_back(totals).levels, ms);
     } else {
-      launch(search, job.source, tallies, totals, nullptr);
+      launch(search, job.current_source(), tallies, totals, nullptr);
     }
     if (job.log->is_on) job.log->queued_vertices = read_back(totals).vertices;
   }};

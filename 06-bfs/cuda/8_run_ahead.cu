@@ -140,7 +140,7 @@ Plan run_ahead(const Job& job, Workspace& gpu) {
                                  threads);
   const unsigned parent_blocks = gpu.blocks_for(job.n, threads);
   return {[=] {
-    launch(job.arrays(), job.source, queues);
+    launch(job.arrays(), job.current_source(), queues);
     if (job.parents != nullptr) find_parents<<<parent_blocks, threads>>>(job.arrays());
     if (!job.log->is_on) return;
     job.log->queued_vertices = read_back(&queues.totals[0]);

@@ -59,8 +59,8 @@ inline __device__ void list_unreached(const InEdges& in, Vertex first, Tile& til
   }
 }
 
-// A reached vertex among every `stride`th of the first `count` of `sources`, or `nobody`. No load waits for a verdict
-// on the one before.
+// Tries a few of the `count` sources, `stride` apart, and returns one that is reached or else `nobody`. No load waits
+// for the verdict on the one before.
 inline __device__ Vertex probe(const Vertex* sources, unsigned from, unsigned count, unsigned stride,
                                const std::uint32_t* reached) {
   Vertex candidates[probes];
@@ -82,7 +82,7 @@ inline __device__ void find_parents(const Arrays& graph, const InEdges& in, cons
     if (threadIdx.x == 0) tile.sizes[(round + 2) % 3] = 0;
     const int team_bits = max(0, __clz(static_cast<int>(size - 1)) - __clz(tile_threads - 1));
     const unsigned team = 1U << team_bits;
-    const unsigned width = team * (round == 0 ? first_probes : probes);
+    const unsigned width = team * probes;
 
     for (unsigned slot = threadIdx.x; slot < size * team; slot += tile_threads) {
       const unsigned v = tile.lists[round % 2][slot >> team_bits];
@@ -90,7 +90,7 @@ inline __device__ void find_parents(const Arrays& graph, const InEdges& in, cons
       if ((peek(tile.reached[v / word_bits]) & bit_of(v)) != 0) continue;  // another member found its parent
       const std::uint64_t begin = in.offsets[first + v] + tried;
       const auto left = static_cast<std::uint32_t>(in.offsets[first + v + 1] - begin);
-      const Vertex parent = probe(in.sources + begin, member, min(left, width), team, reached);
+      const Vertex parent = probe(in.sources + begin, member, left, team, reached);
       if (parent == nobody) {
         if (member == 0 && left > width) tile.list(round + 1, v);
       } else if ((atomicOr(&tile.reached[v / word_bits], bit_of(v)) & bit_of(v)) == 0) {

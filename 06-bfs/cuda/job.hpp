@@ -32,10 +32,11 @@ struct Job : Arrays {
   }
 
   const Arrays& arrays() const { return *this; }
+  // --source random changes it between runs.
+  Vertex current_source() const { return problem->source; }
 
-  // These are on the host.
-  const Vertex& source;  // --source random changes it between runs
-  Log* log;
+  Vertex source;  // as it was at set-up
+  Log* log;       // these two are on the host
   Problem* problem;
 };
 

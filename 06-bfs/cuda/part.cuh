@@ -54,19 +54,25 @@ static __global__ void start_part(Part part, Vertex source) {
   if (thread_index() == 0) *part.found = owns_source ? part.frontier.put(0, place, degree(part.own, place)) : 0;
 }
 
+// Step 4's append, by the lanes that write to the same owner. Before Volta, a GPU cannot find those.
+inline __device__ unsigned take_place(unsigned* sizes, unsigned owner) {
+#if __CUDA_ARCH__ >= 700
+  const auto together = cooperative_groups::labeled_partition(cooperative_groups::coalesced_threads(), owner);
+  unsigned first = 0;
+  if (together.thread_rank() == 0) first = atomicAdd(&sizes[owner], static_cast<unsigned>(together.size()));
+  return together.shfl(first, 0) + static_cast<unsigned>(together.thread_rank());
+#else
+  return atomicAdd(&sizes[owner], 1U);
+#endif
+}
+
 // Step 5's expansion, but it cannot see another part's depths. It only knows whom it has written about before.
 static __global__ void write_letters(Part part, Tally size) {
   for (std::uint64_t number = thread_index(); number < edges_in(size); number += thread_count()) {
     const Edge edge = part.frontier.edge(part.own, vertices_in(size), number);
     if (!claim_bit(part.has_sent, edge.to)) continue;
-    // Step 4's append, by the lanes that write to the same owner.
     const unsigned owner = part.partition.owner(edge.to);
-    const auto together = cooperative_groups::labeled_partition(cooperative_groups::coalesced_threads(), owner);
-    unsigned first = 0;
-    if (together.thread_rank() == 0)
-      first = atomicAdd(&part.outbox_sizes[owner], static_cast<unsigned>(together.size()));
-    const std::size_t place = together.shfl(first, 0) + together.thread_rank();
-    Vertex* letter = part.outbox(owner) + place * part.letter_words;
+    Vertex* letter = part.outbox(owner) + std::size_t{take_place(part.outbox_sizes, owner)} * part.letter_words;
     letter[0] = edge.to;
     if (part.letter_words > 1) letter[1] = part.partition.vertex(part.index, edge.from);
   }

@@ -36,7 +36,7 @@ Plan level_by_level(const Job& job, Workspace& gpu, Queue queue, Expand expand) 
   const unsigned threads = gpu.block_size();
   return {[=, &gpu] {
     job.log->start();
-    start_queue<<<gpu.blocks_for(job.n, threads), threads>>>(job.arrays(), job.source, queue);
+    start_queue<<<gpu.blocks_for(job.n, threads), threads>>>(job.arrays(), job.current_source(), queue);
     for (Stretch frontier{0, 1, 1}; frontier.begin < frontier.end;) {
       const unsigned size = frontier.end - frontier.begin;
       expand(gpu.blocks_for(size, threads), threads, frontier);

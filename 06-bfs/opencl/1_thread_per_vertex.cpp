@@ -18,7 +18,7 @@ Plan thread_per_vertex(const Job& job, Workspace& gpu) {
     cl::Buffer frontier = flags_a;
     cl::Buffer next = flags_b;
     job.log->start();
-    job.launch(start, grid, job.source, frontier, next);
+    job.launch(start, grid, job.current_source(), frontier, next);
     for (cl_uint level = 1, any = 1; any != 0; ++level) {
       CL_CHECK(queue.enqueueFillBuffer(found, cl_uint{0}, 0, sizeof(cl_uint)));
       job.launch(expand, grid, level, frontier, next, found);

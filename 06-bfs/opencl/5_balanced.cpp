@@ -12,7 +12,7 @@ Plan balanced(const Job& job, Workspace& gpu) {
   const cl::Buffer found = gpu.scratch<Tally>(1);
   return {[=, &gpu] {
     job.log->start();
-    job.launch(start, queues.up_to_full(job.n), job.source, queues.vertices, queues.edges_before, found);
+    job.launch(start, queues.up_to_full(job.n), job.current_source(), queues.vertices, queues.edges_before, found);
     auto size = read_back<Tally>(gpu, found);
     for (cl_uint level = 1; size != 0; ++level) {
       CL_CHECK(gpu.queue().enqueueFillBuffer(found, Tally{0}, 0, sizeof(Tally)));

@@ -13,7 +13,7 @@ Plan direction_switch(const Job& job, Workspace& gpu) {
   const cl::Buffer found = gpu.scratch<Tally>(1);
   return {[=, &gpu] {
     job.log->start();
-    search.launch(start, search.queues.up_to_full(job.n), job.source, found);
+    search.launch(start, search.queues.up_to_full(job.n), job.current_source(), found);
     Course course;
     course.advance(read_back<Tally>(gpu, found), search.thresholds);
     while (course.phase != Phase::done) {

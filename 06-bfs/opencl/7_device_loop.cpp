@@ -23,7 +23,7 @@ Plan device_loop(const Job& job, Workspace& gpu) {
   };
   return {[=, &gpu] {
     job.log->start();
-    search.launch(start, grid, job.source, Course{}, courses, tallies, queued);
+    search.launch(start, grid, job.current_source(), Course{}, courses, tallies, queued);
     launch_in_batches(launch, [&](cl_uint steps) { return read_back<Tally>(gpu, tallies, steps % 3) == 0; });
     if (job.log->is_on) job.log->queued_vertices = read_back<cl_uint>(gpu, queued);
   }};

@@ -41,8 +41,8 @@ void list_unreached(const InEdges* in, uint first, local Tile* tile) {
   }
 }
 
-// A reached vertex among every `stride`th of the first `count` of `sources`, or NOBODY. No load waits for a verdict on
-// the one before.
+// Tries a few of the `count` sources, `stride` apart, and returns one that is reached or else NOBODY. No load waits for
+// the verdict on the one before.
 uint probe(global const uint* sources, uint from, uint count, uint stride, global const uint* reached) {
   uint candidates[PROBES];
   for (uint i = 0; i < PROBES; ++i) candidates[i] = from + i * stride < count ? sources[from + i * stride] : NOBODY;
@@ -62,7 +62,7 @@ void find_parents(const Arrays* graph, const InEdges* in, global const uint* rea
     if (get_local_id(0) == 0) tile->sizes[(round + 2) % 3] = 0;
     const uint team_bits = sub_sat(clz(size - 1), clz(GROUP_SIZE - 1u));
     const uint team = 1u << team_bits;
-    const uint width = team * (round == 0 ? FIRST_PROBES : PROBES);
+    const uint width = team * PROBES;
 
     for (uint slot = get_local_id(0); slot < size * team; slot += GROUP_SIZE) {
       const uint v = tile->lists[round % 2][slot >> team_bits];
@@ -71,7 +71,7 @@ void find_parents(const Arrays* graph, const InEdges* in, global const uint* rea
       if ((peek_local(word) & bit_of(v)) != 0) continue;  // another member found its parent
       const ulong begin = in->offsets[first + v] + tried;
       const uint left = in->offsets[first + v + 1] - begin;
-      const uint parent = probe(in->sources + begin, member, min(left, width), team, reached);
+      const uint parent = probe(in->sources + begin, member, left, team, reached);
       if (parent == NOBODY) {
         if (member == 0 && left > width) tile->lists[(round + 1) % 2][atomic_inc(&tile->sizes[(round + 1) % 3])] = v;
       } else if ((atomic_or(word, bit_of(v)) & bit_of(v)) == 0) {

@@ -28,6 +28,9 @@ struct Job {
     if (const auto index = gpu.gpu_index()) log->gpus = {*index};
   }
 
+  // --source random changes it between runs.
+  cl_uint current_source() const { return problem->source; }
+
   // For a kernel whose parameters begin with ARRAYS, of arrays.cl.
   template <class... Arguments>
   void launch(const Kernel& kernel, const Grid& grid, const Arguments&... further) const {
@@ -36,7 +39,7 @@ struct Job {
 
   std::string options;  // for the kernel's compiler
   cl_uint n;
-  const cl_uint& source;  // --source random changes it between runs
+  cl_uint source;  // as it was at set-up
   cl::Buffer offsets;
   cl::Buffer targets;
   cl::Buffer depths;

@@ -9,8 +9,7 @@ class Search {
  public:
   Search(const Job& job, Workspace& gpu)
       : queues(job, gpu),
-        options(queues.options + define("VERTICES_PER_ITEM", vertices_per_thread) + define("PROBES", probes) +
-                define("FIRST_PROBES", first_probes)),
+        options(queues.options + define("VERTICES_PER_ITEM", vertices_per_thread) + define("PROBES", probes)),
         thresholds(job.problem->thresholds()),
         job_(job),
         is_undirected_(job.problem->graph.is_undirected),

@@ -16,7 +16,7 @@ Plan level_by_level(const Job& job, Workspace& gpu, const std::string& file, std
   const unsigned items = gpu.group_size();
   return {[=, &gpu] {
     job.log->start();
-    job.launch(start, grid_for(job.n, items), job.source, queue, queue_size);
+    job.launch(start, grid_for(job.n, items), job.current_source(), queue, queue_size);
     for (cl_uint begin = 0, end = 1, level = 1; begin < end; ++level) {
       const cl_uint size = end - begin;
       job.launch(expand, grid_for(size, items), queue, queue_size, begin, end, level, further...);

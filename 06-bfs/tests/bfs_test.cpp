@@ -71,8 +71,7 @@ TEST_P(Timed, EveryVariantGetsTheSameRandomSources) {
   for (const Json& run : outcome.runs()) {
     if (run["status"] == "skipped") continue;  // for want of OpenMP
     EXPECT_EQ(run["result"]["sample_sources"], Json(sources));
-    EXPECT_EQ(run["result"]["source_vertex"], sources[0]);
-    EXPECT_EQ(run["result"]["level_edges"][0], graph.neighbours(sources[0]).size());
+    EXPECT_EQ(run["result"]["level_edges"][0], graph.neighbours(run["result"]["source_vertex"]).size());
     EXPECT_EQ(run["compute_ms"]["samples"].size(), 5);
   }
 }
@@ -87,19 +86,28 @@ TEST(RandomSources, AreDistinctSeededAndHaveEdges) {
   EXPECT_EQ(bfs::random_sources(bfs::Graph({3, {{1, 2}}, false, {}}), 4, 1), std::vector<bfs::Vertex>{1});
 }
 
+TEST(RandomSources, GiveTheResultOfTheMedianOne) {
+  bfs::Settings settings;
+  settings.random_samples = 3;
+  const bfs::Problem problem(bfs::Graph({4, {{0, 1}, {1, 2}, {2, 3}}, false, {}}), {0, 2, 1}, settings);
+  EXPECT_EQ(problem.source, 1);
+  EXPECT_DOUBLE_EQ(problem.rate(1e-3).value, 2);
+}
+
 TEST(RandomSources, AreEachChecked) {
   bfs::Settings settings;
   settings.random_samples = 3;
   bfs::Problem problem(bfs::Graph({3, {{0, 1}, {1, 2}}, true, {}}), {0, 1, 2}, settings);
   const auto wrong_from_the_middle = [&](Problem&, Workspace&) {
     return Plan{[&] {
-      for (bfs::Vertex v = 0; v < 3; ++v) problem.depths[v] = problem.source == 0 ? v : 2 - v;
+      for (bfs::Vertex v = 0; v < 3; ++v) problem.depths[v] = problem.source == 2 ? 2 - v : v;
     }};
   };
   cpu::Workspace workspace(Request{});
   Trial trial({"planted", "", wrong_from_the_middle}, problem, workspace);
   trial.check();
-  EXPECT_THAT(message_of<WrongAnswer>([&] { trial.time_compute(std::nullopt); }), HasSubstr("from --source 1"));
+  EXPECT_THAT(message_of<WrongAnswer>([&] { trial.time_compute(std::nullopt); }),
+              AllOf(HasSubstr("from --source 1"), HasSubstr("job.current_source()")));
 }
 
 TEST(Check, HoldsParentsToGraph500sRules) {

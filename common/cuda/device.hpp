@@ -32,6 +32,8 @@ class Device final : public gpulab::Device {
   // Queues a read of other memory, which pushes the problem out of L2. Writing would evict it too, but would leave
   // dirty lines for the timed kernel to write back.
   void flush_cache();
+  // What the first flush is going to allocate.
+  std::size_t bytes_to_flush() const { return large_array_ ? 0 : large_array_bytes_; }
   // By the device's own clock, from the end of what is already queued to the end of what `action` queues.
   double time_ms(const Action& action);
 

@@ -17,7 +17,11 @@ Workspace& Workspace::on_device(unsigned index) {
     if (static_cast<int>(index) == other->device_index()) return *other;
   }
   const OnDevice there(static_cast<int>(index));
-  adopt(*on_other_devices_.emplace_back(std::make_unique<Workspace>(device_.other(index), request())));
+  Device& device = device_.other(index);
+  Request within_means = request();
+  const std::size_t room = device.free_memory() - std::min(device.free_memory(), device.bytes_to_flush());
+  within_means.max_memory = std::min(room, request().max_memory.value_or(room));
+  adopt(*on_other_devices_.emplace_back(std::make_unique<Workspace>(device, within_means)));
   return *on_other_devices_.back();
 }
 

@@ -168,7 +168,7 @@ void Runner::try_variant(Slot& slot, Run& run, bool however_slow) {
     // With nothing to copy, the two clocks time the same thing.
     const bool has_transfers = workspace->has_own_memory() || !run.compute;
     run.end_to_end = has_transfers ? trial.time_end_to_end(options_.repeat) : run.compute;
-    if (problem_.end_samples() && !trial.check_compute()) trial.check_end_to_end();
+    if (problem_.end_samples()) trial.run_again_cold();
   }
   rehearsal_.check(*slot.variant, device, slot.request);
   check_steps(problem_, *slot.variant, device, slot.request);

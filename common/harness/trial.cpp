@@ -83,6 +83,16 @@ bool Trial::check_end_to_end() {
   return true;
 }
 
+void Trial::run_again_cold() {
+  poison_everything();
+  if (plan_.compute) workspace_.upload();
+  workspace_.flush_cache();
+  workspace_.wait();
+  plan_.compute ? plan_.compute() : run_end_to_end();
+  workspace_.wait();
+  plan_.compute ? check_device_answer() : check_host_answer();
+}
+
 double Trial::rough_time_ms() {
   workspace_.upload();
   workspace_.wait();

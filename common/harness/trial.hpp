@@ -21,6 +21,9 @@ class Trial {
   // Its two halves. Each does nothing, and returns false, if the variant has no such path of its own.
   bool check_compute();
   bool check_end_to_end();
+  // One more checked run, on an idle device and with a cold cache as the samples had, for a variant that times its
+  // parts.
+  void run_again_cold();
   // One run by the host's clock, unchecked: enough to tell a slow variant from a fast one.
   double rough_time_ms();
 

@@ -18,7 +18,10 @@ constexpr std::size_t piece_bytes = std::size_t{1} << 20;
 
 }  // namespace
 
-InputFile::InputFile(std::string file_path) : InputFile(std::move(file_path), piece_bytes) { read_rest(); }
+InputFile::InputFile(std::string file_path) : path(std::move(file_path)), rest(std::make_shared<InputStream>(path)) {
+  read_rest();
+  if (bytes.empty()) throw error("the file is empty");
+}
 
 InputFile::InputFile(std::string file_path, std::size_t first_bytes)
     : path(std::move(file_path)), rest(std::make_shared<InputStream>(path)) {

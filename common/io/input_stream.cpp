@@ -27,6 +27,7 @@ bool InputStream::read(std::string& block, std::size_t count) {
 }
 
 bool InputStream::read_lines(std::string& block, std::size_t count) {
+  constexpr std::size_t longest_line = std::size_t{16} << 20;
   if (!read(block, count)) return false;
   // A line ends in LF, CRLF or CR. A file with none of them is cut at a NUL, for which its reader will refuse it.
   for (int next = 0; block.back() != '\n' && block.back() != '\0' && (next = gzgetc(file_.get())) != -1;) {
@@ -35,6 +36,7 @@ bool InputStream::read_lines(std::string& block, std::size_t count) {
       break;
     }
     block += static_cast<char>(next);
+    if (block.size() > count + longest_line) throw InputError(path_ + ": it has a line of over 16 MiB");
   }
   require_no_error();
   return true;
