@@ -94,7 +94,7 @@ const Graph& Problem::reversed_graph() {
     } catch (const gpulab::InputError& error) {
       throw gpulab::Skip(error.what());
     }
-    reversing_ms_ = gpulab::host_time_ms([&] { reversed_ = graph.reversed(); });
+    reversing_ms_ = gpulab::host_time_ms([&] { reversed_ = std::make_shared<Graph>(graph.reversed()); });
   }
   log.preprocess_ms = reversing_ms_;
   return *reversed_;

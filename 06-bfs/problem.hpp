@@ -54,7 +54,7 @@ struct Problem final : gpulab::Problem {
   std::size_t typical_ = 0;  // which of them the result is about
   std::size_t asked_ = 0;
   bool was_timed_ = false;
-  std::optional<Graph> reversed_;
+  std::shared_ptr<const Graph> reversed_;
   double reversing_ms_ = 0;
 };
 

@@ -12,6 +12,8 @@ namespace {
 constexpr std::uint64_t least_parallel_edges = 2048;  // fewer take one core less time than it takes to wake the others
 
 struct Frontier {
+  Frontier(Workspace& cpu, Vertex n) : vertices(cpu.scratch<Vertex>(n)), edges_before(cpu.scratch<std::uint64_t>(n)) {}
+
   Vertex* vertices;
   std::uint64_t* edges_before;
 };
@@ -25,8 +27,7 @@ class Search {
         thresholds_(job.problem->thresholds()),
         words_((job.n + word_bits - 1) / word_bits),
         bitmaps_{cpu.scratch<Word>(words_), cpu.scratch<Word>(words_)},
-        queues_{{cpu.scratch<Vertex>(job.n), cpu.scratch<std::uint64_t>(job.n)},
-                {cpu.scratch<Vertex>(job.n), cpu.scratch<std::uint64_t>(job.n)}} {}
+        queues_{Frontier(cpu, job.n), Frontier(cpu, job.n)} {}
 
   void run() {
     job_.log->start();
@@ -79,7 +80,7 @@ class Search {
       before = found_;
       found_ += ours;
     }
-    const Frontier& next = queues_[course_.queue ^ 1];
+    const Frontier next = queues_[course_.queue ^ 1];
     for (const Edge& edge : finds.all()) {
       next.vertices[vertices_in(before)] = edge.to;
       next.edges_before[vertices_in(before)] = edges_in(before);
@@ -88,8 +89,8 @@ class Search {
   }
 
   // True for exactly one caller.
-  bool claim(Vertex v) const {
-    Word& word = reached()[v / word_bits];
+  static bool claim(Word* bitmap, Vertex v) {
+    Word& word = bitmap[v / word_bits];
     Word before = 0;
 #pragma omp atomic read
     before = word;
@@ -105,6 +106,7 @@ class Search {
   // The frontier's edges from number `first` up to `last`, counted through the queue.
   void expand(std::uint64_t first, std::uint64_t last) {
     Finds finds;
+    Word* bitmap = reached();
     const auto [vertices, before] = queues_[course_.queue];
     for (auto place = std::upper_bound(before, before + vertices_in(course_.size), first) - before - 1; first < last;
          ++place) {
@@ -112,7 +114,7 @@ class Search {
       const Vertex* row = job_.targets + job_.offsets[v];
       for (const std::uint64_t end = std::min(last, before[place] + degree(v)); first < end; ++first) {
         const Vertex neighbour = row[first - before[place]];
-        finds.add_if(claim(neighbour), {v, neighbour});
+        finds.add_if(claim(bitmap, neighbour), {v, neighbour});
       }
     }
     // Only now, as each atomic operation would wait for the cache miss of the store before it.
@@ -158,10 +160,10 @@ class Search {
   const Graph* reversed_;
   Thresholds thresholds_;
   Vertex words_;
-  Word* bitmaps_[2];
-  Frontier queues_[2];
+  std::array<Word*, 2> bitmaps_;
+  std::array<Frontier, 2> queues_;
   Course course_;
-  alignas(64) Tally found_ = 0;  // every thread writes it, so it has a cache line to itself
+  Tally found_ = 0;
 };
 
 }  // namespace

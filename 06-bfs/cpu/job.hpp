@@ -20,7 +20,7 @@ struct Job {
         log(&whole.log),
         problem(&whole) {}
 
-  // --source random changes it between runs.
+  // `source` is the first, and --source random changes it between runs.
   Vertex current_source() const { return problem->source; }
 
   Vertex n;

@@ -14,8 +14,8 @@ namespace {
 __device__ unsigned take_place(unsigned* size) {
   const auto together = cooperative_groups::coalesced_threads();
   unsigned first = 0;
-  if (together.thread_rank() == 0) first = atomicAdd(size, static_cast<unsigned>(together.size()));
-  return together.shfl(first, 0) + static_cast<unsigned>(together.thread_rank());
+  if (together.thread_rank() == 0) first = atomicAdd(size, together.size());
+  return together.shfl(first, 0) + together.thread_rank();
 }
 
 __global__ void expand(Arrays graph, Queue queue, Stretch frontier) {

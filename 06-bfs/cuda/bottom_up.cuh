@@ -40,18 +40,19 @@ struct Tile {
   std::uint32_t reached[tile_words];
 };
 
-// A vertex with no edge at all counts as reached from now on, which spares the later levels from looking at it.
+// Each thread looks at a few neighbouring vertices. One with no edge at all counts as reached from now on, which spares
+// the later levels from looking at it.
 inline __device__ void list_unreached(const InEdges& in, Vertex first, Tile& tile) {
   const unsigned ours = threadIdx.x * vertices_per_thread;
-  const std::uint32_t open =
-      ~peek(tile.reached[ours / word_bits]) >> ours % word_bits & (bit_of(vertices_per_thread) - 1);
+  const unsigned shift = ours % word_bits;
+  std::uint32_t& word = tile.reached[ours / word_bits];
+  const std::uint32_t open = (~peek(word) >> shift) & ((1U << vertices_per_thread) - 1);  // bit i is our vertex i
   std::uint32_t with_edges = 0;
   for (unsigned i = 0; i < vertices_per_thread; ++i) {
     const std::uint64_t* row = in.offsets + first + ours + i;
     if ((open & bit_of(i)) != 0 && row[0] != row[1]) with_edges |= bit_of(i);
   }
-  if (in.is_undirected && open != with_edges)
-    atomicOr(&tile.reached[ours / word_bits], (open ^ with_edges) << ours % word_bits);
+  if (in.is_undirected && open != with_edges) atomicOr(&word, (open ^ with_edges) << shift);
   if (with_edges == 0) return;
   unsigned place = atomicAdd(&tile.sizes[0], static_cast<unsigned>(__popc(with_edges)));
   for (unsigned i = 0; i < vertices_per_thread; ++i) {
@@ -80,6 +81,7 @@ inline __device__ void find_parents(const Arrays& graph, const InEdges& in, cons
     const unsigned size = tile.sizes[round % 3];
     if (size == 0) return;
     if (threadIdx.x == 0) tile.sizes[(round + 2) % 3] = 0;
+    // The largest power of two for which size * team <= tile_threads, or else 1.
     const int team_bits = max(0, __clz(static_cast<int>(size - 1)) - __clz(tile_threads - 1));
     const unsigned team = 1U << team_bits;
     const unsigned width = team * probes;

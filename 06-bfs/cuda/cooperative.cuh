@@ -27,7 +27,7 @@ class CooperativeKernel {
   }
 
   void operator()(Parameters... arguments) const {
-    void* addresses[] = {&arguments...};
+    void* addresses[] = {static_cast<void*>(&arguments)...};
     CUDA_CHECK(cudaLaunchCooperativeKernel(kernel_, blocks_, threads_, addresses));
   }
 

@@ -32,7 +32,7 @@ struct Job : Arrays {
   }
 
   const Arrays& arrays() const { return *this; }
-  // --source random changes it between runs.
+  // `source` is the first, and --source random changes it between runs.
   Vertex current_source() const { return problem->source; }
 
   Vertex source;  // as it was at set-up

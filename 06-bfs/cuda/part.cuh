@@ -59,8 +59,8 @@ inline __device__ unsigned take_place(unsigned* sizes, unsigned owner) {
 #if __CUDA_ARCH__ >= 700
   const auto together = cooperative_groups::labeled_partition(cooperative_groups::coalesced_threads(), owner);
   unsigned first = 0;
-  if (together.thread_rank() == 0) first = atomicAdd(&sizes[owner], static_cast<unsigned>(together.size()));
-  return together.shfl(first, 0) + static_cast<unsigned>(together.thread_rank());
+  if (together.thread_rank() == 0) first = atomicAdd(&sizes[owner], together.size());
+  return together.shfl(first, 0) + together.thread_rank();
 #else
   return atomicAdd(&sizes[owner], 1U);
 #endif

@@ -64,7 +64,7 @@ class Search {
 
  private:
   __device__ Frontier queue(unsigned which) const { return which == 0 ? queue_a_ : queue_b_; }
-  __device__ std::uint32_t* bitmap(unsigned which) const { return bitmaps_ + which * words_for(graph_.n); }
+  __device__ std::uint32_t* bitmap(unsigned which) const { return bitmaps_ + std::size_t{which} * words_for(graph_.n); }
 
   Arrays graph_;
   InEdges in_;

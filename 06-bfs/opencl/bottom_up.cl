@@ -23,17 +23,19 @@ typedef struct {
 // The same race as in peek(): whoever reads the old value only does some needless work.
 uint peek_local(volatile local const uint* word) { return *word; }
 
-// A vertex with no edge at all counts as reached from now on, which spares the later levels from looking at it.
+// Each work-item looks at a few neighbouring vertices. One with no edge at all counts as reached from now on, which
+// spares the later levels from looking at it.
 void list_unreached(const InEdges* in, uint first, local Tile* tile) {
   const uint ours = get_local_id(0) * VERTICES_PER_ITEM;
   local uint* word = &tile->reached[ours / WORD_BITS];
-  const uint open = ~peek_local(word) >> ours % WORD_BITS & (bit_of(VERTICES_PER_ITEM) - 1);
+  const uint shift = ours % WORD_BITS;
+  const uint open = (~peek_local(word) >> shift) & ((1u << VERTICES_PER_ITEM) - 1);  // bit i is our vertex i
   uint with_edges = 0;
   for (uint i = 0; i < VERTICES_PER_ITEM; ++i) {
     const uint v = first + ours + i;
     if ((open & bit_of(i)) != 0 && in->offsets[v] != in->offsets[v + 1]) with_edges |= bit_of(i);
   }
-  if (in->is_undirected && open != with_edges) atomic_or(word, (open ^ with_edges) << ours % WORD_BITS);
+  if (in->is_undirected && open != with_edges) atomic_or(word, (open ^ with_edges) << shift);
   if (with_edges == 0) return;
   uint place = atomic_add(&tile->sizes[0], popcount(with_edges));
   for (uint i = 0; i < VERTICES_PER_ITEM; ++i) {
@@ -60,6 +62,7 @@ void find_parents(const Arrays* graph, const InEdges* in, global const uint* rea
   for (uint round = 0; tile->sizes[round % 3] > 0; ++round) {
     const uint size = tile->sizes[round % 3];
     if (get_local_id(0) == 0) tile->sizes[(round + 2) % 3] = 0;
+    // The largest power of two for which size * team <= GROUP_SIZE, or else 1.
     const uint team_bits = sub_sat(clz(size - 1), clz(GROUP_SIZE - 1u));
     const uint team = 1u << team_bits;
     const uint width = team * PROBES;

@@ -28,7 +28,7 @@ struct Job {
     if (const auto index = gpu.gpu_index()) log->gpus = {*index};
   }
 
-  // --source random changes it between runs.
+  // `source` is the first, and --source random changes it between runs.
   cl_uint current_source() const { return problem->source; }
 
   // For a kernel whose parameters begin with ARRAYS, of arrays.cl.

@@ -143,7 +143,7 @@ std::string long_path(std::size_t declared, const std::string& line_end, std::si
   std::string text =
       fmt::format("%%MatrixMarket matrix coordinate pattern general{0}1001 1001 {1}{0}", line_end, declared);
   for (std::size_t i = 1; i <= entries; ++i) {
-    text += comment + (i == odd_entry ? odd_text : fmt::format("{} {}", i, i + 1)) + line_end;
+    text += fmt::format("{}{}{}", comment, i == odd_entry ? odd_text : fmt::format("{} {}", i, i + 1), line_end);
   }
   return text;
 }

@@ -40,7 +40,7 @@ struct Options {
   std::string summary;
 
   // All that --device names, for a lesson that can use several. `cuda_device` is the first.
-  std::vector<unsigned> cuda_devices = {};
+  std::vector<unsigned> cuda_devices;
 
   // For programs that read one file. Throws InputError if --input was given more than once.
   const std::string& only_input() const;

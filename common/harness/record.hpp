@@ -35,8 +35,8 @@ struct Run {
   std::optional<Timing> end_to_end;
   std::optional<Rate> rate;
   std::vector<KernelCounts> kernels;  // the simulator has these, and no times
-  Fields details = {};                // the keys of `result` that the table leaves out
-  std::string breakdown = {};
+  Fields details;                     // the keys of `result` that the table leaves out
+  std::string breakdown;
   std::size_t simulator_notes = 0;  // so many of the last `notes` are its remarks on single lines
 };
 
