@@ -106,6 +106,9 @@ TEST_P(Shapes, HaveTheRightDepthsAndParents) {
 }
 
 TEST_P(Shapes, AreRightWhicheverDirectionsAreTaken) {
+#ifndef _OPENMP
+  if (GetParam() == "cpu") GTEST_SKIP() << "this build has no OpenMP";
+#endif
   const TemporaryFolder folder;
   const std::string variants =
       GetParam() == "cpu" ? "cpu/direction-switch" : fmt::format("{0}/direction-switch,{0}/device-loop", GetParam());
