@@ -21,9 +21,10 @@ Edge kronecker_edge(std::size_t index, unsigned scale, const gpulab::Random& ran
   Edge edge{0, 0};
   for (unsigned level = 0; level < scale; ++level) {
     const float draw = random.uniform(index * scale + level);
-    const bool is_bottom = draw >= top_left + top_right;
-    const bool is_right = draw >= (is_bottom ? top_left + top_right + bottom_left : top_left);
-    edge = {2 * edge.from + (is_bottom ? 1 : 0), 2 * edge.to + (is_right ? 1 : 0)};
+    // From 0 to 3, row by row.
+    const Vertex quarter = Vertex{draw >= top_left} + Vertex{draw >= top_left + top_right} +
+                           Vertex{draw >= top_left + top_right + bottom_left};
+    edge = {2 * edge.from + quarter / 2, 2 * edge.to + quarter % 2};
   }
   return edge;
 }
@@ -47,10 +48,10 @@ EdgeList generate_kronecker(std::size_t vertices, std::uint64_t seed, const Budg
 
   std::vector<Edge> edges(vertices * edges_per_vertex);
 #pragma omp parallel for
-  for (std::size_t i = 0; i < edges.size(); ++i) {
-    const Edge edge = kronecker_edge(i, scale, random);
-    edges[i] = {renamed[edge.from % vertices], renamed[edge.to % vertices]};
-  }
+  for (std::size_t i = 0; i < edges.size(); ++i) edges[i] = kronecker_edge(i, scale, random);
+  // In a short loop of their own, the cache misses overlap.
+#pragma omp parallel for
+  for (Edge& edge : edges) edge = {renamed[edge.from % vertices], renamed[edge.to % vertices]};
   return {vertices, std::move(edges), true, {}};
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <utility>
 
@@ -13,24 +14,48 @@
 namespace bfs {
 namespace {
 
-// A counting sort by the vertex that an edge leaves. `for_each_edge(visit)` calls visit(from, to), from any thread.
+constexpr std::size_t batch_size = 256;
+
+// `for_each_edge(visit)` is a loop that all threads share, and calls visit(from, to). An atomic operation waits out its
+// cache miss alone, so each thread fetches the offsets of a whole batch before it handles that.
+template <class ForEachEdge, class Handle>
+void in_batches(const ForEachEdge& for_each_edge, const std::uint64_t* offsets, const Handle& handle) {
+#pragma omp parallel
+  {
+    std::array<Edge, batch_size> batch{};
+    std::size_t size = 0;
+    for_each_edge([&](Vertex from, Vertex to) {
+      __builtin_prefetch(offsets + from, 1);
+      batch[size++] = {from, to};
+      if (size == batch_size) handle({batch.data(), std::exchange(size, 0)});
+    });
+    handle({batch.data(), size});
+  }
+}
+
+// A counting sort by the vertex that an edge leaves.
 template <class ForEachEdge>
 void group_edges(std::size_t vertices, const ForEachEdge& for_each_edge, Graph& graph) {
   graph.offsets.assign(vertices + 1, 0);
   std::uint64_t* offsets = graph.offsets.data();
-  for_each_edge([=](Vertex from, Vertex /*to*/) {
+  in_batches(for_each_edge, offsets, [=](std::span<const Edge> batch) {
+    for (const Edge& edge : batch) {
 #pragma omp atomic
-    ++offsets[from];
+      ++offsets[edge.from];
+    }
   });
   // Each offset now marks the end of its row, and steps back to the start as the row fills.
   std::partial_sum(offsets, offsets + vertices + 1, offsets);
   graph.targets.resize(offsets[vertices]);
   Vertex* targets = graph.targets.data();
-  for_each_edge([=](Vertex from, Vertex to) {
-    std::uint64_t place = 0;
+  in_batches(for_each_edge, offsets, [=](std::span<const Edge> batch) {
+    std::array<std::uint64_t, batch_size> places{};
+    for (std::size_t i = 0; i < batch.size(); ++i) {
 #pragma omp atomic capture
-    place = --offsets[from];
-    targets[place] = to;
+      places[i] = --offsets[batch[i].from];
+      __builtin_prefetch(targets + places[i], 1);
+    }
+    for (std::size_t i = 0; i < batch.size(); ++i) targets[places[i]] = batch[i].to;
   });
   // The threads came in any order.
 #pragma omp parallel for schedule(dynamic, 1024)
@@ -53,7 +78,7 @@ void drop_repeats(std::vector<std::uint64_t>& offsets, std::vector<Vertex>& targ
 
 Graph::Graph(EdgeList list) : ids(std::move(list.ids)), is_undirected(list.is_undirected) {
   const auto for_each_edge = [&](const auto& visit) {
-#pragma omp parallel for
+#pragma omp for
     for (const Edge& edge : list.edges) {
       if (edge.from == edge.to) continue;
       visit(edge.from, edge.to);
@@ -68,7 +93,7 @@ Graph::Graph(EdgeList list) : ids(std::move(list.ids)), is_undirected(list.is_un
 
 Graph Graph::reversed() const {
   const auto for_each_edge = [&](const auto& visit) {
-#pragma omp parallel for schedule(dynamic, 1024)
+#pragma omp for schedule(dynamic, 1024)
     for (Vertex v = 0; v < vertices(); ++v) {
       for (const Vertex neighbour : neighbours(v)) visit(neighbour, v);
     }

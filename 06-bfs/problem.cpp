@@ -126,8 +126,14 @@ std::unique_ptr<gpulab::Problem> Problem::smaller(std::size_t n) const {
   const auto depth_then_id = [&](Vertex v) { return std::pair(widest.depths[v], v); };
   std::ranges::nth_element(kept, kept.begin() + static_cast<std::ptrdiff_t>(n), {}, depth_then_id);
   kept.resize(n);
-  std::ranges::sort(kept, {}, depth_then_id);
 
+  // Hubs lie near every source. A copy with most of the edges would take long to make, and be no smaller.
+  constexpr std::size_t quickly_copied = 1 << 22;
+  std::size_t edges = 0;
+  for (const Vertex v : kept) edges += graph.neighbours(v).size();
+  if (edges > std::max(quickly_copied, graph.targets.size() / 4)) return nullptr;
+
+  std::ranges::sort(kept, {}, depth_then_id);
   std::vector<Vertex> renamed(size(), unreached);
   for (Vertex v = 0; v < n; ++v) renamed[kept[v]] = v;
   EdgeList list{n, {}, graph.is_undirected, {}};

@@ -20,6 +20,7 @@ struct Problem final : gpulab::Problem {
   gpulab::Fields describe() const override;
   gpulab::Work work() const override;
   gpulab::Rate rate(double milliseconds) const override;
+  double serial_ms() const override { return references_[typical_].search_ms; }
   void begin_variant() override;
   std::optional<std::size_t> distinct_samples() const override { return settings.random_samples; }
   void begin_sample(std::size_t index) override;

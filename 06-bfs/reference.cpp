@@ -7,6 +7,7 @@
 #include "cpu/host.hpp"
 #include "harness/checking.hpp"
 #include "harness/memory.hpp"
+#include "harness/workspace.hpp"
 
 namespace bfs {
 
@@ -75,7 +76,7 @@ std::vector<Reference> make_references(const Graph& graph, const std::vector<Ver
     std::vector<Vertex> order = std::move(orders[worker]);  // side by side, the vectors would share cache lines
     for (std::size_t i = worker; i < sources.size(); i += workers) {
       references[i].source = sources[i];
-      references[i].search(graph, order);
+      references[i].search_ms = gpulab::host_time_ms([&] { references[i].search(graph, order); });
     }
   }
   return references;

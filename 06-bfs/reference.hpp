@@ -29,6 +29,7 @@ struct Reference {
   std::vector<std::uint32_t> depths;
   std::uint64_t vertices = 0;  // that are reached
   std::uint64_t edges = 0;     // that leave those
+  double search_ms = 0;
 };
 
 // One for each source, searched side by side. Throws InputError if they cannot all be held.

@@ -44,6 +44,9 @@ class Problem {
   virtual Fields describe() const = 0;
   virtual Work work() const = 0;
   virtual Rate rate(double milliseconds) const { return {work().bytes / milliseconds / 1e6, "GB/s"}; }
+  // How long the reference took, if that does just what the serial variant does. It is a better forecast than small
+  // copies give, since those sit in the cache.
+  virtual double serial_ms() const { return 0; }
 
   // Forgets whatever the last variant declared about its own run.
   virtual void begin_variant() {}

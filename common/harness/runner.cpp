@@ -152,7 +152,9 @@ void Runner::run_slot(std::size_t index, bool however_slow) {
 void Runner::try_variant(Slot& slot, Run& run, bool however_slow) {
   Device& device = *slot.selection->device;
   if (!however_slow) {
-    slot.forecast_ms = rehearsal_.forecast_ms(*slot.variant, device, slot.request, too_slow_ms);
+    const bool is_known = run.variant == record_.serial_variant && problem_.serial_ms() > 0;
+    slot.forecast_ms =
+        is_known ? problem_.serial_ms() : rehearsal_.forecast_ms(*slot.variant, device, slot.request, too_slow_ms);
     if (slot.forecast_ms > too_slow_ms) {
       throw Skip(fmt::format("about {:.0f} s a run; --variant runs it anyway", slot.forecast_ms / 1000));
     }
