@@ -57,7 +57,7 @@ class BottomUpTask {
   }
 
  private:
-  static constexpr std::uint32_t probes = 4;
+  static constexpr std::uint32_t probes = 2;
   static constexpr std::size_t fetch_ahead = 16;
 
   struct Seeker {

@@ -1,4 +1,4 @@
-// Step 5: a thread for every edge of the frontier. It brings frontier.cuh.
+// Step 5: a thread for every edge of the frontier. It brings tally.hpp and frontier.cuh.
 //
 // Neighbouring threads now read neighbouring edges, too, so those loads coalesce.
 //

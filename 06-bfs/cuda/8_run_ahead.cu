@@ -8,6 +8,7 @@
 // queue, wait for each other, and share it out afresh. This is delta-stepping, with every edge of length 1.
 //
 // It gives up steps 5 and 6, which only cost time on a narrow frontier. So it is slow on a graph with hubs.
+// Its constants are in gpu_shapes.hpp.
 #include "cooperative.cuh"
 #include "visit.cuh"
 
