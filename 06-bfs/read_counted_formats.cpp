@@ -20,6 +20,10 @@ bool is_symmetric(const InputFile& file) {
   if (says({"array"})) throw file.error(1, "a dense array is not a graph; save the matrix in coordinate form");
   if (says({"symmetric", "skew-symmetric", "hermitian"})) return true;
   if (says({"general", "unsymmetric", "asymmetric"})) return false;
+  if (has_matrix_banner(file)) {
+    throw file.error(1, fmt::format("the banner ends in {}, and not in general, symmetric, skew-symmetric or hermitian",
+                                    gpulab::quote(words.back())));
+  }
   throw file.error(1,
                    "no banner says whether the matrix is general or symmetric, as in "
                    "'%%MatrixMarket matrix coordinate pattern general'; if this is an edge list, name it .txt");

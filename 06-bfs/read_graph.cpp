@@ -13,13 +13,6 @@
 namespace bfs {
 namespace {
 
-bool is_matrix_market(const gpulab::InputFile& file) {
-  const std::vector<std::string> words = opening_words(file);
-  const bool has_banner =
-      words.size() > 1 && (words[0].starts_with("matrixmarket") || (words[0] == "matrix" && words[1] == "market"));
-  return has_banner || file.extension() == ".mtx";
-}
-
 bool is_dimacs(const gpulab::InputFile& file) {
   gpulab::RowSplitter rows(file.text(), gpulab::Separator::space, gpulab::Quotes::are_plain);
   for (gpulab::Row row; rows.next(row);) {
@@ -40,6 +33,11 @@ std::vector<std::string> opening_words(const gpulab::InputFile& file) {
   return {std::istream_iterator<std::string>(line), {}};
 }
 
+bool has_matrix_banner(const gpulab::InputFile& file) {
+  const std::vector<std::string> words = opening_words(file);
+  return words.size() > 1 && (words[0].starts_with("matrixmarket") || (words[0] == "matrix" && words[1] == "market"));
+}
+
 std::optional<std::uint64_t> parse_whole_number(std::string_view cell) {
   std::uint64_t number = 0;
   const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), number);
@@ -48,7 +46,7 @@ std::optional<std::uint64_t> parse_whole_number(std::string_view cell) {
 
 EdgeList read_graph(const std::string& path, const ReadOptions& options) {
   gpulab::InputFile file(path, block_bytes);
-  const bool is_matrix = is_matrix_market(file);
+  const bool is_matrix = has_matrix_banner(file) || file.extension() == ".mtx";
   if (!is_matrix && !is_dimacs(file)) {
     file.read_rest();
     return read_edge_list(file, options);

@@ -26,6 +26,7 @@ EdgeList read_edge_list(const gpulab::InputFile& file, const ReadOptions& option
 
 // The words of the first line that is not blank, in lower case and without the % or # in front.
 std::vector<std::string> opening_words(const gpulab::InputFile& file);
+bool has_matrix_banner(const gpulab::InputFile& file);
 
 // Digits alone, up to 64 bits.
 std::optional<std::uint64_t> parse_whole_number(std::string_view cell);

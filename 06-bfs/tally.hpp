@@ -1,7 +1,8 @@
 // A count of vertices and a count of their edges, in one word, so that one atomic addition advances both.
 //
 // A thread that adds its vertices to the tally of a queue gets back the tally of all that stand before them: their
-// place in the queue, and the number of edges in front. So the queue's degrees are scanned as it fills, for free.
+// place in the queue, and the number of edges in front. So the running total of the queue's degrees, their scan,
+// comes for free as it fills.
 #pragma once
 
 #include "graph.hpp"

@@ -1,4 +1,5 @@
-// Step 5: a thread for every edge of the frontier. It brings tally.hpp and frontier.cuh.
+// Step 5: a thread for every edge of the frontier. It brings tally.hpp and frontier.cuh. From here on, the
+// steps' constants are in gpu_shapes.hpp.
 //
 // Neighbouring threads now read neighbouring edges, too, so those loads coalesce.
 //

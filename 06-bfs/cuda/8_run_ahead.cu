@@ -2,13 +2,13 @@
 //
 // A block takes a few vertices from the queue, and searches on from them by itself, with its frontier in shared memory.
 // It may reach a vertex by a detour, before a slower block comes the short way. So a depth is only the best so far:
-// atomicMin lowers it, and whoever lowers it expands the vertex again. When no depth can be lowered, all are right.
+// it starts as `unreached`, which is above all others; atomicMin lowers it; and whoever lowers it expands the vertex
+// again. When no depth can be lowered, all are right.
 //
 // To bound that waste, a round ends at a horizon `lead` levels on. There the blocks put their frontiers back in the
-// queue, wait for each other, and share it out afresh. This is delta-stepping, with every edge of length 1.
+// queue, wait for each other, and share it out afresh. Searches for shortest paths know this as delta-stepping.
 //
 // It gives up steps 5 and 6, which only cost time on a narrow frontier. So it is slow on a graph with hubs.
-// Its constants are in gpu_shapes.hpp.
 #include "cooperative.cuh"
 #include "visit.cuh"
 

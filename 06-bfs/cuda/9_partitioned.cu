@@ -131,7 +131,7 @@ Plan partitioned(const HostJob& job, Workspace& gpu) {
   require_tally_fits(job.problem->graph);
   std::vector<unsigned> devices = job.problem->settings.devices;
   if (devices.empty()) devices = {static_cast<unsigned>(gpu.device_index())};
-  if (devices.size() == 1) gpu.note("one part; --device 0,0 makes two (with no GPU, add --backend sim)");
+  if (devices.size() == 1) gpu.note("one part; for two, name this --variant and give --device 0,0");
   const auto search = std::make_shared<PartitionedSearch>(*job.problem, gpu, devices);
   // Cutting the graph is part of getting it from the host's memory to the devices.
   return {.compute = [=] { search->run(); },

@@ -40,8 +40,8 @@ struct Tile {
   std::uint32_t reached[tile_words];
 };
 
-// Each thread looks at a few neighbouring vertices. One with no edge at all counts as reached from now on, which spares
-// the later levels from looking at it.
+// Each thread looks at a few neighbouring vertices. In an undirected graph, one with no edge counts as reached from now
+// on, which spares the later levels from looking at it.
 inline __device__ void list_unreached(const InEdges& in, Vertex first, Tile& tile) {
   const unsigned ours = threadIdx.x * vertices_per_thread;
   const unsigned shift = ours % word_bits;

@@ -124,7 +124,9 @@ TEST(CountedFormats, HoldAFileToItsHeader) {
   EXPECT_THAT(error_in("a.mtx", banner + "3 3 1\n1 4 1\n"), HasSubstr("no vertex 4"));
   EXPECT_THAT(error_in("a.mtx", banner + "3 4 1\n1 2 1\n"), HasSubstr("square"));
   EXPECT_THAT(error_in("a.mtx", banner), HasSubstr("size"));
-  EXPECT_THAT(error_in("a.mtx", "3 3 1\n1 2\n"), HasSubstr("banner"));
+  EXPECT_THAT(error_in("a.mtx", "3 3 1\n1 2\n"), HasSubstr("no banner"));
+  EXPECT_THAT(error_in("a.txt", "%%MatrixMarket matrix coordinate pattern symetric\n3 3 1\n1 2\n"),
+              HasSubstr("ends in 'symetric'"));
   EXPECT_THAT(error_in("a.mtx", "%%MatrixMarket matrix array real general\n1 1\n5\n"), HasSubstr("dense"));
   EXPECT_THAT(error_in("a.gr", "a 1 2 3\n"), HasSubstr("p sp"));
   EXPECT_THAT(error_in("a.gr", "p sp 3 2\na 1 2 3\n"), HasSubstr("cut short"));
