@@ -70,7 +70,7 @@ TEST_P(Ladder, TieTakesAPointFromItsOldCluster) {
 TEST_P(Ladder, IsRightWithDuplicates) {
   const TemporaryFolder folder;
   const Random random(1, 0);
-  for (const std::size_t dims : {3, 6}) {
+  for (const std::size_t dims : {3U, 6U}) {
     const auto corner = [&](std::size_t row, std::size_t i) { return random.bits(row) >> i % 3 & 1; };
     const Arguments arguments = write_points(folder, 151, dims, corner) + Arguments{"-k", "40"};
     for (const Json& result : solve(arguments, dims > 4 ? narrow_only() : Arguments{})) {
@@ -149,7 +149,7 @@ TEST_P(Step, MoversLetsNoCloseCallStay) {
   const auto clumps = [&](std::size_t row, std::size_t i) {
     return 1e4 * static_cast<double>(row % 2) + random.normal(i);
   };
-  for (const std::size_t dims : {2, 3, 4})
+  for (const std::size_t dims : {2U, 3U, 4U})
     solve(write_points(folder, 2100, dims, clumps) + movers + Arguments{"--iterations", "2"});
 }
 

@@ -35,6 +35,9 @@ endif()
 if(GPULAB_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   list(APPEND cxx_flags ${sanitizers} -D_GLIBCXX_ASSERTIONS)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    list(APPEND cxx_flags -Wno-pass-failed) # the sanitizers' checks keep an `omp simd` loop from being vectorised
+  endif()
   target_link_options(gpulab_flags INTERFACE ${sanitizers})
 endif()
 

@@ -49,7 +49,7 @@ double by_the_paper(const std::vector<Row>& rows, int algorithm, std::size_t k, 
 TEST_P(Ladder, GivesThePapersEstimate) {
   const TemporaryFolder folder;
   const Random random(3, 0);
-  for (const std::uint64_t levels : {4, 100'000}) {
+  for (const std::uint64_t levels : {4U, 100'000U}) {
     std::vector<Row> rows;
     std::string text;
     for (std::uint64_t i = 0; i < 151; ++i) {
@@ -59,7 +59,7 @@ TEST_P(Ladder, GivesThePapersEstimate) {
     }
     const Arguments input{"--input", folder.write("rows.csv", text), "--no-normalise", "--theiler", "2"};
     for (const int algorithm : {1, 2}) {
-      for (const std::size_t k : {3, 9, 20}) {
+      for (const std::size_t k : {3U, 9U, 20U}) {
         for (const Json& result :
              solve(input + Arguments{"--algorithm", std::to_string(algorithm), "-k", std::to_string(k)})) {
           EXPECT_NEAR(result["mi_nats"], by_the_paper(rows, algorithm, k, 2), 2e-6)
