@@ -24,6 +24,7 @@ endforeach()
 
 include("${CMAKE_CURRENT_LIST_DIR}/backends.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/compiler_flags.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/shared_headers.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/programs.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/tests.cmake")
 

@@ -43,9 +43,18 @@ function(gpulab_add_program name)
   # Neighbouring steps use the same names, so CMAKE_UNITY_BUILD must not join them.
   file(GLOB steps "${folder}/cpu/*" "${folder}/cuda/*" "${folder}/opencl/*")
   set_source_files_properties(${steps} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  if(GPULAB_SANITIZE)
+    # A reference goes by brute force. Unoptimised and under sanitizers, it would take most of the tests' time.
+    set_source_files_properties("${folder}/reference.cpp" PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+  endif()
   target_include_directories(${name}-objects PUBLIC "${folder}")
   target_link_libraries(${name}-objects PUBLIC gpulab_common)
   gpulab_embed_kernels(${name}-objects "${folder}")
+  set(headers <algorithm> <chrono> <cmath> <functional> <map> <memory> <optional> <span> <vector> <fmt/format.h>)
+  if(GPULAB_HAS_OPENCL)
+    list(APPEND headers <CL/opencl.hpp>)
+  endif()
+  gpulab_share_headers(${name}-objects program gpulab_common HEADERS ${headers})
 
   add_executable(${name} "${folder}/main.cpp")
   if(GPULAB_HAS_SIM)

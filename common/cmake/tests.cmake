@@ -25,6 +25,7 @@ function(gpulab_add_tests program)
   add_dependencies(${target} ${program})
   target_link_libraries(${target} PRIVATE $<TARGET_NAME_IF_EXISTS:${program}-objects> gpulab_testing)
   target_compile_options(${target} PRIVATE -O0) # tests are slow to optimise, and spend their time in the programs
+  gpulab_share_headers(${target} test gpulab_testing HEADERS <gmock/gmock.h> <nlohmann/json.hpp> <fmt/format.h> OPTIONS -O0)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/tests")
 
   # What testing/program.hpp declares and cannot know.
