@@ -62,11 +62,30 @@ install_packages_to_run() {
   install_missing
 }
 
+install_packages_for_classroom() {
+  has_program apt-get || return 0
+  has_program python3 || required+=(python3)
+  install_missing
+}
+
+# For `check`, `grade` or `verify`, whichever is named.
+install_packages_to_check() {
+  has_program apt-get || return 0
+  find_missing_to_run
+  has_program python3 || required+=(python3)
+  has_program oclgrind || wanted+=(oclgrind)
+  if [[ $1 == grade ]]; then has_program bwrap || wanted+=(bubblewrap); fi
+  install_missing
+  required=() wanted=()
+}
+
 install_packages_to_test() {
   has_program apt-get || return 0
   find_missing_to_run
   has_file include/gtest/gtest.h || required+=(libgtest-dev)
   has_file include/gmock/gmock.h || required+=(libgmock-dev)
+  has_program python3 || required+=(python3)
   has_program oclgrind || wanted+=(oclgrind)
+  has_program bwrap || wanted+=(bubblewrap)
   install_missing
 }

@@ -35,7 +35,7 @@ Counts& Counts::operator+=(const Counts& more) {
   for (const auto count :
        {&Counts::load_requests, &Counts::load_sectors, &Counts::store_requests, &Counts::store_sectors,
         &Counts::fewest_sectors, &Counts::shared_requests, &Counts::bank_conflicts, &Counts::atomics, &Counts::barriers,
-        &Counts::warp_steps, &Counts::lane_steps}) {
+        &Counts::warp_steps, &Counts::lane_steps, &Counts::global_atomics}) {
     this->*count += more.*count;
   }
   return *this;

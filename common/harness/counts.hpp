@@ -21,6 +21,7 @@ struct Counts {
   std::uint64_t barriers = 0;  // by blocks
   std::uint64_t warp_steps = 0;
   std::uint64_t lane_steps = 0;
+  std::uint64_t global_atomics = 0;  // those of `atomics` that are not in shared memory
 
   Counts& operator+=(const Counts& more);
 

@@ -21,11 +21,13 @@ gpulab_alias_headers(gpulab_sim/scoped_atomics.hpp cuda/atomic cuda/std/atomic)
 file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp)
 add_library(gpulab_sim_runtime SHARED ${sources} "${GPULAB_COMMON}/harness/counts.cpp")
 target_include_directories(gpulab_sim_runtime PUBLIC "${headers}" "${GPULAB_COMMON}" "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(gpulab_sim_runtime PRIVATE gpulab_flags fmt::fmt Boost::context ${CMAKE_DL_LIBS})
+target_link_libraries(gpulab_sim_runtime PRIVATE gpulab_flags fmt::fmt nlohmann_json::nlohmann_json Boost::context
+                                                 ${CMAKE_DL_LIBS})
 target_compile_definitions(gpulab_sim_runtime PRIVATE "GPULAB_ADDR2LINE=\"${GPULAB_ADDR2LINE}\"")
 target_compile_options(gpulab_sim_runtime PRIVATE -O2 -fwrapv -fno-semantic-interposition)
 target_link_options(gpulab_sim_runtime PRIVATE LINKER:-Bsymbolic-functions)
 set_source_files_properties(runtime/intrinsics.cpp PROPERTIES COMPILE_OPTIONS -frounding-math)
+set_source_files_properties(runtime/journal.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_target_properties(gpulab_sim_runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/lib")
 set_target_properties(gpulab_sim_runtime PROPERTIES UNITY_BUILD OFF) # its files have private names in common
 
@@ -96,7 +98,7 @@ if(GTest_FOUND)
 endif()
 
 # For CI: the programs of the tests and the benchmarks, in their mended forms, are real CUDA.
-if(GPULAB_HAS_CUDA)
+if(GPULAB_HAS_CUDA AND GPULAB_TESTS)
   file(GLOB programs CONFIGURE_DEPENDS tests/data/*/*.cu benchmarks/*.cu)
   add_library(gpulab-sim-programs OBJECT EXCLUDE_FROM_ALL ${programs})
   target_link_libraries(gpulab-sim-programs PRIVATE gpulab_flags)

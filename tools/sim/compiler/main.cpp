@@ -96,12 +96,14 @@ int main(int argc, char** argv) {
   Compilation compilation;
   Words folders;
   Words macros;
+  std::string output;
   app.add_option("FILE.cu", compilation.file, "The program")
       ->required()
       ->check(CLI::ExistingFile.description(""))
       ->type_name("");
   app.add_option("-I", folders, "Look for headers here too")->type_name("FOLDER")->allow_extra_args(false);
   app.add_option("-D", macros, "Define a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
+  app.add_option("-o", output, "Write the compiled program here, and do not run it")->type_name("PROGRAM");
   app.add_flag_callback(
       "--lines", [] { setenv(counts_by_line.variable, "1", 1); }, "Show the counts for each line of each kernel");
   add_setting(app, "--devices", device_count, 64, "Simulated devices");
@@ -116,8 +118,11 @@ int main(int argc, char** argv) {
     if (compilation.file.starts_with('@')) compilation.file.insert(0, "./");  // or the compiler reads its flags from it
 
     const Scratch scratch;
-    const std::string program = scratch / "program";
+    if (std::error_code absent; std::filesystem::equivalent(output, compilation.file, absent))
+      throw std::runtime_error("-o would overwrite " + compilation.file);
+    const std::string program = output.empty() ? scratch / "program" : output;
     if (!build(compilation, program, scratch)) return does_not_compile;
+    if (!output.empty()) return clean;
     return run_and_judge(Words{program} + Words(std::min(own_end + 1, argv + argc), argv + argc), scratch);
   } catch (const CLI::CallForHelp&) {
     fmt::print("{}", app.help());

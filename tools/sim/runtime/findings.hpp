@@ -45,6 +45,7 @@ constexpr bool is_note(Kind kind) { return kind >= Kind::leak; }
 struct Explanation {
   std::string what;
   std::string cure;
+  bool is_between_blocks = false;  // of a race
 };
 
 struct Finding {

@@ -145,7 +145,7 @@ void check_kernel_atomic(Thread& thread, Site* site, Region& region, AtomicOp op
     thread.trace->add({site, reinterpret_cast<std::uintptr_t>(address), static_cast<std::uint32_t>(bytes),
                        static_cast<std::uint8_t>(bytes), type});
   } else {
-    thread.trace->add({.site = site, .type = Event::Type::atomic});
+    thread.trace->add({.site = site, .type = Event::Type::atomic, .is_shared = region.space == Space::shared});
   }
 
   // These are right whatever an earlier look at the word saw. An addition is not.

@@ -65,7 +65,7 @@ void report_race(const Thread& thread, const Site* site, const Access& rival, co
                     region.describe(address, bytes), place_of(rival.site()), name_kernel_thread(launch, rival.thread),
                     verb_for(rival.site()->action), distance == Distance::stream ? ", in another stream" : "",
                     place_of(site), name_of(thread), verb_for(site->action)),
-        cure_for(distance, region.space, site, rival.site())};
+        cure_for(distance, region.space, site, rival.site()), distance >= Distance::launch};
   });
 }
 

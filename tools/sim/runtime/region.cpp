@@ -91,6 +91,7 @@ std::optional<Clash> Region::find_clash(std::size_t offset, std::size_t bytes, b
 }
 
 std::string Region::describe() const {
+  if (!label.empty()) return "the array " + label;
   if (!is_variable())
     return fmt::format("the {} byte{} from {} at {}", size, size == 1 ? "" : "s", allocated.name,
                        place_of(allocated.site));
@@ -121,8 +122,9 @@ std::string Region::describe(const void* address, std::size_t bytes) const {
                        columns);
   }
   if (is_declared) return fmt::format("element {} of {}[{}]", index, describe(), count);
-  return fmt::format("element {} of {}{}", index, describe(),
-                     is_inside ? "" : fmt::format(", which hold {} elements of {} bytes", count, element));
+  if (is_inside) return fmt::format("element {} of {}", index, describe());
+  if (!label.empty()) return fmt::format("element {} of {}, whose length is {}", index, describe(), count);
+  return fmt::format("element {} of {}, which hold {} elements of {} bytes", index, describe(), count, element);
 }
 
 const char* verb_for(Action action) {

@@ -83,6 +83,7 @@ class Region {
   bool was_reset = false;  // freed by cudaDeviceReset
   Use first_copy_in;       // kept to explain what a short copy left unwritten
   const void* copied_from = nullptr;
+  std::string label;  // what findings call it, if the program has said
 
   // Of a variable.
   const char* name = nullptr;

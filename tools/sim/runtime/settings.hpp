@@ -9,6 +9,9 @@ namespace gpulab::sim {
 // The file to which a standalone program adds the name of each finding. Lessons collect their findings themselves.
 inline constexpr const char* report_variable = "GPULAB_SIM_REPORT";
 
+// If this names a file, the findings and the counts go there as JSON, and not to standard error. See journal.hpp.
+inline constexpr const char* journal_variable = "GPULAB_SIM_JOURNAL";
+
 struct Setting {
   std::uint64_t value() const {
     const char* text = std::getenv(variable);

@@ -8,6 +8,7 @@
 
 #include "api_call.hpp"
 #include "grid.hpp"
+#include "journal.hpp"
 #include "memory.hpp"
 #include "printing.hpp"
 #include "settings.hpp"
@@ -17,10 +18,11 @@ namespace gpulab::sim {
 namespace {
 
 const char* report_file = nullptr;
+const char* journal_file = nullptr;
 
 void print(const Finding& finding) {
   std::fflush(stdout);  // so that the two streams keep their order on a terminal
-  fmt::print(stderr, "{}", to_text(finding));
+  journal_file != nullptr ? add_to_journal(journal_file, finding) : fmt::print(stderr, "{}", to_text(finding));
   if (!is_note(finding.kind)) std::ofstream(report_file, std::ios::app) << name_of(finding.kind) << '\n';
 }
 
@@ -78,6 +80,7 @@ void on_crash(int signal) {
 [[gnu::constructor]] void begin() {
   report_file = std::getenv(report_variable);
   if (report_file == nullptr) return;
+  journal_file = std::getenv(journal_variable);
 
   std::array<void*, 1> frame{};
   backtrace(frame.data(), 1);  // the first call loads a library, which a crash is too late for
@@ -100,7 +103,7 @@ void on_crash(int signal) {
   if (!was_cut_short) note_leaks();
   const std::vector<KernelCounts> kernels = take_counts();
   print_findings();
-  print_counts(kernels);
+  journal_file != nullptr ? add_to_journal(journal_file, kernels) : print_counts(kernels);
 }
 
 }  // namespace

@@ -72,6 +72,7 @@ void WarpTrace::count_step(Request request, unsigned active) {
   if (first.type == Event::Type::step || repeats_a_load(request, active)) return;
   if (first.type == Event::Type::atomic) {
     counts.atomics += request.size();
+    if (!first.is_shared) counts.global_atomics += request.size();
     return;
   }
 

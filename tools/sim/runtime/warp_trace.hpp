@@ -23,6 +23,7 @@ struct Event {
   std::uint32_t bytes = 0;
   std::uint8_t piece = 0;  // the bytes that one instruction can move; a larger struct takes several
   Type type = Type::step;
+  bool is_shared = false;  // of an atomic
 };
 
 class LaneTrace {

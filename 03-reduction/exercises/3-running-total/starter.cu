@@ -1,0 +1,21 @@
+// Each cell of `output` is the sum of its row of `input`, up to and including that cell. A block takes one row.
+
+constexpr int most_cols = 256;
+
+__global__ void running_total_kernel(const int* input, int* output, int cols) {
+  __shared__ int sums[most_cols];
+  const int col = threadIdx.x;
+  const int cell = blockIdx.x * cols + col;
+  sums[col] = col < cols ? input[cell] : 0;
+  __syncthreads();
+
+  for (int distance = 1; distance < most_cols; distance *= 2) {
+    if (col >= distance) sums[col] += sums[col - distance];
+    __syncthreads();
+  }
+  if (col < cols) output[cell] = sums[col];
+}
+
+void running_total(const int* input, int* output, int rows, int cols) {
+  running_total_kernel<<<rows, most_cols>>>(input, output, cols);
+}

@@ -1,0 +1,9 @@
+// winners[q] is the commonest label among the k points in row q of `neighbours`. Of labels that tie, the lowest wins.
+
+constexpr int classes = 4;
+
+// Your kernel goes here.
+
+void vote(const int* neighbours, const int* labels, int* winners, int queries, int k) {
+  // Launch it here.
+}

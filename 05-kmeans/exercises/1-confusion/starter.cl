@@ -1,0 +1,6 @@
+// Counts the points of each cluster and class. The table has a row for each cluster, and starts as zeros.
+
+kernel void confusion(global const int* found, global const int* truth, global int* table, int n, int clusters,
+                      int classes) {
+  // Your code goes here.
+}

@@ -1,0 +1,82 @@
+"""Finds the exercises, puts them in order, and picks some of them."""
+
+import difflib
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from classroom.errors import InputError
+from classroom.task import Task, name_of, read_task
+
+ROOT = Path(__file__).resolve().parents[3]
+OWN_EXERCISES = "exercises"  # where a handout keeps those that belong to no lesson
+
+
+def lesson_folders() -> list[Path]:
+    return sorted(folder for folder in ROOT.glob("[0-9][0-9]-*") if folder.is_dir())
+
+
+def pick_lessons(names: str | None) -> list[Path]:
+    """From '01,3,bfs', or 'none'."""
+    lessons = lesson_folders()
+    if names is None:
+        return lessons
+    picked = set()
+    for name in [] if names == "none" else names.split(","):
+        wanted = name.strip().rstrip("/")
+        found = [one for one in lessons if wanted in (one.name, one.name[3:]) or wanted.zfill(2) == one.name[:2]]
+        if not found:
+            raise InputError(f"there is no lesson '{name}'; the lessons are {' '.join(one.name for one in lessons)}")
+        picked.update(found)
+    return sorted(picked)
+
+
+def read_course(lessons: Sequence[Path], private_folders: Sequence[Path] = ()) -> list[Task]:
+    """A private exercise comes last, or in the place of the public one of its name."""
+    public = [(folder, lesson.name) for lesson in lessons for folder in _exercises_in(lesson / "exercises")]
+    public += [(folder, "") for folder in _exercises_in(ROOT / OWN_EXERCISES)]
+    private = []
+    for parent in private_folders:
+        folders = _exercises_in(parent.resolve())
+        if not folders:
+            raise InputError(f"{parent} holds no exercise: no folder in it has an exercise.py")
+        private += [(folder, "") for folder in folders]
+
+    places = _by_name(public)
+    for name, (folder, _) in _by_name(private).items():
+        places[name] = (folder, places[name][1] if name in places else "")
+    return [read_task(folder, lesson) for folder, lesson in places.values()]
+
+
+def find_task(tasks: Sequence[Task], name: str) -> Task:
+    """The name may be that of the exercise, of its folder or of the student's file."""
+    wanted = name_of(Path(Path(name).stem)).replace("_", "-").lower()
+    for task in tasks:
+        if task.name == wanted:
+            return task
+    close = difflib.get_close_matches(wanted, [task.name for task in tasks], n=1)
+    advice = f"did you mean {close[0]}?" if close else "./gpulab exercises lists them"
+    raise InputError(f"there is no exercise '{name}'; {advice}")
+
+
+def keep_only(tasks: Sequence[Task], names: str | None) -> list[Task]:
+    wanted = tasks if names is None else [find_task(tasks, name.strip()) for name in names.split(",")]
+    if not wanted:
+        raise InputError("that leaves no exercise")
+    return [task for task in tasks if task in wanted]
+
+
+def _exercises_in(parent: Path) -> list[Path]:
+    def by_number(folder: Path) -> list[str]:
+        return [re.sub(r"^\d+", lambda number: number[0].zfill(9), part) for part in folder.parts]
+
+    return sorted((file.parent for file in parent.rglob("exercise.py")), key=by_number)
+
+
+def _by_name(places: Sequence[tuple[Path, str]]) -> dict[str, tuple[Path, str]]:
+    named: dict[str, tuple[Path, str]] = {}
+    for folder, lesson in places:
+        other, _ = named.setdefault(name_of(folder), (folder, lesson))
+        if other != folder:
+            raise InputError(f"two exercises are called {name_of(folder)}: {other} and {folder}")
+    return named

@@ -1,0 +1,66 @@
+"""What running a student's code has shown."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from classroom.case import Case, Numbers
+
+
+@dataclass(frozen=True)
+class Remark:
+    """One thing to tell the student. Tests and teachers know it by its name."""
+
+    name: str
+    headline: str
+    details: str = ""
+
+
+@dataclass
+class Run:
+    """On one case."""
+
+    case: Case
+    answers: list[Numbers] | None = None
+    failure: Remark | None = None  # why there are no answers
+    findings: list[Remark] = field(default_factory=list)
+    counts: dict[str, float] = field(default_factory=dict)
+    counts_by_line: list[tuple[int, Mapping[str, float]]] = field(default_factory=list)
+    printed: str = ""
+    times_ms: list[float] = field(default_factory=list)
+
+    @property
+    def is_right(self) -> bool:
+        return self.answers is not None and all(
+            output.matches(output.expected, found)
+            for output, found in zip(self.case.outputs, self.answers, strict=True)
+        )
+
+
+@dataclass(frozen=True)
+class Access:
+    line: int
+    action: str  # "reads", "writes", "atomically updates"
+
+    @property
+    def place(self) -> str:
+        return f"line {self.line}" if self.line else "a line"
+
+
+def race_remark(one: Access, other: Access, worker: str, other_group: str | None, details: str) -> Remark:
+    """`other_group` is the word for a block, if the two are in different ones."""
+    first, second = sorted((one, other), key=lambda access: (access.action != "reads", access.line))
+    rival = f"a {worker} of another {other_group}" if other_group else f"another {worker}"
+    if first.action == second.action:
+        where = f"at {first.place}" if first.line == second.line else f"at {first.place} and {second.place}"
+        return Remark("two-writers", f"{where}, two {worker}s write one element, with nothing to order them", details)
+    if first.line == second.line:
+        headline = f"at {first.place}, one {worker} {first.action} what {rival} {second.action}, in no fixed order"
+        return Remark("race-in-one-line", headline, details)
+    story = f"{first.place} {first.action} what {rival} {second.action} at {second.place}"
+    if other_group:
+        return Remark("race-between-blocks", f"{story}, and no barrier can order two {other_group}s", details)
+    return Remark("no-barrier", f"{story}, with no barrier between", details)
+
+
+def out_of_bounds_remark(access: Access, details: str) -> Remark:
+    return Remark("out-of-bounds", f"{access.place} {access.action or 'reaches'} outside an array", details)

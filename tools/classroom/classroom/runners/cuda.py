@@ -1,0 +1,76 @@
+"""CUDA: in the simulator, and on a GPU."""
+
+import shutil
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+from classroom.case import Case
+from classroom.errors import UnavailableError
+from classroom.evidence import Access, Remark, Run, out_of_bounds_remark, race_remark
+from classroom.runners.runner import EXECUTABLE, Runner, findings_in_journal, write_main
+from classroom.task import Task
+from classroom.toolchain import DRIVERS, Toolchain
+
+DRIVER = "cuda_driver.cuh"
+
+
+class Simulator(Runner):
+    where = "in the simulator"
+    is_watcher = True
+    # No exercise computes for long, so an endless loop can be named sooner than `gpulab sim` would.
+    settings = MappingProxyType(
+        {"GPULAB_SIM_REPORT": "/dev/null", "GPULAB_SIM_JOURNAL": "journal", "GPULAB_SIM_MAX_STEPS": "50000000"}
+    )
+
+    def __init__(self, toolchain: Toolchain) -> None:
+        if toolchain.simulator is None:
+            raise UnavailableError(f"the simulator, which finds races and counts: {toolchain.why_no['SIM']}")
+        self._simulator = toolchain.simulator
+
+    def prepare(self, task: Task, case: Case, folder: Path) -> list[str]:
+        return [self._simulator, write_main(task, case, folder, DRIVER), "-I", str(DRIVERS), "-o", EXECUTABLE]
+
+    def add_findings(self, run: Run, folder: Path) -> None:
+        for finding in findings_in_journal(run, folder):
+            if not finding["is_note"] or finding["finding"] == "refused":
+                run.findings.append(_remark_on(finding))
+
+
+class Gpu(Runner):
+    def __init__(self, toolchain: Toolchain) -> None:
+        if toolchain.nvcc is None:
+            raise UnavailableError("a run on a GPU, as this build has no CUDA toolkit")
+        query = ["nvidia-smi", "--query-gpu=name", "--format=csv,noheader"]
+        answer = subprocess.run(query, capture_output=True, text=True, check=False) if shutil.which(query[0]) else None
+        if answer is None or answer.returncode != 0 or not answer.stdout.strip():
+            raise UnavailableError("a run on a GPU, as there is none of NVIDIA's")
+        names = set(answer.stdout.splitlines())
+        self.where = f"on the {names.pop() if len(names) == 1 else 'GPU'}"
+        self._nvcc = toolchain.nvcc
+
+    def prepare(self, task: Task, case: Case, folder: Path) -> list[str]:
+        main = write_main(task, case, folder, DRIVER)
+        return [self._nvcc, "-std=c++20", "-arch=native", "-I", str(DRIVERS), main, "-o", EXECUTABLE]
+
+
+def _remark_on(finding: Mapping[str, Any]) -> Remark:
+    # A line of the driver would mean nothing to the student.
+    accesses = [
+        Access(0 if place["file"] == DRIVER else int(place["line"]), str(place["action"]))
+        for place in finding["places"]
+    ]
+    kind = str(finding["finding"])
+    cure = str(finding["cure"]).partition(" If the kernel is only very long")[0]  # `check` has no such flag
+    details = f"{finding['what']}\nUsual cure: {cure}" if cure else str(finding["what"])
+    if kind == "race" and len(accesses) == 2 and all(access.action for access in accesses):
+        return race_remark(
+            accesses[0], accesses[1], "thread", "block" if finding["is_between_blocks"] else None, details
+        )
+    if kind == "out-of-bounds":
+        return out_of_bounds_remark(accesses[0], details)
+    return Remark(
+        kind, f"at {accesses[0].place}: {finding['title']}" if accesses[0].line else finding["title"], details
+    )

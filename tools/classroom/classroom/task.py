@@ -1,0 +1,162 @@
+"""An exercise's folder, read and checked."""
+
+import hashlib
+import re
+import runpy
+import struct
+import traceback
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from classroom.case import Case, Value
+from classroom.errors import InputError
+from classroom.exercise import COUNTS, KINDS, Exercise, Size
+from classroom.seeded import Random
+
+LANGUAGES = {".cu": "CUDA", ".cl": "OpenCL", ".cpp": "OpenMP"}
+MOST_ARGUMENTS = 16  # as in drivers/case_files.hpp
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    name: str
+    lesson: str  # the name of the lesson's folder; empty for a teacher's own exercise
+    folder: Path
+    suffix: str
+    goal: str
+    minutes: int
+    hints: list[str]
+    exercise: Exercise
+
+    @property
+    def language(self) -> str:
+        return LANGUAGES[self.suffix]
+
+    @property
+    def function(self) -> str:
+        return self.name.replace("-", "_")
+
+    @property
+    def file_name(self) -> str:
+        return self.name + self.suffix
+
+    @property
+    def brief(self) -> Path:
+        return self.folder / "README.md"
+
+    @property
+    def starter(self) -> Path:
+        return self.folder / f"starter{self.suffix}"
+
+    @property
+    def solution(self) -> Path:
+        return self.folder / f"solution{self.suffix}"
+
+    def public_files(self) -> list[Path]:
+        """All that a student may see. A handout copies these and nothing else."""
+        return [self.brief, self.folder / "hints.md", self.folder / "exercise.py", self.starter]
+
+    def is_starter(self, source: bytes) -> bool:
+        return source.split() == self.starter.read_bytes().split()
+
+    def fingerprint(self) -> str:
+        """Changes when the marking may."""
+        return hashlib.sha256((self.folder / "exercise.py").read_bytes() + self.starter.read_bytes()).hexdigest()
+
+    def make_case(self, seed: int, size: Size) -> Case:
+        try:
+            case = self.exercise.make_case(Random(f"{seed} {self.name} {size}"), *_as_tuple(size))
+        except Exception as error:
+            raise _fault_in(self.folder / "exercise.py", error) from error
+        if problem := _problem_with_case(self, case):
+            raise InputError(f"{self.folder / 'exercise.py'}: at size {size}, {problem}")
+        return case
+
+
+@lru_cache(maxsize=8)
+def make_cases(task: Task, seed: int) -> list[Case]:
+    cases = [task.make_case(seed, size) for size in task.exercise.sizes]
+    if len({tuple(argument.c_type() for argument in case.arguments) for case in cases}) > 1:
+        raise InputError(f"{task.folder / 'exercise.py'}: an argument is of ints at one size, and of floats at another")
+    return cases
+
+
+def name_of(folder: Path) -> str:
+    """A folder's leading number gives the order, and is no part of the name."""
+    return re.sub(r"^\d+-", "", folder.name)
+
+
+def read_task(folder: Path, lesson: str) -> Task:
+    name = name_of(folder)
+    if not re.fullmatch(r"[a-z][a-z0-9-]*", name):
+        raise InputError(f"{folder}: an exercise's name is small letters, digits and hyphens, as in 3-prefix-sum")
+    suffixes = [suffix for suffix in LANGUAGES if (folder / f"starter{suffix}").is_file()]
+    if len(suffixes) != 1:
+        raise InputError(f"{folder}: an exercise needs exactly one of starter.cu, starter.cl and starter.cpp")
+
+    brief = _read_text(folder / "README.md")
+    goal = re.search(r"^\W*Goal:\** *(.+)", brief, re.MULTILINE)
+    minutes = re.search(r"^\W*Time:\** *(\d+) minutes", brief, re.MULTILINE)
+    if not goal or not minutes:
+        raise InputError(f"{folder / 'README.md'}: a brief needs a line 'Goal: ...' and a line 'Time: N minutes'")
+    hints = [hint.strip() for hint in re.split(r"^## .*", _read_text(folder / "hints.md"), flags=re.MULTILINE)[1:]]
+    if not hints:
+        raise InputError(f"{folder / 'hints.md'}: each hint starts with a heading, such as '## Hint 1'")
+    exercise = _read_exercise(folder / "exercise.py", LANGUAGES[suffixes[0]])
+    return Task(name, lesson, folder, suffixes[0], goal[1], int(minutes[1]), hints, exercise)
+
+
+def _as_tuple(size: Size) -> tuple[int, ...]:
+    return size if isinstance(size, tuple) else (size,)
+
+
+def _read_text(path: Path) -> str:
+    return path.read_text(encoding="utf-8-sig", errors="replace")
+
+
+def _fault_in(path: Path, error: Exception) -> InputError:
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+    return InputError(f"{path}{f':{lines[-1]}' if lines else ''}: {type(error).__name__}: {error}")
+
+
+def _read_exercise(path: Path, language: str) -> Exercise:
+    try:
+        exercise = runpy.run_path(str(path)).get("exercise")
+    except Exception as error:
+        raise _fault_in(path, error) from error
+    if not isinstance(exercise, Exercise):
+        raise InputError(f"{path}: it must set exercise = Exercise(...)")
+    if exercise.kind not in KINDS:
+        raise InputError(f"{path}: the kind is one of {', '.join(KINDS)}")
+    if not exercise.sizes:
+        raise InputError(f"{path}: it has no sizes")
+    for target in exercise.targets:
+        if target.count not in COUNTS[language]:
+            known = ", ".join(COUNTS[language]) or "none"
+            raise InputError(f"{path}: there is no count '{target.count}'; {language} has {known}")
+    if bool(exercise.targets) != (exercise.points.efficient > 0):
+        raise InputError(f"{path}: targets and points for being efficient go together")
+    return exercise
+
+
+def _problem_with_case(task: Task, case: Case) -> str | None:
+    if not isinstance(case, Case) or not case.outputs or len(case.arguments) > MOST_ARGUMENTS:
+        return f"make_case must return a Case with an Output, and at most {MOST_ARGUMENTS} arguments"
+    if (case.launch is not None) != (task.language == "OpenCL"):
+        return "an OpenCL exercise needs a Launch, and no other may have one"
+    for argument in case.arguments:
+        try:
+            is_empty = argument.packed().startswith(bytes(8))
+        except (struct.error, OverflowError):
+            return f"{argument.name} holds something that is no {argument.c_type().strip('*')}"
+        if is_empty and not isinstance(argument, Value):
+            return f"{argument.name} is empty"
+    for output in case.outputs:
+        if any(len(other) != len(output.expected) for other in (output.initial(), *output.if_mistaken.values())):
+            return f"the lists of {output.name} differ in length"
+        if output.cols and len(output.expected) % output.cols:
+            return f"the length of {output.name} is no multiple of its cols"
+        if unknown := output.if_mistaken.keys() - task.exercise.mistakes.keys():
+            return f"mistakes has no sentence for '{min(unknown)}'"
+    return None

@@ -1,0 +1,44 @@
+"""What this machine has for running exercises. tools/classroom/CMakeLists.txt writes the file that says so."""
+
+import json
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from classroom.course import ROOT
+from classroom.errors import UnavailableError
+
+DRIVERS = Path(__file__).resolve().parents[1] / "drivers"
+SIMULATOR_HEADERS = ROOT / "tools/sim/include"
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    build: Path
+    compiler: str
+    why_no: dict[str, str]  # by CMake's name for a back end
+    oclgrind: str | None
+    simulator: str | None = None
+    nvcc: str | None = None
+    opencl_driver: str | None = None
+    openmp_flags: str | None = None
+    openmp_watcher: str | None = None
+
+    def installations(self) -> list[Path]:
+        """The folders that the compiler and Oclgrind are installed under: /usr, say."""
+        return [Path(program).resolve().parents[1] for program in (self.compiler, self.oclgrind) if program]
+
+    def own_files(self) -> list[Path]:
+        """What of ours it takes to compile and run an exercise."""
+        return [DRIVERS, SIMULATOR_HEADERS, *(self.build / part for part in ("bin", "lib", "tools/sim/aliases"))]
+
+
+def read_toolchain() -> Toolchain:
+    build = Path(os.environ.get("GPULAB_BUILD", ROOT / "build")).resolve()
+    try:
+        tools = json.loads((build / "classroom.json").read_bytes())
+    except FileNotFoundError as error:
+        raise UnavailableError(f"{build} is not configured; ./gpulab check does that") from error
+    why_no = {key.removeprefix("why_no_"): tools.pop(key) for key in list(tools) if key.startswith("why_no_")}
+    return Toolchain(build=build, why_no=why_no, oclgrind=shutil.which("oclgrind"), **tools)
