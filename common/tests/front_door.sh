@@ -45,6 +45,10 @@ expect 3 "" sim my.cu # the stand-in for cmake does not say that the simulator i
 # shellcheck disable=SC2016
 stand_in build/bin/gpulab-sim 'printf "[%s]" "$@"; exit 2'
 expect 2 "[my file.cu][--][a b]" sim "my file.cu" -- "a b"
+# shellcheck disable=SC2016
+stand_in tools/python3 'printf "[%s]" "${@:3}"; exit 1'
+expect 1 "[check][my file.cu][--watch]" check "my file.cu" --watch
+expect 1 "[handout][a b]" handout "a b"
 expect 0 "extra ran" run extra
 expect 1 $'first: fine\nsecond-one: 1 wrong' run
 expect 2 "no lesson or program '07'" run 07

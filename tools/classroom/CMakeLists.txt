@@ -1,6 +1,6 @@
 # What `./gpulab check` and `grade` run students' code with. The commands themselves are Python, and need no build.
 
-add_custom_target(gpulab-classroom COMMAND "${CMAKE_COMMAND}" -E touch "${CMAKE_BINARY_DIR}/classroom.built")
+add_custom_target(gpulab-classroom ALL COMMAND "${CMAKE_COMMAND}" -E touch "${CMAKE_BINARY_DIR}/classroom.built")
 set(tools "") # the members of classroom.json, which classroom/toolchain.py reads
 macro(gpulab_tell_classroom key value)
   string(REGEX REPLACE "([\"\\])" "\\\\\\1" escaped "${value}")

@@ -9,7 +9,7 @@ def make_case(random: Random, rows: int, cols: int) -> Case:
     for row in range(1, rows - 1):
         for i in range(row * cols + 1, (row + 1) * cols - 1):
             after[i] = (now[i - cols] + now[i + cols] + now[i - 1] + now[i + 1]) / 4
-    plates = [Input("now", now, cols=cols), Output("next", after, cols=cols)]
+    plates = (Input("now", now, cols=cols), Output("next", after, cols=cols))
     return Case([*plates, Value("rows", rows), Value("cols", cols)], Launch(items=(cols, rows), group=(8, 8)))
 
 

@@ -18,6 +18,7 @@ exercise = Exercise(
     points=Points(right=4, clean=4, efficient=2),
     sizes=[(1, 1), (1, 4), (2, 5), (9, 34), (21, 131)],
     make_case=make_case,
+    cures={"race": "let each cell belong to one thread, which alone reads and writes it."},
     mistakes={"middle-pair-missed": "in a row of even length, the middle two cells are not swapped"},
     targets=[AtMost("requests", 800, "Keep a thread for each pair of cells.")],
 )

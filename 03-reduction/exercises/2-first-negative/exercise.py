@@ -17,7 +17,7 @@ def make_case(random: Random, n: int, negatives: int) -> Case:
 exercise = Exercise(
     kind="write",
     points=Points(right=3, clean=3, efficient=4),
-    sizes=[(1, 1), (3, 0), (9, 2), (100, 3), (300, 0), (2001, 20)],
+    sizes=[(1, 1), (3, 0), (9, 2), (100, 60), (300, 0), (2001, 20)],
     make_case=make_case,
     mistakes={
         "last-hit": "this is the index of the last negative value, and not of the first",
@@ -25,6 +25,6 @@ exercise = Exercise(
     },
     targets=[
         AtMost("busiest_thread", 40, "Share the loop among the threads, with `#pragma omp parallel for`."),
-        AtMost("atomics", 8, "A reduction clause needs only one for each thread."),
+        AtMost("atomics", 16, "A reduction clause needs only one for each thread."),
     ],
 )

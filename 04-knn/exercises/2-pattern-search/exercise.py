@@ -8,7 +8,7 @@ def make_case(random: Random, n: int, width: int) -> Case:
     gaps = [[signal[i + j] - pattern[j] for j in range(width)] for i in range(n - width + 1)]
     signed = {"signs-cancel": [sum(window) for window in gaps]}
     distances = Output("distances", [sum(map(abs, window)) for window in gaps], if_mistaken=signed)
-    arrays = [Input("signal", signal), Input("pattern", pattern), distances]
+    arrays = (Input("signal", signal), Input("pattern", pattern), distances)
     return Case([*arrays, Value("n", n), Value("width", width)], Launch(items=(n, 1), group=(64, 1)))
 
 

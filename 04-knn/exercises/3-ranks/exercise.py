@@ -6,7 +6,7 @@ from classroom import Case, Exercise, Input, Launch, Output, Points, Random, Val
 def make_case(random: Random, n: int) -> Case:
     places = random.shuffled(range(n))
     ordered = sorted(random.shuffled(range(-500, 500))[:n])
-    arrays = [Input("keys", [ordered[place] for place in places]), Output("places", places)]
+    arrays = (Input("keys", [ordered[place] for place in places]), Output("places", places))
     return Case([*arrays, Value("n", n)], Launch(items=(n, 1), group=(32, 1)))
 
 

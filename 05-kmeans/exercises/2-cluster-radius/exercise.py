@@ -24,6 +24,7 @@ exercise = Exercise(
     points=Points(right=4, clean=4, efficient=2),
     sizes=[(1, 1), (5, 3), (257, 4), (100, 300), (2001, 10)],
     make_case=make_case,
+    cures={"race": "where many threads update one element, use an atomic. Clear it before the launch."},
     mistakes={"empty-cluster-unset": "a cluster with no points keeps what radii held before: clear it first"},
     targets=[AtMost("requests", 1000, "Give each point a thread.")],
 )

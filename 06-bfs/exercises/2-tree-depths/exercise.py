@@ -18,6 +18,7 @@ exercise = Exercise(
     points=Points(right=3, clean=5, efficient=2),
     sizes=[1, 3, 9, 257, 1001],
     make_case=make_case,
+    cures={"race": "within one launch, let no thread write an array that others read."},
     mistakes={
         "rounds-lost": "no depth is over 1, as if no round had run: are the two arrays swapped after each?",
         "one-round": "no depth is over 2, as if one round had run: does each read what the last one wrote?",

@@ -29,6 +29,7 @@ exercise = Exercise(
     points=Points(right=6, clean=4),
     sizes=[2, 4, 10, 257, 701],
     make_case=make_case,
+    cures={"race": "let a launch read one array, and write another with atomics."},
     mistakes={
         "one-round": "each label has spread over one edge only: repeat until a round changes nothing",
         "one-way": "labels spread only from from[e] to to[e], but an edge joins its ends both ways",

@@ -95,14 +95,14 @@ def _in_one_dimension(name: str, cases: Sequence[Written], language: str, code: 
     if block := _block_size(_one_block, reaches):
         return _first_block_only(f"only the first {block} elements of {name} were written", cases, language, code)
     if language != "OpenMP" and (block := _block_size(_overlapping_blocks, reaches)) and block >= _WARP:
-        question = "blockIdx.x times blockDim.x" if language == "CUDA" else "the group's number times its size"
+        question = "blockIdx.x multiplied by blockDim.x" if language == "CUDA" else "its number multiplied by its size"
         return Remark("blocks-overlap", f"each block starts one element after the last: is {question}?", example)
     return None
 
 
 def _partial_block_missing(example: str) -> Remark:
-    cure = "Usual cure: round the number of blocks up, as in (n + threads - 1) / threads."
-    return Remark("last-block-missing", "the last partial block is missing", f"{example}\n{cure}")
+    cure = "round the number of blocks up, as in (n + threads - 1) / threads."
+    return Remark("last-block-missing", "the last partial block is missing", example, cure)
 
 
 def _in_two_dimensions(name: str, cases: Sequence[Written], language: str, code: bytes) -> Remark | None:

@@ -4,7 +4,7 @@ A mistake is named only if it accounts for every element of every case that ran,
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from classroom.case import UNWRITTEN, Numbers, Output
 from classroom.coverage import Written, name_coverage_mistake
@@ -27,7 +27,7 @@ def remarks_on(task: Task, source: bytes, runs: Sequence[Run]) -> list[Remark]:
     """The most telling first."""
     wrong_outputs = list(_wrong_outputs(runs))
     named = [remark for answers in wrong_outputs if (remark := _name_mistake(task, source, answers))]
-    findings = [finding for run in runs for finding in run.findings]
+    findings = _findings_to_show(task, runs)
     # A watcher that ends a run says why, and says it better.
     failures = [run.failure for run in runs if run.failure and not _is_explained(run.failure, run)]
     facts = [] if named else [_state_facts(answers) for answers in wrong_outputs[:1]]
@@ -37,6 +37,16 @@ def remarks_on(task: Task, source: bytes, runs: Sequence[Run]) -> list[Remark]:
     for remark in (*named, *findings, *failures, *facts):
         distinct.setdefault(remark.headline, remark)
     return list(distinct.values())
+
+
+def _findings_to_show(task: Task, runs: Sequence[Run]) -> list[Remark]:
+    """One mistake often makes many races, and a bad index or barrier makes some too. So one race is shown, last."""
+    findings = [finding for run in runs for finding in run.findings]
+    # `x += 1` is both a race of two writes and one of a read and a write. The second says more.
+    races = sorted((one for one in findings if one.family == "race"), key=lambda race: race.name == "two-writers")
+    others = [one for one in findings if one.family != "race"]
+    shown = sorted([*others, *races[:1]], key=lambda finding: finding.name == "unwritten-read")
+    return [replace(one, cure=task.exercise.cures.get(one.family, one.cure)) for one in shown]
 
 
 def _is_explained(failure: Remark, run: Run) -> bool:

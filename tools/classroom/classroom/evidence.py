@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from classroom.case import Case, Numbers
 
+_RACES = ("no-barrier", "race-between-blocks", "race-in-one-line", "two-writers")
+
 
 @dataclass(frozen=True)
 class Remark:
@@ -13,6 +15,11 @@ class Remark:
     name: str
     headline: str
     details: str = ""
+    cure: str = ""  # the usual one
+
+    @property
+    def family(self) -> str:
+        return "race" if self.name in _RACES else self.name
 
 
 @dataclass
@@ -46,21 +53,28 @@ class Access:
         return f"line {self.line}" if self.line else "a line"
 
 
-def race_remark(one: Access, other: Access, worker: str, other_group: str | None, details: str) -> Remark:
-    """`other_group` is the word for a block, if the two are in different ones."""
+def name_race(one: Access, other: Access, worker: str, other_group: str | None) -> tuple[str, str]:
+    """Its name and its headline. `other_group` is the word for a block, if the two are in different ones."""
     first, second = sorted((one, other), key=lambda access: (access.action != "reads", access.line))
     rival = f"a {worker} of another {other_group}" if other_group else f"another {worker}"
     if first.action == second.action:
         where = f"at {first.place}" if first.line == second.line else f"at {first.place} and {second.place}"
-        return Remark("two-writers", f"{where}, two {worker}s write one element, with nothing to order them", details)
+        return "two-writers", f"{where}, two {worker}s write one element, with nothing to order them"
     if first.line == second.line:
-        headline = f"at {first.place}, one {worker} {first.action} what {rival} {second.action}, in no fixed order"
-        return Remark("race-in-one-line", headline, details)
+        story = f"one {worker} {first.action} what {rival} {second.action}"
+        return "race-in-one-line", f"at {first.place}, {story}, in no fixed order"
     story = f"{first.place} {first.action} what {rival} {second.action} at {second.place}"
     if other_group:
-        return Remark("race-between-blocks", f"{story}, and no barrier can order two {other_group}s", details)
-    return Remark("no-barrier", f"{story}, with no barrier between", details)
+        return "race-between-blocks", f"{story}, and no barrier can order two {other_group}s"
+    return "no-barrier", f"{story}, with no barrier between"
 
 
-def out_of_bounds_remark(access: Access, details: str) -> Remark:
-    return Remark("out-of-bounds", f"{access.place} {access.action or 'reaches'} outside an array", details)
+def out_of_bounds_remark(access: Access, details: str, cure: str) -> Remark:
+    return Remark("out-of-bounds", f"{access.place} {access.action or 'reaches'} outside an array", details, cure)
+
+
+def cure_for_index(worker: str, group: str) -> str:
+    return (
+        f"work out the index for that {worker}. If it has no work, guard it with an `if`: the last {group} has "
+        f"{worker}s to spare. If it has, the index or its bound is wrong."
+    )

@@ -45,5 +45,6 @@ class Exercise:
     sizes: Sequence[Size]
     make_case: Callable[..., Case]
     mistakes: Mapping[str, str] = field(default_factory=dict)
+    cures: Mapping[str, str] = field(default_factory=dict)
     targets: Sequence[AtMost] = ()
     timed_size: Size | None = None

@@ -32,8 +32,9 @@ def printable(text: str) -> str:
     return "".join("?" if unicodedata.category(c) in ("Cc", "Cs") and c not in "\n\t" else c for c in text)
 
 
-def wrapped(text: str, indent: str = "") -> list[str]:
-    return textwrap.wrap(text, WIDTH, initial_indent=indent, subsequent_indent=indent + "  ", break_on_hyphens=False)
+def wrapped(text: str, start: str = "") -> list[str]:
+    indent = "  " if start == "* " else start + "  "
+    return textwrap.wrap(text, WIDTH, initial_indent=start, subsequent_indent=indent, break_on_hyphens=False)
 
 
 def _indented(lines: list[str]) -> list[str]:
@@ -42,10 +43,10 @@ def _indented(lines: list[str]) -> list[str]:
 
 def _describe_remark(remark: Remark) -> list[str]:
     lines = wrapped(f"{remark.headline} [{remark.name}]", "* ")
-    lines[1:] = [line.replace("* ", "", 1) for line in lines[1:]]
     if remark.name == "does-not-compile":
         return lines + _indented(remark.details.splitlines())
-    return lines + [line for sentence in remark.details.splitlines() for line in wrapped(sentence, "  ")]
+    sentences = [*remark.details.splitlines(), *([f"Usual cure: {remark.cure}"] if remark.cure else [])]
+    return lines + [line for sentence in sentences for line in wrapped(sentence, "  ")]
 
 
 def _describe_points(verdict: Verdict) -> list[str]:

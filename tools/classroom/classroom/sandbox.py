@@ -35,7 +35,7 @@ class Bubblewrap(Host):
             raise _no_sandbox("bubblewrap is not installed")
         system = [*map(Path, _SYSTEM), *(folder for folder in toolchain.installations() if folder != Path("/"))]
         self._path = os.pathsep.join([*(str(folder / "bin") for folder in toolchain.installations()), os.defpath])
-        self._mounts = [word for path in dict.fromkeys(system) for word in ("--ro-bind-try", str(path), str(path))]
+        self._mounts = [word for path in dict.fromkeys(system) for word in _read_only(path)]
         # Secrets that lie among the system's files are covered up, inner ones first.
         covered = {path.resolve() for path in secrets if any(map(path.resolve().is_relative_to, system))}
         self._last = []
@@ -44,7 +44,7 @@ class Bubblewrap(Host):
             if path.is_dir() and not any(map(path.is_relative_to, covered - {path})):
                 self._last += ["--remount-ro", str(path)]
         for path in toolchain.own_files():
-            self._mounts += [*_open_folders(path.parent), "--ro-bind-try", str(path), str(path)]
+            self._mounts += _read_only(path)
 
         with tempfile.TemporaryDirectory() as scratch:
             (Path(scratch) / PROGRAM).mkdir()
@@ -66,6 +66,10 @@ class Bubblewrap(Host):
         words += ["prlimit", f"--nproc={_MOST_THREADS}", "--", *command]
         environment = {"PATH": self._path, "LC_ALL": "C", "TMPDIR": str(inside / folder.name), **settings}
         return process.run([str(shutil.which("bwrap")), *words], folder, limits, environment)
+
+
+def _read_only(path: Path) -> list[str]:
+    return [*_open_folders(path.parent), "--ro-bind-try", str(path), str(path)]
 
 
 def _open_folders(path: Path) -> list[str]:

@@ -41,6 +41,8 @@ def read_submissions(path: Path, tasks: Sequence[Task], is_single: bool) -> tupl
     top = PurePosixPath()
     files = list(_files_in_folder(path, top) if path.is_dir() else _files_in_zip(zipfile.ZipFile(path), top))
     wanted = {task.file_name for task in tasks}
+    if not is_single and not path.is_dir():
+        files = _without_wrapper(files, wanted)
     holders = {file.path.parent.parts[:1] for file in files if file.path.name.lower() in wanted}
     if is_single or (holders and holders <= {(), ("work",)} and not any(map(_is_zip, files))):
         return [_read_submission(path.resolve().name, files, tasks)], []
@@ -63,6 +65,16 @@ def read_submissions(path: Path, tasks: Sequence[Task], is_single: bool) -> tupl
         for entry, short in sorted(short_names.items())
     ]
     return submissions, strays
+
+
+def _without_wrapper(files: list[_File], wanted: set[str]) -> list[_File]:
+    """To zip a class's folder puts that folder in the zip."""
+    if len({file.path.parts[0] for file in files}) != 1 or any(len(file.path.parts) < 2 for file in files):
+        return files
+    inner = [_File(PurePosixPath(*file.path.parts[1:]), file.read) for file in files]
+    students = {file.path.parts[0] for file in inner if len(file.path.parts) > 1 and file.path.name.lower() in wanted}
+    students |= {file.path.parts[0] for file in inner if _is_zip(file)}
+    return inner if len(students) > 1 else files
 
 
 def _is_junk(name: str) -> bool:

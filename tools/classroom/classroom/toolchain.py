@@ -10,7 +10,6 @@ from classroom.course import ROOT
 from classroom.errors import UnavailableError
 
 DRIVERS = Path(__file__).resolve().parents[1] / "drivers"
-SIMULATOR_HEADERS = ROOT / "tools/sim/include"
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,8 @@ class Toolchain:
 
     def own_files(self) -> list[Path]:
         """What of ours it takes to compile and run an exercise."""
-        return [DRIVERS, SIMULATOR_HEADERS, *(self.build / part for part in ("bin", "lib", "tools/sim/aliases"))]
+        built = [self.build / part for part in ("bin", "lib", "tools/sim/aliases")]
+        return [DRIVERS, ROOT / "tools/sim/include", ROOT / "tools/sim/exports.map", *built]
 
 
 def read_toolchain() -> Toolchain:

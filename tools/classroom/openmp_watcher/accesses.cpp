@@ -169,7 +169,19 @@ void count_atomic(const void* return_address) { ++atomics_by_call[return_address
   GPULAB_SWAP(bits, compare_exchange_strong)                                                      \
   GPULAB_SWAP(bits, compare_exchange_weak)
 
+// Compilers keep this function's name for themselves, so only the assembler is told it.
+#define GPULAB_LIBRARY_SWAP(bytes, bits)                                                                             \
+  bool swap_##bytes(volatile std::uint##bits##_t* word, std::uint##bits##_t* expected,                               \
+                    std::uint##bits##_t wanted) asm("__atomic_compare_exchange_" #bytes);                            \
+  bool swap_##bytes(volatile std::uint##bits##_t* word, std::uint##bits##_t* expected, std::uint##bits##_t wanted) { \
+    return compare_exchange(word, expected, wanted, GPULAB_CALLER);                                                  \
+  }
+
 extern "C" {
+GPULAB_LIBRARY_SWAP(1, 8)
+GPULAB_LIBRARY_SWAP(2, 16)
+GPULAB_LIBRARY_SWAP(4, 32)
+GPULAB_LIBRARY_SWAP(8, 64)
 GPULAB_PLAIN(1)
 GPULAB_PLAIN(2)
 GPULAB_PLAIN(4)

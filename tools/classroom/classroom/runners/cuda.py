@@ -1,5 +1,6 @@
 """CUDA: in the simulator, and on a GPU."""
 
+import re
 import shutil
 import subprocess
 from collections.abc import Mapping
@@ -9,7 +10,7 @@ from typing import Any
 
 from classroom.case import Case
 from classroom.errors import UnavailableError
-from classroom.evidence import Access, Remark, Run, out_of_bounds_remark, race_remark
+from classroom.evidence import Access, Remark, Run, cure_for_index, name_race, out_of_bounds_remark
 from classroom.runners.runner import EXECUTABLE, Runner, findings_in_journal, write_main
 from classroom.task import Task
 from classroom.toolchain import DRIVERS, Toolchain
@@ -22,7 +23,7 @@ class Simulator(Runner):
     is_watcher = True
     # No exercise computes for long, so an endless loop can be named sooner than `gpulab sim` would.
     settings = MappingProxyType(
-        {"GPULAB_SIM_REPORT": "/dev/null", "GPULAB_SIM_JOURNAL": "journal", "GPULAB_SIM_MAX_STEPS": "50000000"}
+        {"GPULAB_SIM_REPORT": "/dev/null", "GPULAB_SIM_JOURNAL": "journal", "GPULAB_SIM_MAX_STEPS": "10000000"}
     )
 
     def __init__(self, toolchain: Toolchain) -> None:
@@ -62,15 +63,14 @@ def _remark_on(finding: Mapping[str, Any]) -> Remark:
         Access(0 if place["file"] == DRIVER else int(place["line"]), str(place["action"]))
         for place in finding["places"]
     ]
-    kind = str(finding["finding"])
-    cure = str(finding["cure"]).partition(" If the kernel is only very long")[0]  # `check` has no such flag
-    details = f"{finding['what']}\nUsual cure: {cure}" if cure else str(finding["what"])
+    kind, details = str(finding["finding"]), str(finding["what"])
+    # The rest is for whole programs: a flag that `check` does not have, and races that are meant.
+    cure = re.split(r" If the kernel is only very long|\n", finding["cure"])[0]
     if kind == "race" and len(accesses) == 2 and all(access.action for access in accesses):
-        return race_remark(
-            accesses[0], accesses[1], "thread", "block" if finding["is_between_blocks"] else None, details
-        )
+        other_block = "block" if finding["is_between_blocks"] else None
+        return Remark(*name_race(accesses[0], accesses[1], "thread", other_block), details, cure)
     if kind == "out-of-bounds":
-        return out_of_bounds_remark(accesses[0], details)
-    return Remark(
-        kind, f"at {accesses[0].place}: {finding['title']}" if accesses[0].line else finding["title"], details
-    )
+        is_an_argument = "whose length is" in details
+        return out_of_bounds_remark(accesses[0], details, cure_for_index("thread", "block") if is_an_argument else cure)
+    place = f"at {accesses[0].place}: " if accesses[0].line else ""
+    return Remark(kind, f"{place}{finding['title']}", details, cure)

@@ -3,7 +3,7 @@
 import re
 
 from classroom.case import ELEMENT_BYTES, Case, Input, Value
-from classroom.evidence import Access, Remark, out_of_bounds_remark, race_remark
+from classroom.evidence import Access, Remark, cure_for_index, name_race, out_of_bounds_remark
 
 _OFFSET_BITS = 48  # of an address; the rest number the buffer, from 1
 
@@ -17,8 +17,7 @@ def read_findings(log: str, case: Case) -> list[Remark]:
         remarks.setdefault(remark.headline, remark)
     # What a race or a bad index has read counts as never set. That is their consequence, and no further mistake.
     causes = [remark for remark in remarks.values() if remark.name != "unwritten-read"]
-    # `x += 1` is reported as two races, of which the one with the read says more.
-    return sorted(causes, key=lambda remark: remark.name == "two-writers") or list(remarks.values())[:1]
+    return causes or list(remarks.values())[:1]
 
 
 def _remark_on(entry: str, case: Case) -> Remark:
@@ -31,19 +30,18 @@ def _remark_on(entry: str, case: Case) -> Remark:
         return _race(entry, title, lines, items, case)
     if invalid := re.match(r"Invalid (read|write) of size", title):
         action = invalid[1] + "s"
-        cure = "check the index, and guard the access: the last work-group has work-items to spare."
-        details = f"Here {items[0]} {action} {_element_at(title, case)}.\nUsual cure: {cure}"
-        return out_of_bounds_remark(Access(lines[0], action), details)
+        details = f"Here {items[0]} {action} {_element_at(title, case)}."
+        return out_of_bounds_remark(Access(lines[0], action), details, cure_for_index("work-item", "work-group"))
     if title.startswith("Index ("):
-        return out_of_bounds_remark(first, f"{title}, in {items[0]}.")
+        return out_of_bounds_remark(first, f"{title}, in {items[0]}.", "")
     if "divergence detected (barrier)" in title:
         cure = "every work-item of a group must reach each barrier, so none may return before it or branch round it."
         headline = f"only some of a group's work-items reach the barrier at {first.place}"
-        return Remark("divergent-barrier", headline, f"Usual cure: {cure}")
+        return Remark("divergent-barrier", headline, cure=cure)
     if re.search("[Uu]ninitialized", title):
         cure = "give every variable, and every element of local memory, a value before it is read."
         headline = f"{first.place} uses a value that nothing has set"
-        return Remark("unwritten-read", headline, f"It happens in {items[0]}.\nUsual cure: {cure}")
+        return Remark("unwritten-read", headline, f"It happens in {items[0]}.", cure)
     return Remark("oclgrind", f"at {first.place}, Oclgrind says: {title}" if first.line else f"Oclgrind says: {title}")
 
 
@@ -59,9 +57,9 @@ def _race(entry: str, title: str, lines: list[int], items: list[str], case: Case
         cure = "if they all update this element, use an atomic function such as atomic_add. Otherwise " + cure
     details = (
         f"Nothing orders these two accesses to {_element_at(title, case)}:\n"
-        f"{one.place}: {items[0]} {one.action} it.\n{other.place}: {items[1]} {other.action} it.\nUsual cure: {cure}"
+        f"{one.place}: {items[0]} {one.action} it.\n{other.place}: {items[1]} {other.action} it."
     )
-    return race_remark(one, other, "work-item", None if is_in_one_group else "work-group", details)
+    return Remark(*name_race(one, other, "work-item", None if is_in_one_group else "work-group"), details, cure)
 
 
 def _action_of(instruction: str) -> str:

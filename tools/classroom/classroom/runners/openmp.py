@@ -7,13 +7,22 @@ from typing import Any
 
 from classroom.case import Case
 from classroom.errors import UnavailableError
-from classroom.evidence import Access, Remark, Run, out_of_bounds_remark, race_remark
+from classroom.evidence import Access, Remark, Run, name_race, out_of_bounds_remark
 from classroom.runners.runner import EXECUTABLE, Runner, findings_in_journal, write_main
 from classroom.task import Task
 from classroom.toolchain import DRIVERS, Toolchain
 
 DRIVER = "openmp_driver.hpp"
 _FLAGS = ("-std=c++20", "-Wall", "-fmax-errors=20", "-I", str(DRIVERS))
+_WATCHED = (
+    "-fopenmp",
+    "-fsanitize=thread",
+    "--param=tsan-instrument-func-entry-exit=0",
+    "-fno-inline-atomics",  # the sanitizer overlooks the compare-and-swap behind a reduction or an `omp atomic`
+    "-ftrivial-auto-var-init=pattern",  # a local that was never set is then wrong in the same way on every run
+    "-Og",  # it inlines, so an access inside std::max has the student's line, but moves no access out of a loop
+    "-gdwarf-4",
+)
 
 
 class Watcher(Runner):
@@ -27,9 +36,7 @@ class Watcher(Runner):
         self._compiler, self._library = toolchain.compiler, Path(toolchain.openmp_watcher)
 
     def prepare(self, task: Task, case: Case, folder: Path) -> list[str]:
-        # -Og inlines, so that an access inside std::max has the student's line, but it moves no access out of a loop.
-        watched = ["-Og", "-gdwarf-4", "-fopenmp", "-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0"]
-        compile_only = [*_FLAGS, *watched, "-ftrivial-auto-var-init=pattern", write_main(task, case, folder, DRIVER)]
+        compile_only = [*_FLAGS, *_WATCHED, write_main(task, case, folder, DRIVER)]
         # Two steps, since those flags would also link the libraries that the watcher stands in for.
         script = f'"$0" "${{@:3}}" -c -o main.o && "$0" main.o "$1" -Xlinker -rpath="$2" -o {EXECUTABLE}'
         return ["bash", "-c", script, self._compiler, str(self._library), str(self._library.parent), *compile_only]
@@ -62,7 +69,8 @@ def _remark_on(finding: Mapping[str, Any]) -> Remark:
     accesses = [Access(int(place["line"]), str(place["action"])) for place in places]
     element = f"element {finding['index']} of the array {finding['array']}" if "array" in finding else "a variable"
     if finding["finding"] == "out-of-bounds":
-        return out_of_bounds_remark(accesses[0], f"Here thread {places[0]['thread']} {accesses[0].action} {element}.")
+        details = f"Here thread {places[0]['thread']} {accesses[0].action} {element}."
+        return out_of_bounds_remark(accesses[0], details, "check the index, and the loop's bounds.")
     cure = (
         "a variable declared outside the parallel region is shared by all its threads. If each needs its own, declare "
         "it inside. If all add to it, use a reduction clause or `#pragma omp atomic`."
@@ -75,5 +83,5 @@ def _remark_on(finding: Mapping[str, Any]) -> Remark:
     steps = [
         f"{one.place}: thread {place['thread']} {one.action} it." for one, place in zip(accesses, places, strict=True)
     ]
-    details = "\n".join([f"Nothing orders these two accesses to {element}:", *reversed(steps), f"Usual cure: {cure}"])
-    return race_remark(accesses[0], accesses[1], "thread", None, details)
+    details = "\n".join([f"Nothing orders these two accesses to {element}:", *reversed(steps)])
+    return Remark(*name_race(accesses[0], accesses[1], "thread", None), details, cure)

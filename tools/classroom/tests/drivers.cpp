@@ -1,0 +1,2 @@
+// As drivers.cu, for OpenMP.
+#include "../drivers/openmp_driver.hpp"

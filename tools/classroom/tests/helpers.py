@@ -1,0 +1,96 @@
+"""Runs the commands as a user would, in a folder of the test's own."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+from classroom.course import ROOT, find_task, lesson_folders, read_course
+from classroom.errors import UnavailableError
+from classroom.runners import WATCHERS
+from classroom.sandbox import Bubblewrap
+from classroom.toolchain import read_toolchain
+
+DATA = Path(__file__).parent / "data"
+TASKS = read_course(lesson_folders())
+
+
+def solution(name, old="", new=""):
+    """With one edit, if given."""
+    text = find_task(TASKS, name).solution.read_text()
+    assert old in text
+    return text.replace(old, new, 1)
+
+
+def starter(name):
+    return find_task(TASKS, name).starter.read_text()
+
+
+def require_tools(sandbox=False):
+    try:
+        for watcher in WATCHERS.values():
+            watcher(read_toolchain())
+        if sandbox:
+            Bubblewrap(read_toolchain(), [])
+    except UnavailableError as absent:
+        raise unittest.SkipTest(str(absent)) from absent
+
+
+class CommandTest(unittest.TestCase):
+    maxDiff = None
+
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory(prefix="gpulab test ")
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+        self.environment = {**os.environ, "GPULAB_WORK": str(self.folder / "work")}
+        self.root = ROOT
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def read(self, name):
+        return (self.folder / name).read_text()
+
+    def start(self, *words):
+        command = [sys.executable, "-B", self.root / "tools/classroom/main.py", *words]
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        process = subprocess.Popen(command, cwd=self.folder, env=self.environment, **streams)
+        self.addCleanup(process.stdout.close)
+        self.addCleanup(process.wait)
+        self.addCleanup(process.terminate)
+        return process
+
+    def gpulab(self, *words, code=0):
+        """Returns all that it said, with each run of spaces and line breaks as one space."""
+        process = self.start(*words)
+        said = process.stdout.read()
+        self.assertEqual(process.wait(), code, said)
+        self.assertNotIn("Traceback", said)
+        return " ".join(said.split())
+
+    def read_until(self, process, text):
+        said = ""
+        while text not in said:
+            line = process.stdout.readline()
+            self.assertTrue(line, f"it ended without saying '{text}':\n{said}")
+            said += line
+        return said
+
+    def pretend_build_lacks(self, *tools):
+        settings = json.loads((read_toolchain().build / "classroom.json").read_text())
+        kept = {key: "it is not installed" if key.startswith("why_no") else value for key, value in settings.items()}
+        self.write("build/classroom.json", json.dumps({key: kept[key] for key in kept.keys() - set(tools)}))
+        self.environment["GPULAB_BUILD"] = str(self.folder / "build")
+
+    def add_private_exercise(self, folder="private/1-backwards"):
+        """A copy of `reverse`, under another name."""
+        for file in find_task(TASKS, "reverse").folder.iterdir():
+            self.write(f"{folder}/{file.name}", file.read_text().replace("reverse(", "backwards("))
+        return self.folder / folder

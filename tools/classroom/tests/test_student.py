@@ -1,0 +1,171 @@
+"""exercises, check, hint and reset."""
+
+import shutil
+import signal
+
+from helpers import DATA, TASKS, CommandTest, require_tools, solution, starter
+
+
+def setUpModule():
+    require_tools()
+
+
+class CourseTest(CommandTest):
+    def test_each_lesson_has_every_kind_in_cuda_and_some_opencl(self):
+        for lesson in {task.lesson for task in TASKS}:
+            tasks = [task for task in TASKS if task.lesson == lesson]
+            self.assertGreaterEqual(len(tasks), 4)
+            self.assertEqual({task.exercise.kind for task in tasks}, {"write", "debug", "tune"})
+            self.assertLessEqual({"CUDA", "OpenCL"}, {task.language for task in tasks})
+
+    def test_from_the_starter_to_the_next_exercise(self):
+        self.assertIn(f"0 of {len(TASKS)} passed. Next is reverse", self.gpulab("exercises"))
+        self.assertEqual(self.read("work/reverse.cu"), starter("reverse"))
+        self.assertIn("[nothing-written]", self.gpulab("check", code=1))
+
+        self.write("work/reverse.cu", "\ufeff" + solution("reverse").replace("\n", "\r\n"))
+        self.assertIn("reverse: passed. Next is differences", self.gpulab("check"))
+        self.assertIn("10 points passed differences", self.gpulab("exercises"))
+
+        self.write("work/reverse.cu", solution("reverse") + "oops")
+        self.assertIn("changed since it passed", self.gpulab("exercises"))
+        self.assertIn("reverse.cu:13:", self.gpulab("check", "work/reverse.cu", code=1))
+
+    def test_hints_come_one_at_a_time(self):
+        self.assertNotIn("hint 2", self.gpulab("hint"))
+        self.assertIn("hint 2 of 3", self.gpulab("hint", "reverse"))
+        self.gpulab("hint")
+        self.assertIn("That is the last hint", self.gpulab("hint"))
+
+    def test_reset_keeps_every_version(self):
+        for version in ("first", "second"):
+            self.write("work/reverse.cu", version)
+            self.gpulab("reset", "reverse")
+        self.gpulab("reset", "reverse")
+        kept = {file.name: file.read_text() for file in (self.folder / "work").iterdir()}
+        self.assertEqual(
+            kept, {"reverse.cu": starter("reverse"), "reverse.old-1.cu": "first", "reverse.old-2.cu": "second"}
+        )
+
+    def test_a_misspelt_name_gets_a_suggestion(self):
+        self.assertIn("did you mean transpose?", self.gpulab("check", "tranpose", code=2))
+
+    def test_watch_checks_each_save_and_moves_on(self):
+        process = self.start("check", "--watch")
+        self.assertIn("not yet", self.read_until(process, "Watching"))
+        self.write("saved", solution("reverse")).replace(self.folder / "work/reverse.cu")
+        said = self.read_until(process, "Watching")
+        self.assertRegex(said, r"(?s)reverse: passed.*differences: not yet")
+        process.send_signal(signal.SIGINT)
+        self.assertEqual(process.wait(), 130)
+
+
+class ProgressTest(CommandTest):
+    def test_format_1_opens(self):
+        shutil.copytree(DATA / "format-1/work", self.folder / "work")
+        self.assertIn("1 of", self.gpulab("exercises").partition("06-bfs")[2])
+        self.assertIn("hint 2 of 2", self.gpulab("hint"))
+
+    def test_a_damaged_or_newer_file_is_named_and_left_alone(self):
+        for text, cause in (
+            ('{"format_version": 1, "exer', "is damaged"),
+            ('{"format_version": 1, "exercises": {"reverse": 3}}', "is damaged"),
+            ('{"format_version": 2}', "has format version 2"),
+        ):
+            self.write("work/progress.json", text)
+            self.assertIn(f"progress.json {cause}", self.gpulab("check", "reverse", code=2))
+            self.assertEqual(self.read("work/progress.json"), text)
+
+
+class FeedbackTest(CommandTest):
+    def check(self, file, source, *flags, code=1):
+        self.write(f"work/{file}", source)
+        return self.gpulab("check", file, *flags, code=code)
+
+    def test_it_shows_the_smallest_input_with_expected_beside_found(self):
+        said = self.check("reverse.cu", solution("reverse", "blockIdx.x * blockDim.x + ", ""))
+        self.assertIn("only the first 256 elements of output were written: is blockIdx.x in your index?", said)
+        self.assertRegex(said, r"that fails, in the simulator: n = 257 .* index expected found 256 \S+ untouched")
+
+    def test_a_matrix_gets_a_map(self):
+        said = self.check("heat-step.cl", solution("heat-step", "next[i] = now[i];", "if (row == 0) next[i] = now[i];"))
+        self.assertIn("? untouched): .... ?..? ????", said)
+
+    def test_a_race_names_both_lines(self):
+        said = self.check("transpose.cu", solution("transpose", "__syncthreads();", ""))
+        self.assertIn("line 16 reads what another thread writes at line 11, with no barrier between", said)
+
+    def test_oclgrinds_address_becomes_an_element(self):
+        table = "__constant float unit[2] = {1, 1};\n"
+        said = self.check("differences.cl", table + solution("differences", "- input[i];", "- input[i-1] * unit[n%2];"))
+        self.assertIn("reads element -1 of the array input, whose length is 2", said)
+
+    def test_inputs_are_fresh_unless_a_seed_is_given(self):
+        wrong = solution("differences", "- input[i];", "+ input[i];")
+        first, second = (self.check("differences.cl", wrong, "--seed", "7") for _ in range(2))
+        self.assertEqual(first, second)
+        self.assertIn("output is wrong [wrong-answer]", first)
+        self.assertNotEqual(first.partition("seed")[0], self.check("differences.cl", wrong).partition("seed")[0])
+
+    def test_a_changed_signature_is_named(self):
+        self.assertIn("[cannot-be-called]", self.check("reverse.cu", "void reverse(int) {}"))
+        self.assertIn("[cannot-be-called]", self.check("differences.cl", "kernel void differences(int n) {}"))
+
+
+class OpenmpWatcherTest(CommandTest):
+    def check(self, body, code):
+        head = "#include <omp.h>\n#include <vector>\nvoid first_negative(const float* values, int* index, int n) {\n"
+        self.write("work/first-negative.cpp", head + body + "\n}\n")
+        return self.gpulab("check", "first-negative", code=code)
+
+    SHARES = """std::vector<int> firsts(omp_get_max_threads(), n);
+        #pragma omp parallel
+        {
+          int& mine = firsts[omp_get_thread_num()];
+          #pragma omp for schedule(dynamic, 7) WAIT
+          for (std::size_t i = 0; i < std::size_t(n); ++i) if (values[i] < 0 && int(i) < mine) mine = i;
+          #pragma omp single
+          { *index = n; for (int first : firsts) if (first < *index) *index = first; }
+        }"""
+
+    def test_a_barrier_orders_the_threads(self):
+        self.assertIn("passed", self.check(self.SHARES.replace("WAIT", ""), 0))
+        self.assertIn(
+            "line 11 reads what another thread writes at line 9", self.check(self.SHARES.replace("WAIT", "nowait"), 1)
+        )
+
+    def test_two_locks_do_not_exclude_each_other(self):
+        body = """*index = n;
+            #pragma omp parallel for
+            for (int i = 0; i < n; ++i) {
+              if (values[i] < 0 && i % 2) {
+                #pragma omp critical(one)
+                if (i < *index) *index = i;
+              } else if (values[i] < 0) {
+                #pragma omp critical(OTHER)
+                if (i < *index) *index = i;
+              }
+            }"""
+        self.assertIn("clean 3 of 3 yes", self.check(body.replace("OTHER", "one"), 1))
+        self.assertIn("Nothing orders these two accesses to element 0 of the array index", self.check(body, 1))
+
+    def test_what_it_cannot_follow_is_refused_by_name(self):
+        self.assertIn("(GOMP_task) [unsupported]", self.check("#pragma omp task\n*index = n;", 1))
+
+
+class MissingToolsTest(CommandTest):
+    def test_it_names_what_it_left_out(self):
+        self.pretend_build_lacks("openmp_watcher")
+        self.write("work/moving-sum.cpp", solution("moving-sum"))
+        said = self.gpulab("check", "moving-sum")
+        self.assertIn("Left out: the OpenMP watcher", said)
+        self.assertIn("passed, on its answers alone", said)
+
+    def test_a_right_starter_does_not_pass_for_want_of_counts(self):
+        self.pretend_build_lacks("openmp_watcher")
+        self.assertIn("not yet", self.gpulab("check", "heaviest-point", code=1))
+
+    def test_what_nothing_can_run_is_skipped_or_refused(self):
+        self.pretend_build_lacks("simulator", "nvcc")
+        self.assertIn("nothing here can run reverse", self.gpulab("check", "reverse", code=3))
+        self.assertRegex(self.gpulab("check", code=1), "Skipped.*differences: not yet")

@@ -1,0 +1,131 @@
+"""handout, verify, and the parts of grade that need no class."""
+
+import json
+import os
+import shutil
+import subprocess
+
+from helpers import DATA, TASKS, CommandTest, require_tools, solution
+
+GRADE = ("grade", "class", "--only", "differences")
+
+
+def setUpModule():
+    require_tools(sandbox=True)
+
+
+class HandoutTest(CommandTest):
+    def test_it_holds_no_solution_and_checks_by_itself(self):
+        private = self.add_private_exercise()
+        self.write("private/1-backwards/notes-on-the-answer.txt", "")
+        self.gpulab("handout", "course", "--lessons", "01,3", "--exercises", private.parent)
+        self.root = self.folder / "course"
+        files = [file for file in self.root.rglob("*") if file.is_file()]
+        self.assertEqual([file for file in files if file.stem.startswith(("solution", "wrong-", "notes-on"))], [])
+        self.assertEqual([file for file in files if b"output[i] = input[n - 1 - i]" in file.read_bytes()], [])
+
+        del self.environment["GPULAB_WORK"]
+        listing = self.gpulab("exercises")
+        self.assertRegex(listing, "reverse .* histogram .* backwards .* 0 of 11 passed")
+        self.write("course/work/backwards.cu", (private / "solution.cu").read_text())
+        self.assertIn("backwards: passed", self.gpulab("check", "backwards"))
+        # CMake refuses to configure if a source is missing.
+        configure = ["cmake", "-S", self.root, "-B", self.root / "build", "-DGPULAB_CUDA=OFF", "-DGPULAB_SIM=ON"]
+        configured = subprocess.run(configure, capture_output=True, text=True, check=False)
+        self.assertEqual(configured.returncode, 0, configured.stderr)
+
+    def test_it_never_overwrites(self):
+        self.write("course/work/reverse.cu", "mine")
+        self.assertIn("never overwrites", self.gpulab("handout", "course", code=2))
+        self.assertEqual([file.name for file in self.folder.rglob("*.*")], ["reverse.cu"])
+
+    def test_a_bad_choice_writes_nothing(self):
+        self.assertIn("no lesson '07'", self.gpulab("handout", "course", "--lessons", "01,07", code=2))
+        self.assertIn("holds no exercise", self.gpulab("handout", "course", "--exercises", "nowhere", code=2))
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+
+class AuthorTest(CommandTest):
+    VERIFY = ("verify", "--lessons", "none", "--exercises", "private")
+
+    def edit(self, name, old, new):
+        path = f"private/1-backwards/{name}"
+        self.assertIn(old, self.read(path))
+        self.write(path, self.read(path).replace(old, new))
+
+    def test_verify_finds_each_kind_of_fault(self):
+        folder = self.add_private_exercise()
+        shutil.copy(folder / "solution.cu", folder / "starter.cu")
+        self.edit("wrong-answers.txt", "[out-of-bounds]", "[no-barrier]")
+        self.edit("solution.cu", "threads = 256", "threads = 8")
+        said = self.gpulab(*self.VERIFY, code=1)
+        for role in ("starter", "solution", "no-barrier"):
+            self.assertIn(f"FAULT backwards, {role}", said)
+
+    def test_a_broken_exercise_names_its_file_and_cause(self):
+        for file, old, new, message in (
+            ("exercise.py", "floats(n)", "flots(n)", r"exercise.py:\d+: AttributeError"),
+            ("exercise.py", '"requests"', '"reqests"', "no count 'reqests'"),
+            ("exercise.py", ": values}", ": [1.0, 2.0]}", "lists of output differ in length"),
+            ("README.md", "Time:", "Takes:", "README.md: a brief needs"),
+            ("wrong-answers.txt", "- if (i < n)", "- if (i < m)", "is in the solution 0 times"),
+        ):
+            self.add_private_exercise()
+            self.edit(file, old, new)
+            self.assertRegex(self.gpulab(*self.VERIFY, code=2), message)
+
+
+class GradeTest(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.write("class/a/differences.cl", solution("differences", "if (i < n - 1)", ""))
+
+    def test_gradescope(self):
+        self.write("results/stdout", "")
+        self.gpulab("grade", "class/a", "--only", "reverse,differences", "--gradescope", "-o", "results")
+        results = json.loads(self.read("results/results.json"))
+        tests = [(test["name"], test["score"], test["max_score"]) for test in results["tests"]]
+        self.assertEqual((results["score"], tests), (6, [("reverse", 0, 10), ("differences", 6, 10)]))
+        self.assertIn("[out-of-bounds]", results["tests"][1]["output"])
+
+    def test_private_exercises(self):
+        self.write("class/a/backwards.cu", (self.add_private_exercise() / "solution.cu").read_text())
+        self.gpulab("grade", "class", "--lessons", "none", "--exercises", "private")
+        self.assertIn('"a",10,10,10,""', self.read("grades/marks.csv"))
+
+    def test_late_work_is_marked_and_the_old_table_is_kept(self):
+        self.gpulab(*GRADE)
+        edited = self.write("grades/marks.csv", self.read("grades/marks.csv") + "the teacher's note").read_text()
+        self.write("class/b/differences.cl", solution("differences"))
+        self.assertIn("of which 1 are marked already", self.gpulab(*GRADE))
+        self.assertIn('"b",10,10,10,""', self.read("grades/marks.csv"))
+        self.assertEqual(self.read("grades/marks.old-1.csv"), edited)
+        self.assertIn("was graded with seed", self.gpulab(*GRADE, "--seed", "-1", code=2))
+
+    def test_format_1_opens(self):
+        shutil.copytree(DATA / "format-1", self.folder, dirs_exist_ok=True)
+        said = self.gpulab("grade", "submissions", "--lessons", "none", "--exercises", "private")
+        self.assertIn("seed 1. 1 different files to mark, of which 1 are marked already", said)
+        self.assertIn('"a",2,3,2,""', self.read("grades/marks.csv"))
+
+    def test_it_does_not_overwrite_what_is_not_its_own(self):
+        self.write("grades/marks.csv", "mine")
+        self.assertIn("name another -o", self.gpulab(*GRADE, code=2))
+        self.assertEqual(self.read("grades/marks.csv"), "mine")
+        self.assertIn("among the submissions", self.gpulab(*GRADE, "-o", "class/grades", code=2))
+
+    def test_with_no_sandbox_it_refuses_unless_told(self):
+        self.write("bin/bwrap", "#!/bin/sh\necho no namespaces; exit 1").chmod(0o755)
+        self.environment["PATH"] = f"{self.folder}/bin{os.pathsep}{os.environ['PATH']}"
+        self.assertRegex(self.gpulab(*GRADE, code=3), "no namespaces.*--no-sandbox")
+        self.assertFalse((self.folder / "grades").exists())
+        self.assertIn("6 of 10", self.gpulab(*GRADE, "--no-sandbox"))
+
+    def test_a_missing_or_broken_tool_gives_no_marks(self):
+        self.pretend_build_lacks("opencl_driver")
+        self.assertIn("differences cannot be marked without Oclgrind", self.gpulab(*GRADE, code=3))
+        self.write("bin/oclgrind", "#!/bin/sh\nexit 1").chmod(0o755)
+        self.pretend_build_lacks()
+        self.environment["PATH"] = f"{self.folder}/bin{os.pathsep}{os.environ['PATH']}"
+        self.assertIn(f"{TASKS[1].folder} fail here", self.gpulab(*GRADE, "--no-sandbox", code=3))
+        self.assertFalse((self.folder / "grades/marks").exists())
