@@ -16,6 +16,7 @@ __global__ void convolve_kernel(const float* input, const float* weights, float*
 
   if (first + thread >= n) return;
   float sum = 0;
+  // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): it does not know that a block has `threads` threads
   for (int j = 0; j < taps; ++j) sum += block_weights[j] * tile[thread + j];
   output[first + thread] = sum;
 }

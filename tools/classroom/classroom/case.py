@@ -12,14 +12,15 @@ UNWRITTEN = -777777
 """What an output holds before the run. It is small enough to show what was added to it, even as a float."""
 
 ELEMENT_BYTES = 4
-_HEADER = struct.Struct("=Qc55s")
+_HEADER = struct.Struct("=QB55s")
+_INPUT, _OUTPUT, _VALUE = range(3)
 
 
 def _type_of(values: Numbers) -> str:
     return "float" if any(isinstance(value, float) for value in values) else "int"
 
 
-def _packed(name: str, role: bytes, c_type: str, values: Numbers) -> bytes:
+def _packed(name: str, role: int, c_type: str, values: Numbers) -> bytes:
     data = struct.pack(f"={len(values)}{c_type[0]}", *values)
     return _HEADER.pack(len(data), role, name.encode()[:54]) + data
 
@@ -33,7 +34,7 @@ class Value:
         return _type_of([self.value])
 
     def packed(self) -> bytes:
-        return _packed(self.name, b"v", self.c_type(), [self.value])
+        return _packed(self.name, _VALUE, self.c_type(), [self.value])
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Input:
         return f"const {_type_of(self.values)}*"
 
     def packed(self) -> bytes:
-        return _packed(self.name, b"i", _type_of(self.values), self.values)
+        return _packed(self.name, _INPUT, _type_of(self.values), self.values)
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Output:
         return [UNWRITTEN] * len(self.expected) if self.before is None else self.before
 
     def packed(self) -> bytes:
-        return _packed(self.name, b"o", _type_of(self.expected), self.initial())
+        return _packed(self.name, _OUTPUT, _type_of(self.expected), self.initial())
 
     def agrees(self, wanted: float, found: float) -> bool:
         return math.isclose(wanted, found, rel_tol=self.tolerance, abs_tol=self.tolerance)

@@ -11,7 +11,7 @@
 
 namespace gpulab::driver {
 
-enum class Role : char { input = 'i', output = 'o', value = 'v' };
+enum class Role : std::uint8_t { input, output, value };
 
 // In the file "input", each argument is one of these and then its bytes.
 struct Header {

@@ -25,7 +25,8 @@ inline int run(Entry entry, bool is_timed) {
   static void* pointers[most_arguments];
   for (int i = 0; i < arguments.count; ++i) {
     const Argument& argument = arguments.all[i];
-    pointers[i] = static_cast<char*>(std::calloc(argument.bytes + 2 * margin, 1)) + margin;
+    char* const room = static_cast<char*>(std::calloc(argument.bytes + 2 * margin, 1));
+    pointers[i] = room + margin;
     if (gpulab_watch_array != nullptr) gpulab_watch_array(argument.name, pointers[i], argument.bytes, margin);
   }
 
