@@ -85,6 +85,8 @@ class Attempt:
 @contextmanager
 def compiled(task: Task, source: bytes, case: Case, runner: Runner, host: Host, limits: Limits) -> Iterator[Attempt]:
     """`case` is any one, for the types of its arguments. Raises DoesNotCompileError."""
+    if b"\0" in source:
+        raise DoesNotCompileError(Remark("does-not-compile", "this is not UTF-8 text: was it saved as UTF-16?"))
     with tempfile.TemporaryDirectory(prefix="gpulab-", ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch) / PROGRAM
         folder.mkdir()

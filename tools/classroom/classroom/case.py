@@ -4,6 +4,7 @@ import math
 import struct
 from array import array
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 Numbers = Sequence[float]  # a list of ints is an array of int, and a list with a float in it is an array of float
@@ -70,7 +71,8 @@ class Output:
         return _packed(self.name, _OUTPUT, _type_of(self.expected), self.initial())
 
     def agrees(self, wanted: float, found: float) -> bool:
-        return math.isclose(wanted, found, rel_tol=self.tolerance, abs_tol=self.tolerance)
+        nearest = array("f", [wanted])[0] if isinstance(found, float) else wanted
+        return math.isclose(nearest, found, rel_tol=self.tolerance, abs_tol=self.tolerance)
 
     def matches(self, wanted: Numbers, found: Numbers) -> bool:
         return wanted == found or all(map(self.agrees, wanted, found))
@@ -111,6 +113,9 @@ class Case:
         for output in self.outputs:
             size = ELEMENT_BYTES * len(output.expected)
             found: Numbers = array(output.c_type()[0], data[:size]).tolist()
-            answers.append(output.canonical(found) if output.canonical else found)
+            # It was written for right answers. One that it chokes on is judged as it stands.
+            with suppress(ArithmeticError, LookupError, TypeError, ValueError):
+                found = output.canonical(found) if output.canonical else found
+            answers.append(found)
             data = data[size:]
         return answers

@@ -59,10 +59,14 @@ def _block_size(rule: Rule, reaches: Sequence[_Reach]) -> int | None:
     return next((size for size in _BLOCK_SIZES if all(rule(one, size) == one.written for one in reaches)), None)
 
 
-def name_coverage_mistake(name: str, cases: Sequence[Written], language: str, source: bytes) -> Remark | None:
+def _recurs(reaches: Sequence[_Reach]) -> bool:
+    """Some block size fits almost any one shortfall."""
+    return len({reach.length for reach in reaches if reach.written < reach.length}) > 1
+
+
+def name_coverage_mistake(name: str, cases: Sequence[Written], language: str, code: str) -> Remark | None:
     if all(all(case.cells) for case in cases):
         return None
-    code = re.sub(rb"//.*|/\*[\s\S]*?\*/", b"", source)
     return (
         _in_two_dimensions(name, cases, language, code)
         or _in_one_dimension(name, cases, language, code)
@@ -70,26 +74,29 @@ def name_coverage_mistake(name: str, cases: Sequence[Written], language: str, so
     )
 
 
-def _first_block_only(fact: str, cases: Sequence[Written], language: str, code: bytes) -> Remark:
-    if language == "CUDA" and b"blockIdx" not in code:
+def _first_block_only(fact: str, cases: Sequence[Written], language: str, code: str) -> Remark:
+    if language == "CUDA" and "blockIdx" not in code:
         return Remark("first-block-only", f"{fact}: is blockIdx.x in your index?")
-    if language == "OpenCL" and not re.search(rb"get_(global|group)_id", code):
+    if language == "OpenCL" and not re.search(r"get_(global|group)_id", code):
         return Remark("first-block-only", f"{fact}: does your index come from get_global_id?")
     if cases[-1].blocks and all(case.blocks == cases[-1].blocks for case in cases):
-        return Remark("grid-too-small", f"{fact}: the grid does not grow with the input")
-    return Remark("partly-written", f"{fact}, however large the input")
+        return Remark("grid-too-small", f"{fact}: the grid is no larger for the larger inputs")
+    return Remark("partly-written", fact)
 
 
-def _in_one_dimension(name: str, cases: Sequence[Written], language: str, code: bytes) -> Remark | None:
+def _in_one_dimension(name: str, cases: Sequence[Written], language: str, code: str) -> Remark | None:
     reaches = [_Reach(sum(case.cells), len(case.cells)) for case in cases]
     if not all(all(case.cells[: reach.written]) for case, reach in zip(cases, reaches, strict=True)):
         return None
     if all(reach.written == reach.length - 1 for reach in reaches):
         return Remark("last-element-missing", f"the last element of {name} is never written: is a bound one too low?")
+    if not _recurs(reaches):
+        return None
     largest = max(reaches, key=lambda reach: reach.length - reach.written)
     example = f"Of {largest.length} elements, the first {largest.written} were written."
     if block := _block_size(_whole_blocks, reaches):
-        if block >= _WARP and language == "CUDA":
+        lacks_a_block = all(case.blocks in (None, len(case.cells) // block) for case in cases)
+        if block >= _WARP and language == "CUDA" and lacks_a_block:
             return _partial_block_missing(example)
         return Remark("remainder-missing", f"what is left of {name} after whole groups of {block} is missing", example)
     if block := _block_size(_one_block, reaches):
@@ -105,7 +112,7 @@ def _partial_block_missing(example: str) -> Remark:
     return Remark("last-block-missing", "the last partial block is missing", example, cure)
 
 
-def _in_two_dimensions(name: str, cases: Sequence[Written], language: str, code: bytes) -> Remark | None:
+def _in_two_dimensions(name: str, cases: Sequence[Written], language: str, code: str) -> Remark | None:
     down, along = [], []
     for case in cases:
         if case.cols is None:
@@ -119,7 +126,7 @@ def _in_two_dimensions(name: str, cases: Sequence[Written], language: str, code:
             down.append(_Reach(height, rows, cols))
             along.append(_Reach(width, cols, rows))
     short = [axis for axis in (down, along) if any(reach.written < reach.length for reach in axis)]
-    if len(down) < 2 or not short:
+    if sum(not all(case.cells) and any(case.cells) for case in cases) < 2 or not short:
         return None
 
     rows_reach, cols_reach = max(
@@ -132,7 +139,7 @@ def _in_two_dimensions(name: str, cases: Sequence[Written], language: str, code:
     if all(_block_size(_blocks_for_the_other_axis, axis) for axis in (down, along)):
         headline = "rows and columns are swapped between the launch and the kernel: which of x and y counts columns?"
         return Remark("axes-swapped", headline, example)
-    if len(short) == 2 and all(_block_size(_one_block, axis) for axis in short):
+    if len(short) == 2 and all(_recurs(axis) and _block_size(_one_block, axis) for axis in short):
         return _first_block_only(f"only {part} of {name} were written", cases, language, code)
     return None
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from classroom.case import UNWRITTEN, Numbers, Output
 from classroom.coverage import Written, name_coverage_mistake
 from classroom.evidence import Remark, Run
-from classroom.task import Task
+from classroom.task import Task, code_of
 
 _FEWEST_CASES = 3  # with fewer, a wrong answer could fit a mistake by chance
 
@@ -99,7 +99,7 @@ def _name_mistake(task: Task, source: bytes, answers: Sequence[_Answer]) -> Rema
     if answers[0].output.before is not None:
         return None
     written = [Written.of(one.found, one.output.cols, _blocks_of(one.run)) for one in answers]
-    return name_coverage_mistake(name, written, task.language, source)
+    return name_coverage_mistake(name, written, task.language, code_of(source))
 
 
 def _blocks_of(run: Run) -> float | None:

@@ -46,8 +46,6 @@ def grade(tasks: Sequence[Task], options: Options) -> int:
     if options.output.resolve().is_relative_to(options.submissions.resolve()):
         raise InputError(f"{options.output} is among the submissions; name another folder with -o")
     submissions, strays = read_submissions(options.submissions, tasks, options.is_single)
-    if strays:
-        _say(f"note: left out, as they are in no student's folder or zip file: {', '.join(strays)}")
     toolchain = read_toolchain()
     for task in tasks:
         try:
@@ -64,7 +62,8 @@ def grade(tasks: Sequence[Task], options: Options) -> int:
         for submission in submissions
         if (source := submission.sources.get(task.name)) is not None and not task.is_starter(source)
     ]
-    _say(f"{len(submissions)} students, {len(tasks)} exercises, seed {book.seed}.")
+    names = ", ".join(one.student for one in submissions[:3]) + (", ..." if len(submissions) > 3 else "")
+    _say(f"Students: {len(submissions)} ({names}). Exercises: {len(tasks)}. Seed: {book.seed}.")
     try:
         _mark_the_rest(Judge(toolchain, host, book.seed, options.cpu_seconds), jobs, options.jobs)
     except KeyboardInterrupt:
@@ -77,6 +76,8 @@ def grade(tasks: Sequence[Task], options: Options) -> int:
     results = [(submission, marks[submission.student]) for submission in submissions]
     kept = book.write_reports(tasks, results, options.for_gradescope)
     _summarise(results, book.folder, kept)
+    if strays:
+        print(printable(f"Not marked, as they are in no student's folder or zip file: {', '.join(strays)}"))
     return 0
 
 
@@ -88,7 +89,7 @@ def _mark_the_rest(judge: Judge, jobs: Sequence[_Job], at_once: int) -> None:
     distinct = list({job.place: job for job in jobs}.values())
     waiting = [job for job in distinct if not job.place.exists()]
     done = len(distinct) - len(waiting)
-    _say(f"{len(distinct)} different files to mark" + (f", of which {done} are marked already." if done else "."))
+    _say(f"Different files to mark: {len(distinct)}. Marked already: {done}.")
     _try_the_tools(judge, list(dict.fromkeys(job.task for job in waiting)), at_once)
 
     def mark(job: _Job) -> Mark:
@@ -108,11 +109,11 @@ def _try_the_tools(judge: Judge, tasks: Sequence[Task], at_once: int) -> None:
     def mark(task: Task) -> tuple[bool, str]:
         has_solution = task.solution.exists()
         verdict = judge.mark(task, (task.solution if has_solution else task.starter).read_bytes())
-        has_compiled = all(remark.name != "does-not-compile" for remark in verdict.remarks)
-        return verdict.has_passed if has_solution else has_compiled, describe(verdict)
+        has_run = not {"does-not-compile", "ended-early", "device-error"} & {one.name for one in verdict.remarks}
+        return verdict.has_passed if has_solution else has_run, describe(verdict)
 
     if tasks:
-        _say("First the solutions, to be sure of the tools.")
+        _say("Trying the tools first, on each exercise's solution, or else its starter.")
     for task, (is_sound, feedback) in as_they_finish(mark, tasks, at_once):
         if not is_sound:
             raise UnavailableError(f"the files in {task.folder} fail here, so nothing was marked:\n\n{feedback}")

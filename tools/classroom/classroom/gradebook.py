@@ -54,7 +54,7 @@ class Gradebook:
             raise InputError(f"{folder} was graded with seed {self.seed}; for another seed, name another -o")
 
     def place_of(self, task: Task, source: bytes, cpu_seconds: float) -> Path:
-        """A mark is filed under all that it depends on. So a late or changed file is marked, and no other again."""
+        """A late or changed file is marked, and so are all if their exercise changes. A newer gpulab alters no mark."""
         key = hashlib.sha256(f"{task.fingerprint()} {self.seed} {cpu_seconds:g} ".encode() + source).hexdigest()
         return self.folder / "marks" / f"{task.name}-{key[:32]}.json"
 
@@ -64,7 +64,8 @@ class Gradebook:
         """If marks.csv held other marks, returns where those are kept."""
         stems = _file_stems([submission.student for submission, _ in results])
         for stem, (submission, marks) in zip(stems, results, strict=True):
-            stored.write_whole(self.folder / "feedback" / f"{stem}.txt", _feedback(tasks, submission, marks).encode())
+            feedback = _feedback(tasks, submission, marks)
+            stored.replace_and_keep(self.folder / "feedback" / f"{stem}.txt", feedback.encode())
             if for_gradescope:
                 folder = self.folder if len(results) == 1 else self.folder / "gradescope" / stem
                 stored.write_whole(folder / "results.json", _for_gradescope(tasks, submission, marks).encode())

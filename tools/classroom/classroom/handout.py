@@ -1,6 +1,7 @@
 """Writes a course that builds and checks by itself, with no solution in it."""
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Sequence
@@ -13,9 +14,9 @@ from classroom.task import Task
 
 _SHARED_PARTS = ("gpulab", "CMakeLists.txt", ".gitignore", "common", "tools/sim", "tools/classroom", "docs")
 
-# The tests hold mended kernels, and a teacher's private exercises may lie anywhere.
+# The tests hold mended kernels.
 _LEFT_OUT = ("tests", "testing", "planted", "benchmarks", "exercises", "build", "__pycache__", ".*")
-_EXERCISE_FILES = ("solution.*", "wrong-answers.txt")
+_FOR_TEACHERS = ("teaching.md", "writing-exercises.md", "solution*", "wrong-answers.txt")
 
 _README = """\
 # Exercises in parallel programming
@@ -59,7 +60,12 @@ def write_handout(target: Path, lessons: Sequence[Path], tasks: Sequence[Task]) 
             elif part.exists():
                 shutil.copy(part, draft)
         (draft / "work").mkdir()
-        rows = [_add_exercise(draft, number, task) for number, task in enumerate(tasks, 1)]
+        rows = [
+            _add_exercise(draft, Path(task.lesson, OWN_EXERCISES, f"{number:02}-{task.name}"), task)
+            for number, task in enumerate(tasks, 1)
+        ]
+        for readme in draft.glob("[0-9][0-9]-*/README.md"):
+            _point_at_the_table(readme)
         links = ", ".join(f"[{lesson.name}]({lesson.name}/README.md)" for lesson in lessons)
         reading = f"\nThe lessons are {links}. `./gpulab run {lessons[0].name[:2]}` runs one.\n" if lessons else ""
         (draft / "README.md").write_text(_README + "".join(rows) + reading, encoding="utf-8")
@@ -69,15 +75,18 @@ def write_handout(target: Path, lessons: Sequence[Path], tasks: Sequence[Task]) 
 
 
 def _unwanted(folder: str, names: list[str]) -> set[str]:
-    unwanted = shutil.ignore_patterns(*_LEFT_OUT, *_EXERCISE_FILES)(folder, names)
-    # A program that someone built in place is no part of the course.
-    built = {name for name in names if Path(folder, name).is_file() and os.access(Path(folder, name), os.X_OK)}
-    return unwanted | {name for name in built if not Path(name).suffix}
+    def is_foreign(path: Path) -> bool:
+        """A teacher's private exercise, or a program that someone built in place."""
+        if path.is_dir():
+            return (path / "exercise.py").exists() and (path / "hints.md").exists()
+        return not path.suffix and os.access(path, os.X_OK)
+
+    by_name = shutil.ignore_patterns(*_LEFT_OUT, *_FOR_TEACHERS)(folder, names)
+    return by_name | {name for name in names if is_foreign(Path(folder, name))}
 
 
-def _add_exercise(draft: Path, number: int, task: Task) -> str:
+def _add_exercise(draft: Path, place: Path, task: Task) -> str:
     """Returns its row of the README's table."""
-    place = Path(task.lesson, "exercises", f"{number:02}-{task.name}")
     (draft / place).mkdir(parents=True)
     for file in task.public_files():
         shutil.copyfile(file, draft / place / file.name)
@@ -86,3 +95,10 @@ def _add_exercise(draft: Path, number: int, task: Task) -> str:
         f"| [{task.name}]({place}/README.md) | `work/{task.file_name}` | {task.language} "
         f"| {KINDS[task.exercise.kind]} | {task.minutes} | {task.exercise.points.total} |\n"
     )
+
+
+def _point_at_the_table(readme: Path) -> None:
+    """A lesson's own list of its exercises is not this handout's."""
+    pointer = "## Exercises\n\nThe [course's README](../README.md) lists them.\n\n"
+    text = re.sub(r"(?ms)^## Exercises\n.*?(?=^## |\Z)", pointer, readme.read_text(encoding="utf-8"))
+    readme.write_text(text, encoding="utf-8")

@@ -1,30 +1,22 @@
-"""Takes the exercises' files, and nothing else, from what students handed in. Nothing is ever unpacked to disk."""
+"""Tells which uploads are whose, and takes the exercises' files, and nothing else, from them."""
 
-import io
-import lzma
-import os
-import zipfile
-import zlib
+import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from classroom.errors import InputError
 from classroom.process import MEGABYTE
 from classroom.task import Task
+from classroom.uploads import UNREADABLE, Upload, cannot_read, is_junk, list_uploads, with_zips_opened
 
 MOST_SOURCE_BYTES = MEGABYTE
-_MOST_ZIP_BYTES = 512 * MEGABYTE
-_MOST_NESTED_ZIPS = 2  # a course site's download, with each student's own inside
-_UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
+# Canvas puts a whole class in one folder, and numbers a file that is handed in again: ann_LATE_12_345_reverse-1.cu.
+_CANVAS_NAME = re.compile(r"([^_]+)_(?:late_)?(\d+)_\d+_(.+?)(?:-\d+)?(\.\w+)", re.IGNORECASE)
 
-@dataclass(frozen=True)
-class _File:
-    path: PurePosixPath  # from the top of what was handed in; a zip counts as a folder
-    read: Callable[[int], bytes]  # up to so many bytes
+Groups = dict[str, list[Upload]]  # by the folder or archive at the top; loose files are under ""
 
 
 @dataclass
@@ -36,26 +28,18 @@ class Submission:
 
 def read_submissions(path: Path, tasks: Sequence[Task], is_single: bool) -> tuple[list[Submission], list[str]]:
     """Also returns the names of the files that belong to no student."""
-    if not path.is_dir() and not zipfile.is_zipfile(path):
-        raise InputError(f"{path} is {'neither a folder nor a zip file' if path.exists() else 'not there'}")
-    top = PurePosixPath()
-    files = list(_files_in_folder(path, top) if path.is_dir() else _files_in_zip(zipfile.ZipFile(path), top))
+    uploads = list_uploads(path)
     wanted = {task.file_name for task in tasks}
-    if not is_single and not path.is_dir():
-        files = _without_wrapper(files, wanted)
-    holders = {file.path.parent.parts[:1] for file in files if file.path.name.lower() in wanted}
-    if is_single or (holders and holders <= {(), ("work",)} and not any(map(_is_zip, files))):
-        return [_read_submission(path.resolve().name, files, tasks)], []
-
-    groups: dict[str, list[_File]] = {}
+    groups = _group(uploads)
     if path.is_dir():  # an empty folder is still a student
-        groups = {entry.name: [] for entry in path.iterdir() if entry.is_dir() and not _is_junk(entry.name)}
-    strays = []
-    for file in files:
-        if len(file.path.parts) > 1 or _is_zip(file):
-            groups.setdefault(file.path.parts[0], []).append(file)
-        else:
-            strays.append(file.path.name)
+        groups = {entry.name: [] for entry in path.iterdir() if entry.is_dir() and not is_junk(entry.name)} | groups
+    if is_single or _is_one_students(path, groups, wanted):
+        return [_read_submission(path.resolve().name, uploads, tasks)], []
+
+    strays = groups.pop("", [])
+    if len(groups) == 1:
+        groups = _without_wrapper(groups, wanted)
+        strays += groups.pop("", [])
     if not groups:
         raise InputError(f"{path} holds no folder or zip file of a student")
     short_names = {entry: entry[:-4] if entry.lower().endswith(".zip") else entry for entry in groups}
@@ -64,105 +48,80 @@ def read_submissions(path: Path, tasks: Sequence[Task], is_single: bool) -> tupl
         _read_submission(short if uses[short] == 1 else entry, groups[entry], tasks)
         for entry, short in sorted(short_names.items())
     ]
-    return submissions, strays
+    return submissions, [stray.path.name for stray in strays]
 
 
-def _without_wrapper(files: list[_File], wanted: set[str]) -> list[_File]:
-    """To zip a class's folder puts that folder in the zip."""
-    if len({file.path.parts[0] for file in files}) != 1 or any(len(file.path.parts) < 2 for file in files):
-        return files
-    inner = [_File(PurePosixPath(*file.path.parts[1:]), file.read) for file in files]
-    students = {file.path.parts[0] for file in inner if len(file.path.parts) > 1 and file.path.name.lower() in wanted}
-    students |= {file.path.parts[0] for file in inner if _is_zip(file)}
-    return inner if len(students) > 1 else files
+def _group(uploads: Sequence[Upload]) -> Groups:
+    groups: Groups = {}
+    for upload in uploads:
+        if canvas := len(upload.path.parts) == 1 and _CANVAS_NAME.fullmatch(upload.path.name):
+            upload = replace(upload, path=PurePosixPath(f"{canvas[1]}_{canvas[2]}", canvas[3] + canvas[4]))
+        is_loose = len(upload.path.parts) == 1 and not upload.holds_others
+        groups.setdefault("" if is_loose else upload.path.parts[0], []).append(upload)
+    return groups
 
 
-def _is_junk(name: str) -> bool:
-    return name.startswith(".") or name == "__MACOSX"
+def _exercises_in(uploads: Sequence[Upload], wanted: set[str]) -> set[str]:
+    return {upload.path.name.lower() for upload in uploads} & wanted
 
 
-def _is_zip(file: _File) -> bool:
-    return file.path.suffix.lower() == ".zip"
+def _is_one_students(path: Path, groups: Groups, wanted: set[str]) -> bool:
+    holders = {name for name, uploads in groups.items() if _exercises_in(uploads, wanted)}
+    if "work" in holders:
+        return True
+    if holders == {""} and len(groups) > 1:
+        raise _ambiguous(path, "move the exercises' files that lie at its top into a student's folder")
+    return holders == {""}
 
 
-def _read_file(path: Path, most: int) -> bytes:
-    if path.is_symlink() or not path.is_file():
-        raise OSError("it is a link, or no plain file")  # it could lead to a solution, or to another student's work
-    with path.open("rb") as file:
-        return file.read(most)
+def _without_wrapper(groups: Groups, wanted: set[str]) -> Groups:
+    """A folder that is alone at the top may be a student's, or the class's."""
+    [(name, uploads)] = groups.items()
+    inner = _group([replace(one, path=one.path.relative_to(name)) for one in uploads if len(one.path.parts) > 1])
+    students = [files for entry, files in inner.items() if entry]
+    if len(students) < 2 or "work" in inner or _exercises_in(inner.get("", []), wanted):
+        return groups
+    copies = Counter(exercise for files in students for exercise in _exercises_in(files, wanted))
+    if max(copies.values(), default=0) < 2 and sum(any(one.holds_others for one in files) for files in students) < 2:
+        raise _ambiguous(name, "name that folder itself, unzipped")
+    return inner
 
 
-def _files_in_folder(folder: Path, prefix: PurePosixPath) -> Iterator[_File]:
-    def refuse(error: OSError) -> None:
-        raise error
-
-    for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = sorted(name for name in folders if not _is_junk(name))
-        for path in (Path(parent, name) for name in sorted(names) if not _is_junk(name)):
-            yield _File(prefix / path.relative_to(folder).as_posix(), partial(_read_file, path))
+def _ambiguous(place: object, if_a_class: str) -> InputError:
+    return InputError(f"is {place} a class, or one student's work? For one student, add --single; else {if_a_class}")
 
 
-def _files_in_zip(archive: zipfile.ZipFile, prefix: PurePosixPath) -> Iterator[_File]:
-    def read(member: zipfile.ZipInfo, most: int) -> bytes:
-        with archive.open(member) as file:
-            return file.read(most)
-
-    for member in archive.infolist():
-        name = member.filename.replace("\\", "/")  # as some of Windows' tools write it
-        path = PurePosixPath(name.lstrip("/"))
-        if path.parts and not name.endswith("/") and not any(map(_is_junk, path.parts)):
-            yield _File(prefix / path, partial(read, member))
-
-
-def _with_zips_opened(files: Sequence[_File], notes: list[str], depth: int) -> Iterator[_File]:
-    for file in files:
-        if not _is_zip(file):
-            yield file
-            continue
-        try:
-            if depth == _MOST_NESTED_ZIPS:
-                raise ValueError("it lies inside too many others")
-            inner = list(_files_in_zip(zipfile.ZipFile(io.BytesIO(_read_whole(file, _MOST_ZIP_BYTES))), file.path))
-            yield from _with_zips_opened(inner, notes, depth + 1)
-        except _UNREADABLE as error:
-            notes.append(f"{file.path} cannot be read: {error}")
-
-
-def _read_whole(file: _File, most: int) -> bytes:
-    data = file.read(most + 1)
-    if len(data) > most:
-        raise ValueError(f"it is over {most // MEGABYTE} MB")
-    return data
-
-
-def _read_submission(student: str, handed_in: Sequence[_File], tasks: Sequence[Task]) -> Submission:
+def _read_submission(student: str, handed_in: Sequence[Upload], tasks: Sequence[Task]) -> Submission:
     submission = Submission(student)
-    files = list(_with_zips_opened(handed_in, submission.notes, 0))
+    uploads = list(with_zips_opened(handed_in, submission.notes))
     for task in tasks:
-        _take_file(submission, task, files)
+        _take_file(submission, task, uploads)
     if not submission.sources and not submission.notes:
         submission.notes.append("no exercise's file was found")
     return submission
 
 
-def _take_file(submission: Submission, task: Task, files: Sequence[_File]) -> None:
+def _take_file(submission: Submission, task: Task, uploads: Sequence[Upload]) -> None:
     copies = []
-    named = [file for file in files if file.path.name.lower() == task.file_name]
-    for file in sorted(named, key=lambda one: (one.path.parent.name != "work", len(one.path.parts), one.path)):
+    named = [upload for upload in uploads if upload.path.name.lower() == task.file_name]
+    for upload in sorted(named, key=lambda one: (one.path.parent.name != "work", len(one.path.parts), one.path)):
         try:
-            copies.append((file.path, _read_whole(file, MOST_SOURCE_BYTES)))
-        except _UNREADABLE as error:
-            submission.notes.append(f"{file.path} cannot be read: {error}")
+            copies.append((upload.path, upload.read_whole(MOST_SOURCE_BYTES)))
+        except UNREADABLE as error:
+            submission.notes.append(cannot_read(upload, error))
     # A starter that came along unchanged is not the student's answer, if there is another.
     copies = [(path, source) for path, source in copies if not task.is_starter(source)] or copies
     if copies:
         path, source = copies[0]
         submission.sources[task.name] = source
         submission.notes += [f"{path} was marked, and not {other}" for other, text in copies if text != source][:3]
+        if b"\0" in source:
+            submission.notes.append(f"{path} is not UTF-8 text, so it does not compile")
     if not copies or task.is_starter(copies[0][1]):
-        near = [file for file in files if file not in named and _is_near_miss(file.path.name.lower(), task)]
-        submission.notes += [f"{file.path} was not marked: the name must be {task.file_name}" for file in near[:3]]
+        near = [upload for upload in uploads if upload not in named and _is_near_miss(upload.path.name.lower(), task)]
+        submission.notes += [f"{one.path} was not marked: the name must be {task.file_name}" for one in near[:3]]
 
 
 def _is_near_miss(name: str, task: Task) -> bool:
-    return task.name in name.replace("_", "-") and task.suffix in name and ".old-" not in name
+    has_the_name = re.search(rf"(?<![a-z]){task.name}(?![a-z])", name.replace("_", "-"))
+    return has_the_name is not None and task.suffix in name and ".old-" not in name

@@ -31,9 +31,9 @@ _MEANINGS = {
         "Threads that update one address take turns, and in global memory all blocks share the queue.",
     ),
     "busiest_thread": (
-        "one-thread",
+        "unshared-work",
         "per cent of the work on one thread",
-        "There are four threads. The work is counted in reads and writes of the arrays.",
+        "Work is reads and writes of the arrays. The check gives you four threads, so an even share is 25.",
     ),
 }
 

@@ -5,13 +5,14 @@ import re
 import runpy
 import struct
 import traceback
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from classroom.case import Case, Value
+from classroom.case import Case, Input, Output, Value
 from classroom.errors import InputError
-from classroom.exercise import COUNTS, KINDS, Exercise, Size
+from classroom.exercise import COUNTS, KINDS, AtMost, Exercise, Points, Size
 from classroom.seeded import Random
 
 LANGUAGES = {".cu": "CUDA", ".cl": "OpenCL", ".cpp": "OpenMP"}
@@ -58,7 +59,7 @@ class Task:
         return [self.brief, self.folder / "hints.md", self.folder / "exercise.py", self.starter]
 
     def is_starter(self, source: bytes) -> bool:
-        return source.split() == self.starter.read_bytes().split()
+        return code_of(source) == code_of(self.starter.read_bytes())
 
     def fingerprint(self) -> str:
         """Changes when the marking may."""
@@ -67,9 +68,10 @@ class Task:
     def make_case(self, seed: int, size: Size) -> Case:
         try:
             case = self.exercise.make_case(Random(f"{seed} {self.name} {size}"), *_as_tuple(size))
+            problem = _problem_with_case(self, case)
         except Exception as error:
             raise _fault_in(self.folder / "exercise.py", error) from error
-        if problem := _problem_with_case(self, case):
+        if problem:
             raise InputError(f"{self.folder / 'exercise.py'}: at size {size}, {problem}")
         return case
 
@@ -80,6 +82,11 @@ def make_cases(task: Task, seed: int) -> list[Case]:
     if len({tuple(argument.c_type() for argument in case.arguments) for case in cases}) > 1:
         raise InputError(f"{task.folder / 'exercise.py'}: an argument is of ints at one size, and of floats at another")
     return cases
+
+
+def code_of(source: bytes) -> str:
+    """Without its comments and its spacing."""
+    return re.sub(r"//.*|/\*[\s\S]*?\*/|\s", "", source.decode("utf-8-sig", errors="replace"))
 
 
 def name_of(folder: Path) -> str:
@@ -122,22 +129,29 @@ def _fault_in(path: Path, error: Exception) -> InputError:
 
 def _read_exercise(path: Path, language: str) -> Exercise:
     try:
-        exercise = runpy.run_path(str(path)).get("exercise")
+        exercise: Exercise = runpy.run_path(str(path)).get("exercise", None)
     except Exception as error:
         raise _fault_in(path, error) from error
-    if not isinstance(exercise, Exercise):
-        raise InputError(f"{path}: it must set exercise = Exercise(...)")
-    if exercise.kind not in KINDS:
-        raise InputError(f"{path}: the kind is one of {', '.join(KINDS)}")
-    if not exercise.sizes:
-        raise InputError(f"{path}: it has no sizes")
-    for target in exercise.targets:
-        if target.count not in COUNTS[language]:
-            known = ", ".join(COUNTS[language]) or "none"
-            raise InputError(f"{path}: there is no count '{target.count}'; {language} has {known}")
-    if bool(exercise.targets) != (exercise.points.efficient > 0):
-        raise InputError(f"{path}: targets and points for being efficient go together")
+    if problem := _problem_with_exercise(exercise, language):
+        raise InputError(f"{path}: {problem}")
     return exercise
+
+
+def _problem_with_exercise(exercise: object, language: str) -> str | None:
+    if not isinstance(exercise, Exercise):
+        return "it must set exercise = Exercise(...)"
+    if exercise.kind not in KINDS:
+        return f"the kind is one of {', '.join(KINDS)}"
+    points, targets = exercise.points, exercise.targets
+    if not isinstance(points, Points) or not all(isinstance(part, int) and part >= 0 for part in astuple(points)):
+        return "points must be Points(right, clean, efficient), in whole numbers"
+    if not isinstance(exercise.sizes, Sequence) or not exercise.sizes:
+        return "sizes must be a list of at least one"
+    if not isinstance(targets, Sequence) or not all(isinstance(target, AtMost) for target in targets):
+        return "targets must be a list of AtMost(...)"
+    if unknown := [target.count for target in targets if target.count not in COUNTS[language]]:
+        return f"there is no count '{unknown[0]}'; {language} has {', '.join(COUNTS[language]) or 'none'}"
+    return None if bool(targets) == (points.efficient > 0) else "targets and points for being efficient go together"
 
 
 def _problem_with_case(task: Task, case: Case) -> str | None:
@@ -146,6 +160,8 @@ def _problem_with_case(task: Task, case: Case) -> str | None:
     if (case.launch is not None) != (task.language == "OpenCL"):
         return "an OpenCL exercise needs a Launch, and no other may have one"
     for argument in case.arguments:
+        if not isinstance(argument, Input | Output | Value):
+            return "each argument must be an Input, an Output or a Value"
         try:
             is_empty = argument.packed().startswith(bytes(8))
         except (struct.error, OverflowError):
@@ -155,6 +171,8 @@ def _problem_with_case(task: Task, case: Case) -> str | None:
     for output in case.outputs:
         if any(len(other) != len(output.expected) for other in (output.initial(), *output.if_mistaken.values())):
             return f"the lists of {output.name} differ in length"
+        if output.canonical and list(output.canonical(output.expected)) != list(output.expected):
+            return f"canonical changes what is expected of {output.name}"
         if output.cols and len(output.expected) % output.cols:
             return f"the length of {output.name} is no multiple of its cols"
         if unknown := output.if_mistaken.keys() - task.exercise.mistakes.keys():

@@ -42,13 +42,13 @@ def the_class(folder, port):
         "right-and-noisy": (reverse, cuda('for (int i = 0; i < 50000; ++i) printf("%99s\\033[2J", "");'), 10, None),
         "=1+1": (reverse, solution("reverse"), 10, None),
         '-2, "é"': (reverse, solution("reverse"), 10, None),
-        "untouched": (moving_sum, starter("moving-sum"), 0, None),
+        "untouched": (moving_sum, "\ufeff// My name\n" + starter("moving-sum"), 0, None),
         "one-block": (reverse, solution("reverse", "blockIdx.x * blockDim.x + ", ""), 0, "first-block-only"),
         "unguarded": (differences, solution("differences", "if (i < n - 1)", ""), 6, "out-of-bounds"),
-        "racy": (moving_sum, starter("moving-sum") + "// I give up", 2, "no-barrier"),
-        "serial": (moving_sum, solution("moving-sum", "#pragma omp parallel for", ""), 7, "one-thread"),
+        "racy": (moving_sum, starter("moving-sum").replace("float sum;", "float sum = 0;"), 2, "no-barrier"),
+        "serial": (moving_sum, solution("moving-sum", "#pragma omp parallel for", ""), 7, "unshared-work"),
         "typo": (reverse, solution("reverse", "int i", "nit i"), 0, "does-not-compile"),
-        "not-text": (differences, bytes(range(256)) * 8, 0, "does-not-compile"),
+        "not-text": (differences, solution("differences").encode("utf-16"), 0, "does-not-compile"),
         "kernel-loops": (reverse, solution("reverse", "if (i < n)", "while (i < n)"), 0, "never-ends"),
         "opencl-loops": (differences, solution("differences", "if (i <", "while (i <"), 0, "time-limit"),
         "host-loops": (moving_sum, openmp("for (volatile int i = 0; i == 0;) {}"), 0, "time-limit"),
@@ -114,7 +114,7 @@ class ClassTest(CommandTest):
         self.assertEqual(interrupted.wait(), 130)
         self.assertFalse((self.folder / "again/marks.csv").exists())
         said = self.gpulab(*again[:-2])
-        self.assertGreaterEqual(int(re.search(r"of which (\d+) are marked already", said)[1]), 5)
+        self.assertGreaterEqual(int(re.search(r"Marked already: (\d+)", said)[1]), 5)
         self.assertNotIn("[5/27]", said)
         # Which limit the one that takes memory meets first depends on the machine.
         for report in (reports, resumed := self.reports("again")):

@@ -36,6 +36,12 @@ class DiagnosisTest(unittest.TestCase):
         self.assertEqual(names_for("reverse", first(lambda n: n // 96 * 96)), ["last-block-missing"])
         self.assertEqual(names_for("reverse", first(lambda n: n // 4 * 4)), ["remainder-missing"])
 
+    def test_a_grid_that_is_large_enough_is_not_blamed(self):
+        self.assertEqual(names_for("reverse", first(lambda n: n // 256 * 256), blocks=12), ["remainder-missing"])
+
+    def test_one_shortfall_is_no_pattern(self):
+        self.assertEqual(names_for("reverse", first(lambda n: min(n, 2000))), ["wrong-answer"])
+
     def test_the_ends(self):
         self.assertEqual(names_for("reverse", lambda values: [UNWRITTEN, *values[1:]]), ["first-element-missing"])
         self.assertEqual(names_for("reverse", first(lambda n: n - 1)), ["last-element-missing"])

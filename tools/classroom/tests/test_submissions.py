@@ -40,12 +40,32 @@ class SubmissionsTest(CommandTest):
         self.write("all.zip", zipped({"week1/a/reverse.cu": "a", "week1/b/reverse.cu": "b"}))
         self.assertEqual(self.read_class("all.zip"), {"a": {"reverse": b"a"}, "b": {"reverse": b"b"}})
 
+    def test_canvas_puts_everyone_in_one_folder(self):
+        files = {
+            "a_1_11_reverse.cu": "a",
+            "a_1_12_smooth-2.cu": "a2",
+            "b_LATE_2_13_work.zip": zipped({"reverse.cu": "b"}),
+        }
+        self.write("all.zip", zipped({**files, "c_3_14_work.7z": "c"}))
+        expected = {"a_1": {"reverse": b"a", "smooth": b"a2"}, "b_2": {"reverse": b"b"}, "c_3": {}}
+        self.assertEqual(self.read_class("all.zip"), expected)
+        self.assertIn("work.7z cannot be read", self.notes["c_3"])
+
+    def test_a_layout_that_could_be_either_is_refused(self):
+        self.write("top.zip", zipped({"reverse.cu": "", "a/rev.cu": "", "b/notes.txt": ""}))
+        self.write("wrapped.zip", zipped({"x/a/work/reverse.cu": "", "x/b/rev.cu": ""}))
+        for name in ("top.zip", "wrapped.zip"):
+            self.assertRaisesRegex(InputError, "a class, or one student's work", self.read_class, name)
+        self.write("one.zip", zipped({"x/work/reverse.cu": "new", "x/backup/reverse.cu": "old"}))
+        self.assertEqual(self.read_class("one.zip"), {"x": {"reverse": b"new"}})
+
     def test_one_students_files_are_one_submission(self):
         self.write("class/work/reverse.cu", "a")
         self.write("class/docs/notes.txt", "")
         self.assertEqual(self.read_class(), {"class": {"reverse": b"a"}})
-        self.write("class/more/smooth.cu", "b")
-        self.assertEqual(self.read_class(is_single=True), {"class": {"reverse": b"a", "smooth": b"b"}})
+        self.write("own/first/reverse.cu", "a")
+        self.write("own/second/smooth.cu", "b")
+        self.assertEqual(self.read_class("own", is_single=True), {"own": {"reverse": b"a", "smooth": b"b"}})
 
     def test_of_several_copies_it_says_which_was_marked(self):
         self.write("class/a/old/reverse.cu", "old")
@@ -62,9 +82,10 @@ class SubmissionsTest(CommandTest):
         (self.folder / "class/empty").mkdir()
         (self.folder / "class/link").mkdir()
         (self.folder / "class/link/reverse.cu").symlink_to(TASKS[0].solution)
+        (self.folder / "class/linked").symlink_to(self.folder / "class/misnamed")
         self.assertFalse(any(self.read_class().values()))
         causes = {"cut": "not a zip", "huge": "over 1 MB", "misnamed": "must be reverse.cu", "empty": "no exercise"}
-        for student, cause in {**causes, "link": "it is a link"}.items():
+        for student, cause in {**causes, "link": "it is a link", "linked": "it is a link"}.items():
             self.assertIn(cause, self.notes[student])
 
     def test_a_folder_and_a_zip_of_one_name_stay_apart(self):
@@ -74,5 +95,7 @@ class SubmissionsTest(CommandTest):
 
     def test_no_class_is_an_error(self):
         self.assertRaisesRegex(InputError, "not there", self.read_class)
+        self.write("cut.zip", zipped({"a/reverse.cu": "x"})[:-9])
+        self.assertRaisesRegex(InputError, "cannot be read as a folder or a zip", self.read_class, "cut.zip")
         self.write("class/notes.txt", "")
         self.assertRaisesRegex(InputError, "no folder or zip file of a student", self.read_class)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 
@@ -33,6 +34,16 @@ class HandoutTest(CommandTest):
         configure = ["cmake", "-S", self.root, "-B", self.root / "build", "-DGPULAB_CUDA=OFF", "-DGPULAB_SIM=ON"]
         configured = subprocess.run(configure, capture_output=True, text=True, check=False)
         self.assertEqual(configured.returncode, 0, configured.stderr)
+
+    def test_its_links_hold_and_a_private_exercise_in_a_lesson_stays_out(self):
+        self.gpulab("handout", "first", "--only", "smooth")
+        self.root = self.folder / "first"
+        self.add_private_exercise("first/01-vector-add/mine/1-backwards")
+        self.gpulab("handout", "second")
+        self.assertEqual(list(self.folder.glob("second/**/*backwards*")), [])
+        for page in (self.folder / "second/README.md", self.folder / "second/01-vector-add/README.md"):
+            links = re.findall(r"\]\(([^)#]+)", page.read_text())
+            self.assertEqual([link for link in links if not (page.parent / link).exists()], [])
 
     def test_it_never_overwrites(self):
         self.write("course/work/reverse.cu", "mine")
@@ -67,6 +78,8 @@ class AuthorTest(CommandTest):
             ("exercise.py", "floats(n)", "flots(n)", r"exercise.py:\d+: AttributeError"),
             ("exercise.py", '"requests"', '"reqests"', "no count 'reqests'"),
             ("exercise.py", ": values}", ": [1.0, 2.0]}", "lists of output differ in length"),
+            ("exercise.py", "right=5", "right=4.5", "in whole numbers"),
+            ("exercise.py", 'Value("n", n)', "n", "must be an Input, an Output or a Value"),
             ("README.md", "Time:", "Takes:", "README.md: a brief needs"),
             ("wrong-answers.txt", "- if (i < n)", "- if (i < m)", "is in the solution 0 times"),
         ):
@@ -96,16 +109,18 @@ class GradeTest(CommandTest):
     def test_late_work_is_marked_and_the_old_table_is_kept(self):
         self.gpulab(*GRADE)
         edited = self.write("grades/marks.csv", self.read("grades/marks.csv") + "the teacher's note").read_text()
+        commented = self.write("grades/feedback/a.txt", "see me").read_text()
         self.write("class/b/differences.cl", solution("differences"))
-        self.assertIn("of which 1 are marked already", self.gpulab(*GRADE))
+        self.assertIn("to mark: 2. Marked already: 1", self.gpulab(*GRADE))
         self.assertIn('"b",10,10,10,""', self.read("grades/marks.csv"))
         self.assertEqual(self.read("grades/marks.old-1.csv"), edited)
+        self.assertEqual(self.read("grades/feedback/a.old-1.txt"), commented)
         self.assertIn("was graded with seed", self.gpulab(*GRADE, "--seed", "-1", code=2))
 
     def test_format_1_opens(self):
         shutil.copytree(DATA / "format-1", self.folder, dirs_exist_ok=True)
         said = self.gpulab("grade", "submissions", "--lessons", "none", "--exercises", "private")
-        self.assertIn("seed 1. 1 different files to mark, of which 1 are marked already", said)
+        self.assertIn("Seed: 1. Different files to mark: 1. Marked already: 1", said)
         self.assertIn('"a",2,3,2,""', self.read("grades/marks.csv"))
 
     def test_it_does_not_overwrite_what_is_not_its_own(self):
@@ -129,3 +144,11 @@ class GradeTest(CommandTest):
         self.environment["PATH"] = f"{self.folder}/bin{os.pathsep}{os.environ['PATH']}"
         self.assertIn(f"{TASKS[1].folder} fail here", self.gpulab(*GRADE, "--no-sandbox", code=3))
         self.assertFalse((self.folder / "grades/marks").exists())
+
+    def test_a_handout_too_gives_no_marks_if_nothing_runs(self):
+        self.gpulab("handout", "course", "--only", "differences")
+        self.root = self.folder / "course"
+        # It compiles, and never launches.
+        self.write("bin/oclgrind", "#!/bin/sh\ntest ! -e input").chmod(0o755)
+        self.environment["PATH"] = f"{self.folder}/bin{os.pathsep}{os.environ['PATH']}"
+        self.assertIn("nothing was marked", self.gpulab(*GRADE, "--no-sandbox", code=3))
