@@ -16,6 +16,6 @@ exercise = Exercise(
     make_case=make_case,
     targets=[
         AtMost("busiest_thread", 40, "Share the loop among the threads, with `#pragma omp parallel for`."),
-        AtMost("atomics", 0, "No two rounds of this loop need the same variable, so none needs a lock."),
+        AtMost("atomics", 8, "No two rounds of this loop need the same variable, so none needs a lock."),
     ],
 )

@@ -5,6 +5,8 @@ from classroom import Case, Exercise, Input, Launch, Output, Points, Random, Val
 
 def make_case(random: Random, n: int) -> Case:
     heights = random.integers(n, 0, 5)
+    if n > 4:
+        heights[:4] = [0, 3, 3, 1]  # a flat top, even in a case small enough to count by hand
     triples = list(zip(heights, heights[1:], heights[2:], strict=False))
     peaks = sum(left < middle > right for left, middle, right in triples)
     with_flats = sum(left <= middle >= right for left, middle, right in triples)

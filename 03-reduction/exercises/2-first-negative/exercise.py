@@ -10,7 +10,7 @@ def make_case(random: Random, n: int, negatives: int) -> Case:
     values[first : first + negatives] = random.floats(negatives, -99, -1)
     values[0] = min(values[0], 0.0)
     last = first + negatives - 1 if negatives else n
-    index = Output("index", [first], if_mistaken={"last-hit": [last], "zero-is-negative": [0]})
+    index = Output("index", [first], if_mistaken={"last-hit": [last], "always-zero": [0]})
     return Case([Input("values", values), index, Value("n", n)])
 
 
@@ -21,7 +21,7 @@ exercise = Exercise(
     make_case=make_case,
     mistakes={
         "last-hit": "this is the index of the last negative value, and not of the first",
-        "zero-is-negative": "the index is always 0: does the variable start at n, and is a value of 0 left out?",
+        "always-zero": "the index is always 0: either the variable starts at 0, or a value of 0 is taken for negative",
     },
     targets=[
         AtMost("busiest_thread", 40, "Share the loop among the threads, with `#pragma omp parallel for`."),

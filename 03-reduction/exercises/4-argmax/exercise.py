@@ -14,6 +14,7 @@ def make_case(random: Random, rows: int, cols: int) -> Case:
         [line.index(max(line)) for line in lines],
         if_mistaken={
             "last-of-a-tie": [cols - 1 - line[::-1].index(max(line)) for line in lines],
+            "starts-at-zero": [line.index(max(line)) if max(line) > 0 else 0 for line in lines],
             "one-column-a-thread": [line.index(max(line[:256])) for line in lines],
         },
     )
@@ -28,6 +29,7 @@ exercise = Exercise(
     make_case=make_case,
     mistakes={
         "last-of-a-tie": "where scores tie, this takes the last column, and should take the first",
+        "starts-at-zero": "a row with no positive score gets column 0: does the best score start at 0?",
         "one-column-a-thread": "only the first 256 columns are looked at: a thread needs a loop over its columns",
     },
     targets=[

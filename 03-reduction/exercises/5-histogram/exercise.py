@@ -20,7 +20,7 @@ exercise = Exercise(
     sizes=[1, 9, 257, 1000, 20_001],
     make_case=make_case,
     targets=[
-        AtMost("global_atomics", 6000, "Count in shared memory, and add each block's counts once."),
+        AtMost("global_atomics", 6000, "Count in shared memory, with at least 256 pixels to a block."),
         AtMost("requests", 2000, "Read each pixel once, with all 32 threads of a warp at work."),
     ],
     timed_size=2**21,

@@ -1,8 +1,9 @@
 // winners[q] is the commonest label among the k points in row q of `neighbours`. Of labels that tie, the lowest wins.
+// support[q] is how many of the k have that label.
 
 constexpr int classes = 4;
 
-__global__ void vote_kernel(const int* neighbours, const int* labels, int* winners, int queries, int k) {
+__global__ void vote_kernel(const int* neighbours, const int* labels, int* winners, int* support, int queries, int k) {
   const int q = blockIdx.x * blockDim.x + threadIdx.x;
   if (q >= queries) return;
 
@@ -13,9 +14,10 @@ __global__ void vote_kernel(const int* neighbours, const int* labels, int* winne
     if (votes[label] > votes[winner]) winner = label;
   }
   winners[q] = winner;
+  support[q] = votes[winner];
 }
 
-void vote(const int* neighbours, const int* labels, int* winners, int queries, int k) {
+void vote(const int* neighbours, const int* labels, int* winners, int* support, int queries, int k) {
   const int threads = 256;
-  vote_kernel<<<(queries + threads - 1) / threads, threads>>>(neighbours, labels, winners, queries, k);
+  vote_kernel<<<(queries + threads - 1) / threads, threads>>>(neighbours, labels, winners, support, queries, k);
 }

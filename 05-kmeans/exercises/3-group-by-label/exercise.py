@@ -14,7 +14,8 @@ def make_case(random: Random, n: int, k: int) -> Case:
         return [point for start, end in pairwise(bounds) for point in sorted(order[start:end])]
 
     cursors = Output("cursors", bounds[1:], before=bounds[:-1])
-    order = Output("order", [i for c in range(k) for i in range(n) if labels[i] == c], canonical=sorted_within_clusters)
+    grouped = [i for c in range(k) for i in range(n) if labels[i] == c]
+    order = Output("order", grouped, canonical=sorted_within_clusters)
     return Case([Input("labels", labels), cursors, order, Value("n", n)])
 
 
@@ -23,6 +24,6 @@ exercise = Exercise(
     points=Points(right=2, clean=6, efficient=2),
     sizes=[(1, 1), (6, 2), (257, 5), (2001, 12)],
     make_case=make_case,
-    cures={"race": "where threads share a counter, make every access to it an atomic, even a look."},
+    cures={"race": "read a shared counter and move it in one atomic step, so that no thread can come between."},
     targets=[AtMost("requests", 500, "Keep a thread for each point.")],
 )

@@ -19,6 +19,7 @@ exercise = Exercise(
     make_case=make_case,
     targets=[
         AtMost("atomics", 64, "Let each thread work on its own copy, and merge that once."),
+        AtMost("accesses", 12_000, "Look at each point once, and not once for each cluster."),
         AtMost("busiest_thread", 40, "Share the loop among the threads."),
     ],
     timed_size=(100_000, 8),

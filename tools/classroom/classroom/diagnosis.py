@@ -32,16 +32,25 @@ def remarks_on(task: Task, source: bytes, runs: Sequence[Run]) -> list[Remark]:
     failures = [run.failure for run in runs if run.failure and not _is_explained(run.failure, run)]
     facts = [] if named else [_state_facts(answers) for answers in wrong_outputs[:1]]
     if findings or failures:
-        facts = [fact for fact in facts if fact.name != "wrong-answer"]
+        facts = [fact for fact in facts if fact.name == "nothing-written"]
     distinct: dict[str, Remark] = {}
     for remark in (*named, *findings, *failures, *facts):
         distinct.setdefault(remark.headline, remark)
     return list(distinct.values())
 
 
+def smallest_that_fails(runs: Sequence[Run]) -> Run | None:
+    return next((run for run in runs if not run.is_right), None) or next((run for run in runs if run.findings), None)
+
+
 def _findings_to_show(task: Task, runs: Sequence[Run]) -> list[Remark]:
     """One mistake often makes many races, and a bad index or barrier makes some too. So one race is shown, last."""
-    findings = [finding for run in runs for finding in run.findings]
+    example = smallest_that_fails(runs)
+    findings = [
+        finding if run is example else replace(finding, details=f"With {run.case.label()}:\n{finding.details}")
+        for run in runs
+        for finding in run.findings
+    ]
     # `x += 1` is both a race of two writes and one of a read and a write. The second says more.
     races = sorted((one for one in findings if one.family == "race"), key=lambda race: race.name == "two-writers")
     others = [one for one in findings if one.family != "race"]
@@ -67,6 +76,8 @@ def _explains(predict: Callable[[Output], Numbers | None], answers: Sequence[_An
 def _state_facts(answers: Sequence[_Answer]) -> Remark:
     output = answers[0].output
     if _explains(Output.initial, answers):
+        if output.before is not None:
+            return Remark("unchanged", f"{output.name} ends as it began")
         return Remark("nothing-written", f"{output.name} still holds what it held before the run")
     return Remark("wrong-answer", f"{output.name} is wrong")
 

@@ -11,7 +11,7 @@ KINDS = {"write": "write the kernel", "debug": "find the bug", "tune": "make it 
 # What a target can be set on, by language.
 COUNTS = {
     "CUDA": ("requests", "sectors", "sectors_per_request", "bank_conflicts", "atomics", "global_atomics"),
-    "OpenMP": ("atomics", "busiest_thread"),
+    "OpenMP": ("atomics", "accesses", "busiest_thread"),
     "OpenCL": (),
 }
 

@@ -59,7 +59,7 @@ def _describe_points(verdict: Verdict) -> list[str]:
         waits_for = "it is right" if not verdict.is_right else "it is clean"
         unjudged = f"not judged until {waits_for}" if verdict.was_watched else "not judged here"
         state = unjudged if is_met is None else "yes" if is_met else "no"
-        lines.append(f"{part:<10}{earned[part]:>2} of {points:<3}{state}")
+        lines.append(f"{part:<11}{'' if verdict.is_starter else f'{earned[part]} of {points:<3}'}{state}")
     if verdict.is_starter:
         lines.append("This is the starter, unchanged, and so it earns no points.")
     if verdict.measures:

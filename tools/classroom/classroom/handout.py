@@ -31,8 +31,9 @@ You need no GPU: CUDA runs in a simulator, and OpenCL on the CPU. You need Linux
 ./gpulab reset NAME      # start again; your version is kept beside it
 ```
 
-Read an exercise's brief, and then edit its file in `work/`. The first check installs what is missing, and builds the
-checker in a minute or two. [docs/exercises.md](docs/exercises.md) explains the feedback and the points.
+Read an exercise's brief, and then edit its file in `work/`. At first, these commands install what is missing, and
+`check` builds its tools, which takes a few minutes.
+[docs/exercises.md](docs/exercises.md) explains the feedback and the points.
 
 To hand in, zip the folder `work/`, and keep the files' names.
 

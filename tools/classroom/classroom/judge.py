@@ -1,11 +1,10 @@
 """From a student's file to a verdict."""
 
 import statistics
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from classroom.attempt import DoesNotCompileError, compiled
-from classroom.diagnosis import remarks_on
+from classroom.diagnosis import remarks_on, smallest_that_fails
 from classroom.errors import UnavailableError
 from classroom.evidence import Remark, Run
 from classroom.process import Limits
@@ -116,7 +115,7 @@ class Judge:
             verdict.remarks = [error.remark]
         verdict.ran.append(runner.where)
         verdict.is_right = bool(runs) and all(run.is_right for run in runs)
-        verdict.example = _smallest_that_fails(runs)
+        verdict.example = smallest_that_fails(runs)
         if verdict.is_right and runs[-1].times_ms:
             median = statistics.median(runs[-1].times_ms)
             verdict.times = f"{median:.3g} ms {runner.where}, for {runs[-1].case.label()}"
@@ -126,7 +125,3 @@ class Judge:
 def _has_kernel_at_work(run: Run) -> bool:
     counts = run.counts
     return counts.get("load_requests", 0) > 0 and counts.get("store_requests", 0) + counts.get("atomics", 0) > 0
-
-
-def _smallest_that_fails(runs: Sequence[Run]) -> Run | None:
-    return next((run for run in runs if not run.is_right), None) or next((run for run in runs if run.findings), None)

@@ -30,6 +30,7 @@ _MEANINGS = {
         "atomics in global memory",
         "Threads that update one address take turns, and in global memory all blocks share the queue.",
     ),
+    "accesses": ("too-many-accesses", "reads and writes of the arrays", "This is the work of all threads together."),
     "busiest_thread": (
         "unshared-work",
         "per cent of the work on one thread",

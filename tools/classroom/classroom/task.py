@@ -129,17 +129,17 @@ def _fault_in(path: Path, error: Exception) -> InputError:
 
 def _read_exercise(path: Path, language: str) -> Exercise:
     try:
-        exercise: Exercise = runpy.run_path(str(path)).get("exercise", None)
+        exercise = runpy.run_path(str(path)).get("exercise")
     except Exception as error:
         raise _fault_in(path, error) from error
+    if not isinstance(exercise, Exercise):
+        raise InputError(f"{path}: it must set exercise = Exercise(...)")
     if problem := _problem_with_exercise(exercise, language):
         raise InputError(f"{path}: {problem}")
     return exercise
 
 
-def _problem_with_exercise(exercise: object, language: str) -> str | None:
-    if not isinstance(exercise, Exercise):
-        return "it must set exercise = Exercise(...)"
+def _problem_with_exercise(exercise: Exercise, language: str) -> str | None:
     if exercise.kind not in KINDS:
         return f"the kind is one of {', '.join(KINDS)}"
     points, targets = exercise.points, exercise.targets

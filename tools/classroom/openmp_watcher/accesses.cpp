@@ -92,6 +92,9 @@ void check_byte(std::uintptr_t address, const Access& access) {
   if (!is_known) earlier.push_back(access);
 }
 
+// Memory that one thread has freed and another is given is not shared. So the student's is never given out again.
+[[gnu::tls_model("initial-exec")]] thread_local bool is_own_work = false;
+
 void watch(const volatile void* pointer, std::size_t bytes, Action action, const void* return_address) {
   if (!is_watching) return;
   const auto address = reinterpret_cast<std::uintptr_t>(pointer);
@@ -101,8 +104,10 @@ void watch(const volatile void* pointer, std::size_t bytes, Action action, const
     if (address < array->first || address + bytes > array->first + array->bytes)
       return report("out-of-bounds", address, access, nullptr);
   }
+  is_own_work = true;
   if (std::exchange(phase_of_accesses, access.place.phase) != access.place.phase) accesses_by_byte.clear();
   for (std::size_t byte = 0; byte < bytes; ++byte) check_byte(address + byte, access);
+  is_own_work = false;
 }
 
 template <class T, class Change>
@@ -131,8 +136,8 @@ void write_counts() {
   const auto& accesses = array_accesses_by_thread;
   const std::uint64_t all = std::accumulate(accesses.begin(), accesses.end(), std::uint64_t{0});
   std::ofstream("journal", std::ios::app)
-      << fmt::format(R"({{"counts": {{"atomics": {}, "busiest_thread": {}}}, "lines": [{}]}})", atomics,
-                     100 * std::ranges::max(accesses) / std::max<std::uint64_t>(all, 1), lines)
+      << fmt::format(R"({{"counts": {{"atomics": {}, "accesses": {}, "busiest_thread": {}}}, "lines": [{}]}})", atomics,
+                     all, 100 * std::ranges::max(accesses) / std::max<std::uint64_t>(all, 1), lines)
       << '\n';
 }
 
@@ -194,6 +199,11 @@ GPULAB_ATOMIC(64)
 
 void __tsan_read_range(void* address, std::size_t bytes) { watch(address, bytes, Action::read, GPULAB_CALLER); }
 void __tsan_write_range(void* address, std::size_t bytes) { watch(address, bytes, Action::write, GPULAB_CALLER); }
+void __libc_free(void* memory);
+void free(void* memory) noexcept {  // NOLINT(readability-inconsistent-declaration-parameter-name): glibc's is reserved
+  if (!is_watching || is_own_work) __libc_free(memory);
+}
+
 void __tsan_init() {}
 void __tsan_vptr_update(void*, void*) {}
 void __tsan_atomic_thread_fence(int) {}

@@ -107,6 +107,9 @@ class FeedbackTest(CommandTest):
         self.assertIn("output is wrong [wrong-answer]", first)
         self.assertNotEqual(first.partition("seed")[0], self.check("differences.cl", wrong).partition("seed")[0])
 
+    def test_a_local_that_was_never_set_shows(self):
+        self.assertIn("[tally-not-cleared]", self.check("vote.cu", solution("vote", " = {};", ";")))
+
     def test_a_changed_signature_is_named(self):
         self.assertIn("[cannot-be-called]", self.check("reverse.cu", "void reverse(int) {}"))
         self.assertIn("[cannot-be-called]", self.check("differences.cl", "kernel void differences(int n) {}"))
@@ -148,6 +151,21 @@ class OpenmpWatcherTest(CommandTest):
             }"""
         self.assertIn("clean 3 of 3 yes", self.check(body.replace("OTHER", "one"), 1))
         self.assertIn("Nothing orders these two accesses to element 0 of the array index", self.check(body, 1))
+
+    def test_memory_that_is_freed_and_given_out_again_is_not_shared(self):
+        body = """*index = n;
+            #pragma omp parallel
+            {
+              std::vector<int> mine(1, n);
+              #pragma omp for nowait
+              for (int i = 0; i < n; ++i) if (values[i] < 0 && i < mine[0]) mine[0] = i;
+              #pragma omp critical
+              if (mine[0] < *index) *index = mine[0];
+            }"""
+        self.assertIn("passed", self.check(body, 0))
+
+    def test_a_misspelt_directive_is_an_error(self):
+        self.assertIn("#pragma omp paralel", self.check("#pragma omp paralel for\n*index = n;", 1))
 
     def test_what_it_cannot_follow_is_refused_by_name(self):
         self.assertIn("(GOMP_task) [unsupported]", self.check("#pragma omp task\n*index = n;", 1))

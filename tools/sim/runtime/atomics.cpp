@@ -5,6 +5,7 @@
 #include "host_access.hpp"
 #include "kernel_access.hpp"
 #include "races.hpp"
+#include "settings.hpp"
 #include "warp_ops.hpp"
 
 namespace gpulab::sim {
@@ -69,6 +70,9 @@ T atomic(AtomicOp op, Scope scope, T* address, T value, T expected) {
   }
   const T old = *address;
   if (op != AtomicOp::load) *address = updated(op, old, value, expected);
+  // Two atomics that should have been one are no race. They go wrong only if another lane comes between them.
+  static const bool lets_others_in = interleave.value() != 0;
+  if (lets_others_in && running != nullptr) wait_as(State::paused);
   return old;
 }
 

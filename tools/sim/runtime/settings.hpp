@@ -25,6 +25,7 @@ struct Setting {
 inline constexpr Setting device_count{"GPULAB_SIM_DEVICES", 2};
 inline constexpr Setting peer_access{"GPULAB_SIM_PEER_ACCESS", 1};
 inline constexpr Setting max_steps{"GPULAB_SIM_MAX_STEPS", 500'000'000};
+inline constexpr Setting interleave{"GPULAB_SIM_INTERLEAVE", 0};
 inline constexpr Setting counts_by_line{"GPULAB_SIM_LINES", 0};
 
 }  // namespace gpulab::sim

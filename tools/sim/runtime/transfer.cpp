@@ -118,8 +118,10 @@ void require_direction(const End& to, const End& from, cudaMemcpyKind kind, cons
   };
   reject(Kind::bad_copy, call,
          {fmt::format("{} is told {}, but it copies from {} to {}.", call.name, names.at(kind), name(from), name(to)),
-          fmt::format("the destination comes first. Either swap the two pointers, or say {}.",
-                      names.at((to.is_on_host() ? 0U : 1U) | (from.is_on_host() ? 0U : 2U)))},
+          fmt::format(
+              "{}say {}.",
+              to.is_symbol || from.is_symbol ? "" : "the destination comes first. Either swap the two pointers, or ",
+              names.at((to.is_on_host() ? 0U : 1U) | (from.is_on_host() ? 0U : 2U)))},
          to.is_symbol || from.is_symbol ? cudaErrorInvalidMemcpyDirection : cudaErrorInvalidValue);
 }
 

@@ -21,9 +21,13 @@ DRIVER = "cuda_driver.cuh"
 class Simulator(Runner):
     where = "in the simulator"
     is_watcher = True
-    # No exercise computes for long, so an endless loop can be named sooner than `gpulab sim` would.
     settings = MappingProxyType(
-        {"GPULAB_SIM_REPORT": "/dev/null", "GPULAB_SIM_JOURNAL": "journal", "GPULAB_SIM_MAX_STEPS": "10000000"}
+        {
+            "GPULAB_SIM_REPORT": "/dev/null",
+            "GPULAB_SIM_JOURNAL": "journal",
+            "GPULAB_SIM_INTERLEAVE": "1",
+            "GPULAB_SIM_MAX_STEPS": "10000000",  # no exercise computes for long, so an endless loop is named sooner
+        }
     )
 
     def __init__(self, toolchain: Toolchain) -> None:

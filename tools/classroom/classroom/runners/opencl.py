@@ -31,7 +31,10 @@ class _OpenclRunner(Runner):
         if "error" in notes:
             return changed_signature(task, "There is no kernel of that name.")
         # Each driver has its own name for the text that it was given.
-        return does_not_compile(re.sub(r"\S*(\.cl|<kernel>)(?=:\d)", task.file_name, printed))
+        diagnostics = re.sub(r"\S*(\.cl|<kernel>)(?=:\d)", task.file_name, printed)
+        # A wrong call of a built-in function lists every form of it, at three lines each. Two forms are enough.
+        notes_on_forms = re.compile(r"^\S*opencl-c\S* note: (.*\n).*\n.*\^.*\n", re.MULTILINE)
+        return does_not_compile(notes_on_forms.sub("", notes_on_forms.sub(r"note: \1", diagnostics, count=2)))
 
 
 class Oclgrind(_OpenclRunner):

@@ -13,7 +13,7 @@ from classroom.task import Task
 from classroom.toolchain import DRIVERS, Toolchain
 
 DRIVER = "openmp_driver.hpp"
-_FLAGS = ("-std=c++20", "-Wall", "-fmax-errors=20", "-I", str(DRIVERS))
+_FLAGS = ("-std=c++20", "-Wall", "-Werror=unknown-pragmas", "-fmax-errors=20", "-I", str(DRIVERS))
 _WATCHED = (
     "-fopenmp",
     "-fsanitize=thread",
@@ -77,8 +77,8 @@ def _remark_on(finding: Mapping[str, Any]) -> Remark:
     )
     if "array" in finding:
         cure = (
-            "let each round of the loop write only elements that no other round uses. If several must add to one, use "
-            "a reduction clause or `#pragma omp atomic`."
+            "share the loop with `for`, or every thread runs all of it. Let each round write only elements that no "
+            "other round uses. If several must add to one, use a reduction clause or `#pragma omp atomic`."
         )
     steps = [
         f"{one.place}: thread {place['thread']} {one.action} it." for one, place in zip(accesses, places, strict=True)

@@ -43,7 +43,7 @@ class Runner(ABC):
 
 
 def does_not_compile(diagnostics: str) -> Remark:
-    first_lines = [line[:200] for line in diagnostics.strip("\n").splitlines()[:20]]
+    first_lines = [line[:300] for line in diagnostics.strip("\n").splitlines()[:20]]
     return Remark("does-not-compile", "it does not compile", "\n".join(first_lines))
 
 
