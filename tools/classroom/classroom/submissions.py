@@ -68,6 +68,8 @@ def _exercises_in(uploads: Sequence[Upload], wanted: set[str]) -> set[str]:
 def _is_one_students(path: Path, groups: Groups, wanted: set[str]) -> bool:
     holders = {name for name, uploads in groups.items() if _exercises_in(uploads, wanted)}
     if "work" in holders:
+        if holders - {"work", ""} or any(name.lower().endswith(".zip") for name in groups):
+            raise _ambiguous(path, "give the folder work the name of its student")
         return True
     if holders == {""} and len(groups) > 1:
         raise _ambiguous(path, "move the exercises' files that lie at its top into a student's folder")

@@ -54,7 +54,8 @@ class SubmissionsTest(CommandTest):
     def test_a_layout_that_could_be_either_is_refused(self):
         self.write("top.zip", zipped({"reverse.cu": "", "a/rev.cu": "", "b/notes.txt": ""}))
         self.write("wrapped.zip", zipped({"x/a/work/reverse.cu": "", "x/b/rev.cu": ""}))
-        for name in ("top.zip", "wrapped.zip"):
+        self.write("unnamed.zip", zipped({"work/reverse.cu": "", "b/reverse.cu": ""}))
+        for name in ("top.zip", "wrapped.zip", "unnamed.zip"):
             self.assertRaisesRegex(InputError, "a class, or one student's work", self.read_class, name)
         self.write("one.zip", zipped({"x/work/reverse.cu": "new", "x/backup/reverse.cu": "old"}))
         self.assertEqual(self.read_class("one.zip"), {"x": {"reverse": b"new"}})
