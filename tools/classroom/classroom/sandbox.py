@@ -35,16 +35,11 @@ class Bubblewrap(Host):
             raise _no_sandbox("bubblewrap is not installed")
         system = [*map(Path, _SYSTEM), *(folder for folder in toolchain.installations() if folder != Path("/"))]
         self._path = os.pathsep.join([*(str(folder / "bin") for folder in toolchain.installations()), os.defpath])
-        self._mounts = [word for path in dict.fromkeys(system) for word in _read_only(path)]
-        # Secrets that lie among the system's files are covered up, inner ones first.
-        covered = {path.resolve() for path in secrets if any(map(path.resolve().is_relative_to, system))}
-        self._last = []
-        for path in sorted(covered, reverse=True):
-            self._mounts += ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", os.devnull, str(path)]
-            if path.is_dir() and not any(map(path.is_relative_to, covered - {path})):
-                self._last += ["--remount-ro", str(path)]
-        for path in toolchain.own_files():
-            self._mounts += _read_only(path)
+        self._system = [word for path in dict.fromkeys(system) for word in _read_only(path)]
+        self._tools = [word for path in toolchain.own_files() for word in _read_only(path)]
+        # Only the secrets that lie among the system's files need covering, and only the outermost of those.
+        exposed = {path for path in map(Path.resolve, secrets) if any(map(path.is_relative_to, system))}
+        self._secrets = sorted(path for path in exposed if not any(map(path.is_relative_to, exposed - {path})))
 
         with tempfile.TemporaryDirectory() as scratch:
             (Path(scratch) / PROGRAM).mkdir()
@@ -55,10 +50,13 @@ class Bubblewrap(Host):
     def run(self, command: Sequence[str], folder: Path, limits: Limits, settings: Mapping[str, str]) -> Finished:
         inside = Path("/exercise")
         words = ["--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--die-with-parent"]
-        words += [*self._mounts, "--proc", "/proc", "--dev", "/dev", *_open_folders(inside)]
+        folders = [str(path) for path in self._secrets if path.is_dir()]
+        words += [*self._system, *(word for path in folders for word in ("--tmpfs", path))]
+        words += [word for path in self._secrets if path.is_file() for word in ("--ro-bind", os.devnull, str(path))]
+        words += [*self._tools, "--proc", "/proc", "--dev", "/dev", *_open_folders(inside)]
         words += ["--ro-bind", str(folder.parent / PROGRAM), str(inside / PROGRAM)]
         words += ["--bind", str(folder), str(inside / folder.name), "--chdir", str(inside / folder.name)]
-        words += [*self._last, "--remount-ro", "/dev", "--remount-ro", "/"]
+        words += [word for path in (*folders, "/dev", "/") for word in ("--remount-ro", path)]
         if os.geteuid() == 0:
             # No limit on processes holds for root. In a user namespace of its own, each run has its own count.
             folder.chmod(0o777)

@@ -5,7 +5,11 @@ import os
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
+from classroom.process import Limits
+from classroom.sandbox import PROGRAM, Bubblewrap
+from classroom.toolchain import read_toolchain
 from helpers import DATA, TASKS, CommandTest, require_tools, solution
 
 GRADE = ("grade", "class", "--only", "differences")
@@ -86,6 +90,16 @@ class AuthorTest(CommandTest):
             self.add_private_exercise()
             self.edit(file, old, new)
             self.assertRegex(self.gpulab(*self.VERIFY, code=2), message)
+
+
+class SandboxTest(CommandTest):
+    def test_a_secret_among_the_systems_files_is_covered(self):
+        (self.folder / PROGRAM).mkdir()
+        folder, file = Path("/usr/include/CL"), Path("/usr/include/stdio.h")
+        command = ["bash", "-c", f"test -e {folder}/cl.h && echo folder; test -s {file} && echo file"]
+        for secrets, seen in (([], "folder\nfile\n"), ([folder, file, Path("/usr/not-yet-made")], "")):
+            finished = Bubblewrap(read_toolchain(), secrets).run(command, self.folder / PROGRAM, Limits(10), {})
+            self.assertEqual(finished.printed, seen)
 
 
 class GradeTest(CommandTest):
