@@ -49,7 +49,7 @@ def the_class(folder, port):
         "serial": (moving_sum, solution("moving-sum", "#pragma omp parallel for", ""), 7, "unshared-work"),
         "typo": (reverse, solution("reverse", "int i", "nit i"), 0, "does-not-compile"),
         "not-text": (differences, solution("differences").encode("utf-16"), 0, "does-not-compile"),
-        "kernel-loops": (reverse, solution("reverse", "if (i < n)", "while (i < n)"), 0, "never-ends"),
+        "kernel-loops": (reverse, solution("reverse", "if (i < n)", "while (i < n)"), 0, "(never-ends|time-limit)"),
         "opencl-loops": (differences, solution("differences", "if (i <", "while (i <"), 0, "time-limit"),
         "host-loops": (moving_sum, openmp("for (volatile int i = 0; i == 0;) {}"), 0, "time-limit"),
         "cuda-crashes": (reverse, cuda("abort();"), 0, "crash"),
@@ -116,9 +116,9 @@ class ClassTest(CommandTest):
         said = self.gpulab(*again[:-2])
         self.assertGreaterEqual(int(re.search(r"Marked already: (\d+)", said)[1]), 5)
         self.assertNotIn("[5/27]", said)
-        # Which limit the one that takes memory meets first depends on the machine.
+        # Which limit these two meet first depends on the machine's speed. Their marks do not.
         for report in (reports, resumed := self.reports("again")):
-            del report["exhausts-memory.txt"]
+            del report["exhausts-memory.txt"], report["kernel-loops.txt"]
         self.assertEqual(resumed, reports)
 
     def test_it_is_the_sandbox_that_stops_the_three(self):
