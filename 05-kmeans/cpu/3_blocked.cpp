@@ -4,8 +4,8 @@
 // each load feeds several multiply-adds. Past four dimensions it ranks by the scores of scores.hpp, at half the
 // arithmetic, and works out the distances only where that leaves a close call.
 //
-// Still slow because: in few dimensions the sums, one point at a time, cost as much as the search. In many it nears the
-// limit of the vector units, which is a small part of a GPU's.
+// Still slow because: in few dimensions the sums, one point at a time, cost as much as the search (see step 4). In many
+// it nears the limit of the vector units, which is a small part of a GPU's.
 #include <algorithm>
 #include <cstring>
 #include <iterator>

@@ -9,6 +9,7 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(serial, "assign every point, then average every cluster"),
       GPULAB_STEP(openmp, "every core takes a share, with sums of its own"),
       GPULAB_STEP(blocked, "points side by side in vectors, summed while still in the cache"),
+      GPULAB_STEP(cells, "advanced, for few dimensions: sort once, then decide for 256 points at a time"),
   };
 }
 

@@ -26,11 +26,6 @@ __global__ void __launch_bounds__(threads)
   report_assignment(progress, has_changed);
 }
 
-__global__ void new_centroid(Shape shape, Stopping stopping, Totals totals, float* centroids, Progress* progress) {
-  if (!begin_update(progress, stopping)) return;
-  if (thread_index() < shape.centroid_values()) totals.move_centroid(shape, thread_index(), centroids);
-}
-
 // What each task of task_graph.hpp does.
 using Tasks = std::map<std::string, Enqueue>;
 
@@ -42,7 +37,6 @@ Tasks define_tasks(const Job& job, Workspace& gpu, const DeviceLoop& loop) {
   const auto kernel = for_dims(shape.dims, []<unsigned dims>() { return cluster<dims>; });
   const unsigned point_blocks =
       lasting_blocks(kernel, room, gpu.blocks_for(shape.n, threads * own_points(shape.dims)), gpu);
-  const unsigned value_blocks = gpu.blocks_for(values, threads);
   // Only copies from and to pinned memory can run beside each other.
   const float* points = gpu.pinned_input(job.problem->points);
   const float* start = gpu.pinned_input(job.problem->start);
@@ -65,9 +59,7 @@ Tasks define_tasks(const Job& job, Workspace& gpu, const DeviceLoop& loop) {
     kernel<<<point_blocks, threads, room.bytes, s>>>(shape, job.points, job.centroids, job.labels, totals, room.copies,
                                                      loop.progress);
   };
-  tasks["new_centroid"] = [=](Stream s) {
-    new_centroid<<<value_blocks, threads, 0, s>>>(shape, job.stopping, totals, job.centroids, loop.progress);
-  };
+  tasks["new_centroid"] = [=, &gpu](Stream s) { loop.launch_new_centroid(job, gpu, totals, s); };
   tasks["copy_progress"] = [=](Stream s) { loop.copy_progress(s); };
   tasks["copy_labels"] = [=](Stream s) { copy(labels, job.labels, shape.n, s); };
   tasks["copy_centroids"] = [=](Stream s) { copy(centroids, job.centroids, values, s); };

@@ -7,8 +7,8 @@
 // The totals last from one iteration to the next. A point that moves is taken out of one and put into another, which
 // fixed point does exactly. And until the end a label is one byte, so a pass reads little but the points.
 //
-// Still slow because: the count takes as long as the reading, and the two overlap only in part. For more than four
-// dimensions, see step 6.
+// Still slow because: the count takes as long as the reading, and the two overlap only in part. Step 8 does less of
+// both. For more than four dimensions, see step 6.
 #include "device_loop.cuh"
 #include "fused.cuh"
 
@@ -152,11 +152,6 @@ __global__ void __launch_bounds__(threads, dims <= 2 ? 4 : 3)
   report_assignment(progress, has_changed);
 }
 
-__global__ void new_centroid(Shape shape, Stopping stopping, Totals totals, float* centroids, Progress* progress) {
-  if (!begin_update(progress, stopping)) return;
-  if (thread_index() < shape.centroid_values()) totals.move_centroid(shape, thread_index(), centroids);
-}
-
 __global__ void widen_labels(std::uint32_t n, const Label* __restrict__ narrow, std::uint32_t* wide) {
 #pragma unroll
   for (unsigned p = 0; p < own; ++p) {
@@ -181,12 +176,11 @@ Plan movers(const Job& job, Workspace& gpu) {
   const auto kernel = for_dims(shape.dims, []<unsigned dims>() { return cluster<std::max(dims, 1U)>; });
   const unsigned tiles = gpu.blocks_for(shape.n, tile);
   const unsigned point_blocks = lasting_blocks(kernel, room, tiles, gpu);
-  const unsigned value_blocks = gpu.blocks_for(shape.centroid_values(), threads);
 
-  const auto iterate = [=](cudaStream_t stream) {
+  const auto iterate = [&](cudaStream_t stream) {
     kernel<<<point_blocks, threads, room.bytes, stream>>>(shape, job.points, job.centroids, labels, totals, room.copies,
                                                           loop.progress);
-    new_centroid<<<value_blocks, threads, 0, stream>>>(shape, job.stopping, totals, job.centroids, loop.progress);
+    loop.launch_new_centroid(job, gpu, totals, stream);
   };
   const auto finish = [=](cudaStream_t stream) {
     widen_labels<<<tiles, threads, 0, stream>>>(shape.n, labels, job.labels);

@@ -1,4 +1,4 @@
-// The loop of progress.hpp in CUDA, for steps 4 to 7.
+// The loop of progress.hpp in CUDA, for steps 4 to 8.
 #pragma once
 
 #include <functional>
@@ -23,6 +23,12 @@ inline __device__ bool begin_update(Progress* progress, Stopping stopping) {
   if (thread_index() == 0 && is_over) progress->iterations = min(progress->assignments, stopping.limit);
   if (thread_index() == 0 && !is_over) progress->updates = progress->assignments;
   return !is_over;
+}
+
+static __global__ void new_centroid(Shape shape, Stopping stopping, Totals totals, float* centroids,
+                                    Progress* progress) {
+  if (!begin_update(progress, stopping)) return;
+  if (thread_index() < shape.centroid_values()) totals.move_centroid(shape, thread_index(), centroids);
 }
 
 // Puts work into a stream.
@@ -50,6 +56,11 @@ class DeviceLoop {
 
   void copy_progress(cudaStream_t into) const { copy(seen(), progress, 1, into); }
 
+  void launch_new_centroid(const Job& job, const Workspace& gpu, const Totals& totals, cudaStream_t into) const {
+    const unsigned blocks = gpu.blocks_for(job.shape.centroid_values(), threads);
+    new_centroid<<<blocks, threads, 0, into>>>(job.shape, job.stopping, totals, job.centroids, progress);
+  }
+
   // `launch_batch` must end in copy_progress(). Returns the number of iterations.
   std::uint32_t run(const gpulab::Action& launch_batch) const {
     do {
@@ -59,7 +70,7 @@ class DeviceLoop {
     return seen()->iterations;
   }
 
-  // For steps 5 to 7. They keep their totals from one iteration to the next, so their graphs are plain chains.
+  // For steps 5 to 8. They keep their totals from one iteration to the next, so their graphs are plain chains.
   Plan chain(const Job& job, const Workspace& gpu, const Totals& totals, const Enqueue& prepare, const Enqueue& iterate,
              const Enqueue& finish = nullptr) const {
     const gpulab::Action launch_start = record(stream, [&](cudaStream_t into) {

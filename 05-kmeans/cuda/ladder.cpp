@@ -13,6 +13,7 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(movers, "prove that most points stay; assign and sum only the rest"),
       GPULAB_STEP(tiled_product, "for many dimensions: a matrix product with the argmin fused in"),
       GPULAB_STEP(tensor_cores, "advanced: the product in half precision, with close calls settled exactly"),
+      GPULAB_STEP(cells, "advanced, for few dimensions: sort once, then decide for 256 points at a time"),
       GPULAB_STEP(thrust, "the library: sort by label, then sum by key"),
   };
 }

@@ -28,16 +28,15 @@ struct Point<0> {
 };
 
 // nearest_centroid() of lloyd.hpp for several points at once, so that they share the load of each centroid.
-template <unsigned known_dims, unsigned count>
-__device__ void find_nearest(Shape shape, const Point<known_dims> (&points)[count], const float* centroids,
-                             std::uint32_t (&labels)[count]) {
-  float least[count];
-  for (unsigned p = 0; p < count; ++p) {
-    least[p] = infinity;
-    labels[p] = 0;
+template <unsigned count>
+struct NearestSoFar {
+  __device__ NearestSoFar() {
+    for (float& squared : least) squared = infinity;
   }
-#pragma unroll 4
-  for (std::uint32_t cluster = 0; cluster < shape.k; ++cluster) {
+
+  template <unsigned known_dims>
+  __device__ void offer(Shape shape, const Point<known_dims> (&points)[count], const float* centroids,
+                        std::uint32_t cluster) {
     const auto centroid = Point<known_dims>::load(shape, centroids, cluster);
     for (unsigned p = 0; p < count; ++p) {
       float squared = 0;
@@ -49,6 +48,18 @@ __device__ void find_nearest(Shape shape, const Point<known_dims> (&points)[coun
       least[p] = fminf(least[p], squared);
     }
   }
+
+  float least[count];
+  std::uint32_t labels[count] = {};
+};
+
+template <unsigned known_dims, unsigned count>
+__device__ void find_nearest(Shape shape, const Point<known_dims> (&points)[count], const float* centroids,
+                             std::uint32_t (&labels)[count]) {
+  NearestSoFar<count> nearest;
+#pragma unroll 4
+  for (std::uint32_t cluster = 0; cluster < shape.k; ++cluster) nearest.offer(shape, points, centroids, cluster);
+  for (unsigned p = 0; p < count; ++p) labels[p] = nearest.labels[p];
 }
 
 }  // namespace kmeans::cuda

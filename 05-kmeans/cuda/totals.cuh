@@ -66,8 +66,12 @@ static __global__ void measure_reach(Shape shape, const float* __restrict__ poin
   const std::size_t column = thread_index() % shape.dims;
   const float first = points[column];
   float farthest = 0;
-#pragma unroll 8
-  for (std::size_t i = thread_index(); i < end; i += stride) farthest = fmaxf(farthest, fabsf(points[i] - first));
+  constexpr unsigned at_once = 8;  // loads in flight, for each thread
+  for (std::size_t i = thread_index(); i < end; i += at_once * stride) {
+    float values[at_once];
+    for (unsigned m = 0; m < at_once; ++m) values[m] = i + m * stride < end ? points[i + m * stride] : first;
+    for (const float value : values) farthest = fmaxf(farthest, fabsf(value - first));
+  }
   raise_to(&own_reach[threadIdx.x % shape.dims], farthest);  // the place of the block's first thread in this column
   __syncthreads();
 

@@ -1,7 +1,7 @@
 // Step 5: prove cheaply that most points stay, and assign and sum only the rest. cuda/5_movers.cu gives the reasons.
 //
-// Still slow because: the count takes as long as the reading, and the two overlap only in part. For more than four
-// dimensions, see step 6.
+// Still slow because: the count takes as long as the reading, and the two overlap only in part. Step 8 does less of
+// both. For more than four dimensions, see step 6.
 #define LABEL uchar
 #include "fused.cl"
 #include "progress.cl"

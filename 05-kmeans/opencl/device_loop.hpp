@@ -1,4 +1,4 @@
-// The loop of progress.hpp in OpenCL, for steps 4 to 6.
+// The loop of progress.hpp in OpenCL, for steps 4 to 8.
 #pragma once
 
 #include <memory>
@@ -35,7 +35,7 @@ class DeviceLoop {
     return seen_->iterations;
   }
 
-  // For steps 5 and 6. They keep their totals from one iteration to the next, so their graphs are plain chains.
+  // For steps 5 to 8. They keep their totals from one iteration to the next, so their graphs are plain chains.
   void run_chain(const gpulab::Action& prepare, const gpulab::Action& iterate) const {
     zero_progress(queue_);
     totals.zero_sums(queue_);

@@ -12,6 +12,7 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(graph, "the pipeline as a graph of events, with the convergence test on the device"),
       GPULAB_STEP(movers, "prove that most points stay; assign and sum only the rest"),
       GPULAB_STEP(tiled_product, "for many dimensions: a matrix product with the argmin fused in"),
+      GPULAB_STEP(cells, "advanced, for few dimensions: sort once, then decide for 256 points at a time"),
   };
 }
 

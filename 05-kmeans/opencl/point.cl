@@ -25,27 +25,36 @@ float coordinate(Point point, uint d) { return point[d]; }
 
 #endif
 
-// For `count` points at once, so that they share the load of each centroid. A tie goes to the lowest.
-void find_nearest(Shape shape, const Point* points, uint count, global const float* centroids, uint* labels) {
-  float least[OWN];
+void begin_search(uint count, float* least, uint* labels) {
 #pragma unroll
   for (uint p = 0; p < OWN; ++p) {
     least[p] = INFINITY;
     if (p < count) labels[p] = 0;
   }
+}
+
+// For `count` points at once, so that they share the load of the centroid. A tie goes to the first that was offered.
+void offer_centroid(Shape shape, const Point* points, uint count, global const float* centroids, uint cluster,
+                    float* least, uint* labels) {
+  const Point centroid = load_point(shape, centroids, cluster);
+#pragma unroll
+  for (uint p = 0; p < OWN; ++p) {
+    if (p >= count) continue;
+    float squared = 0;
+    for (uint d = 0; d < dims_of(shape); ++d) {
+      const float gap = coordinate(points[p], d) - coordinate(centroid, d);
+      squared += gap * gap;
+    }
+    labels[p] = squared < least[p] ? cluster : labels[p];
+    least[p] = fmin(least[p], squared);
+  }
+}
+
+void find_nearest(Shape shape, const Point* points, uint count, global const float* centroids, uint* labels) {
+  float least[OWN];
+  begin_search(count, least, labels);
 #pragma unroll 4
   for (uint cluster = 0; cluster < shape.k; ++cluster) {
-    const Point centroid = load_point(shape, centroids, cluster);
-#pragma unroll
-    for (uint p = 0; p < OWN; ++p) {
-      if (p >= count) continue;
-      float squared = 0;
-      for (uint d = 0; d < dims_of(shape); ++d) {
-        const float gap = coordinate(points[p], d) - coordinate(centroid, d);
-        squared += gap * gap;
-      }
-      labels[p] = squared < least[p] ? cluster : labels[p];
-      least[p] = fmin(least[p], squared);
-    }
+    offer_centroid(shape, points, count, centroids, cluster, least, labels);
   }
 }

@@ -13,7 +13,7 @@ namespace {
 GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl", "sim");
 
 // The steps that are not for every shape.
-Arguments narrow_only() { return {"movers"}; }
+Arguments narrow_only() { return {"movers", "cells"}; }
 
 Arguments write_points(const TemporaryFolder& folder, std::size_t rows, std::size_t columns,
                        const std::function<double(std::size_t row, std::size_t i)>& value) {
@@ -44,12 +44,12 @@ TEST_P(Ladder, IsRightInSeededShapes) {
     const std::size_t n = pick(0, 9, is_quick ? 9000 : 300) | 1U;
     const std::size_t k =
         round % 7 == 3 ? std::min<std::size_t>(n, 70) : pick(1, 2, std::min<std::size_t>(n, is_quick ? 300 : 12));
-    solve(
-        {"--seed", std::to_string(round), "--size", std::to_string(n), "-k", std::to_string(k), "--dims",
-         std::to_string(dim), "--generate", round % 2 == 0 ? "normal" : "blobs", "--init",
-         round % 3 == 0 ? "kmeans++" : "first", round % 4 == 1 ? "--iterations" : "--max-iterations",
-         std::to_string(pick(2, 1, is_quick ? 40 : 10))},
-        (dim > 4 || k > 256 ? narrow_only() : Arguments{}) + (k * dim > 4000 ? Arguments{"shared-sums"} : Arguments{}));
+    solve({"--seed", std::to_string(round), "--size", std::to_string(n), "-k", std::to_string(k), "--dims",
+           std::to_string(dim), "--generate", round % 2 == 0 ? "normal" : "blobs", "--init",
+           round % 3 == 0 ? "kmeans++" : "first", round % 4 == 1 ? "--iterations" : "--max-iterations",
+           std::to_string(pick(2, 1, is_quick ? 40 : 10))},
+          (dim > 4 || k > 256 ? narrow_only() : Arguments{}) + (k > 64 ? Arguments{"cells"} : Arguments{}) +
+              (k * dim > 4000 ? Arguments{"shared-sums"} : Arguments{}));
   }
 }
 
@@ -111,7 +111,7 @@ TEST_P(Ladder, TakesColumnsOfAnyScale) {
 TEST_P(Ladder, DeclinesRatherThanLosePointsBesideAHugeOne) {
   const TemporaryFolder folder;
   const Arguments input{"--input", folder.write("huge.csv", "9e17\n1e18\n1.25\n2.25\n"), "--init", "first", "-k", "2"};
-  const Arguments in_fixed_point{"shared-sums", "fused", "graph", "movers", "tiled-product", "tensor-cores"};
+  const Arguments in_fixed_point{"shared-sums", "fused", "graph", "movers", "tiled-product", "tensor-cores", "cells"};
   expect_result(input, {{"cluster_sizes", {2, 2}}}, in_fixed_point);
 }
 
@@ -153,13 +153,44 @@ TEST_P(Step, MoversLetsNoCloseCallStay) {
     solve(write_points(folder, 2100, dims, clumps) + movers + Arguments{"--iterations", "2"});
 }
 
+// It takes thousands of points before a bundle lies within one cluster, and so goes unread.
+GPULAB_TEST_ON(Cells, "cpu", "cuda", "opencl", "sim");
+
+TEST_P(Cells, AreRightInEachDimension) {
+  for (const std::string dims : {"1", "2", "3", "4"}) {
+    solve({"--variant", GetParam() + "/cells", "--size", "4357", "--dims", dims, "-k", dims == "2" ? "64" : "3",
+           "--generate", "normal", "--init", "first", "--iterations", "3"});
+  }
+}
+
+// Each place fills whole bundles. After the first iteration the centroids are 0 and 4, and those at 2 lie midway.
+TEST_P(Cells, LetWholeBundlesTieAndMove) {
+  const TemporaryFolder folder;
+  const double line[] = {0, 3, 2, 7};
+  const Arguments input = write_points(folder, 2048, 1, [&](std::size_t row, std::size_t) { return line[row % 4]; }) +
+                          Arguments{"--variant", GetParam() + "/cells", "-k", "2"};
+  expect_result(input, {{"cluster_sizes", {1536, 512}}, {"iterations", 4}});
+}
+
+// Row 1 is not in the sample, and so lies far outside the grid. Row 0 is, and puts all the rest in one cell.
+TEST_P(Cells, TakeOutliersAndAConstantColumn) {
+  const TemporaryFolder folder;
+  const Random random(5, 0);
+  for (const std::size_t outlier : {0U, 1U}) {
+    const auto value = [&](std::size_t row, std::size_t i) {
+      return i % 2 == 1 ? 5 : row == outlier ? -1e4 : random.normal(i);
+    };
+    solve(write_points(folder, 2300, 2, value) +
+          Arguments{"--variant", GetParam() + "/cells", "-k", "4", "--iterations", "2"});
+  }
+}
+
 GPULAB_TEST_ON(Large, "cuda", "opencl");
 
 TEST_P(Large, SumsStayAccurateInAClusterOfSixteenMillion) {
-  const std::string steps =
-      GetParam() == "cuda"
-          ? "cuda/shared-sums,cuda/fused,cuda/graph,cuda/movers,cuda/tiled-product,cuda/tensor-cores,cuda/thrust"
-          : "opencl/movers";
+  const std::string steps = GetParam() == "cuda" ? "cuda/shared-sums,cuda/fused,cuda/graph,cuda/movers,cuda/"
+                                                   "tiled-product,cuda/tensor-cores,cuda/cells,cuda/thrust"
+                                                 : "opencl/movers,opencl/cells";
   expect_result({"--size", "16777219", "--dims", "1", "-k", "1", "--iterations", "1", "--variant", steps},
                 {{"cluster_sizes", {16777219}}});
 }
@@ -168,12 +199,22 @@ TEST_P(Large, SumsStayAccurateInAClusterOfSixteenMillion) {
 TEST_P(Large, BlocksTakeManyTiles) {
   const std::string size = GetParam() == "cuda" ? "5000011" : "100003";
   solve({"--size", size, "--dims", "3", "--generate", "normal", "--iterations", "4", "--variant",
-         GetParam() + "/graph," + GetParam() + "/movers"});
+         GetParam() + "/graph," + GetParam() + "/movers," + GetParam() + "/cells"});
+}
+
+// Between the clumps lie hundreds of empty cells, and the tile that spans them cannot gather all its points.
+TEST_P(Large, CellsSortAcrossAGap) {
+  const TemporaryFolder folder;
+  const Random random(6, 0);
+  const auto clumps = [&](std::size_t row, std::size_t i) {
+    return 100 * static_cast<double>(row % 2) + random.normal(i);
+  };
+  solve(write_points(folder, 90'001, 1, clumps) + Arguments{"--variant", GetParam() + "/cells", "--iterations", "2"});
 }
 
 TEST_F(OclgrindTest, EveryVariantIsClean) {
   expect_clean({"--size", "263", "-k", "3", "--dims", "3", "--iterations", "1"});
-  expect_clean({"--size", "2051", "-k", "3", "--iterations", "1", "--variant", "opencl/movers"});
+  expect_clean({"--size", "2051", "-k", "3", "--iterations", "1", "--variant", "opencl/movers,opencl/cells"});
 }
 
 }  // namespace

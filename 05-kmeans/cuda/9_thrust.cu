@@ -1,4 +1,4 @@
-// Step 8: the library's way, for comparison.
+// Step 9: the library's way, for comparison.
 //
 // Thrust has no sum by scattered keys. So sort the points' numbers by label, and then sum each stretch of equal labels.
 // It needs no atomics, but goes over the data many times.
