@@ -3,7 +3,8 @@
 //   1. Once: sort a copy of the points by the cell of a grid that each lies in, so that neighbours in the array are
 //      neighbours in space. Cut it into bundles, and find the box around each.
 //   2. Each iteration: find the candidates of each box, the centroids that could be the nearest to a point in it. Most
-//      have one, and the same as before, so their points are not even read. The others' meet only the candidates.
+//      have one, and the same as before, so their points are not even read. In the rest, each point meets only the
+//      candidates.
 //   3. At the end: label the points in their own order.
 //
 // The labels rest on the boxes alone. So data that suits no grid, or a far outlier, costs time and never a label.
@@ -73,7 +74,7 @@ struct Box {
       const float greatest = distances_to(centroids + cluster * dims).greatest;
       bar = greatest < bar ? greatest : bar;
     }
-    bar += bar * 0x1p-20F + FLT_MIN;  // more than rounding can move two distances
+    bar += bar * 0x1p-20F + 8 * FLT_MIN;  // more than rounding and underflow can move two distances
     ClusterSet set = 0;
     for (std::size_t cluster = 0; cluster < k; ++cluster) {
       set |= ClusterSet{distances_to(centroids + cluster * dims).least <= bar} << cluster;
@@ -85,7 +86,7 @@ struct Box {
   float high[dims];
 };
 
-// A GPU first sorts the points into bands, whose cells differ only in so many low bits.
+// Cells are numbered row by row. A GPU first sorts the points into bands, each of 2^band_bits consecutive cells.
 inline constexpr unsigned band_bits = 6;
 
 // A cell with fewer points than a bundle is of no use. And a count for each must fit in any GPU's shared memory.
@@ -101,7 +102,14 @@ struct GridSize {
   unsigned cells = 1;
 };
 
-// It spans the box around a sample of the points, as many as a bundle has. Its outer cells also take all beyond that.
+// A sample has as many points as a bundle, one from each stretch of the rows. At even steps it would see only one kind
+// of point, where the kinds take turns.
+constexpr std::size_t sample_row(std::uint32_t p, std::size_t n) {
+  const std::uint32_t scrambled = p * 2654435761U >> 8;
+  return p * n / bundle_size + (n < bundle_size ? 0 : scrambled % (n / bundle_size));
+}
+
+// It spans the box around the sample. Its outer cells also take all beyond that.
 template <unsigned dims>
 struct CellGrid {
   static constexpr CellGrid over(const Box<dims>& sample, unsigned side) {
@@ -109,7 +117,7 @@ struct CellGrid {
     for (unsigned d = 0; d < dims; ++d) {
       const float extent = sample.high[d] - sample.low[d];
       grid.origin[d] = sample.low[d];
-      grid.cells_a_unit[d] = extent > 1e-30F ? static_cast<float>(side) / extent : 0;
+      grid.cells_a_unit[d] = static_cast<float>(side) / (extent > 1e-30F ? extent : 1e-30F);
     }
     return grid;
   }

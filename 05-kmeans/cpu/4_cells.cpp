@@ -1,7 +1,7 @@
 // Step 4 (advanced): sort the points once, and then decide for 256 at a time. Read cells.hpp now, for the plan.
 //
 // In few dimensions step 3 spends its time on reading every point and adding it to a sum. Here a bundle knows its own
-// sum. So one with a single candidate joins that cluster whole, and its points stay unread.
+// sum. So one with a single candidate joins that cluster whole. If it was there before, its points stay unread.
 //
 // Still slow because: the sort (cell_sort.hpp) costs as much as several iterations, so a short run loses. And with each
 // further dimension, more of the boxes lie across a border.

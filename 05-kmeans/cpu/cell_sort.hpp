@@ -50,7 +50,7 @@ class CellSort {
   void run(const Job& job) const {
     const std::size_t n = job.shape.n;
     auto sample = Box<dims>::empty();
-    for (std::size_t p = 0; p < bundle_size; ++p) sample.include(job.points + p * n / bundle_size * dims);
+    for (unsigned p = 0; p < bundle_size; ++p) sample.include(job.points + sample_row(p, n) * dims);
     const auto grid = CellGrid<dims>::over(sample, size_.side);
 
     std::fill_n(places_, std::size_t{shares_} * size_.cells, 0);

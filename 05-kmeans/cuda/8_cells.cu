@@ -64,7 +64,7 @@ __global__ void __launch_bounds__(threads, dims <= 2 ? 4 : 3)
     cluster_bundles(Shape shape, Bundles<dims> bundles, const float* centroids, Totals totals, unsigned copies,
                     Progress* progress) {
   __shared__ Doubt queue[threads];
-  __shared__ unsigned ever_queued;
+  __shared__ unsigned ever_queued;  // never reset, which spares a barrier
   if (progress->iterations > 0) return;
   const bool is_first = progress->updates == 0;
   if (threadIdx.x == 0) ever_queued = 0;
@@ -81,7 +81,7 @@ __global__ void __launch_bounds__(threads, dims <= 2 ? 4 : 3)
       if (now != before) bundles.candidates[bundle] = now;
       if (now != before || !has_one(now)) queue[atomicAdd(&ever_queued, 1U) - settled] = {now, bundle};
     }
-    __syncthreads();  // the queue is full
+    __syncthreads();  // the queue is complete
     const unsigned queued = ever_queued - settled;
     for (unsigned place = threadIdx.x / warp_size; place < queued; place += warps) {
       has_changed |= settle_bundle(shape, bundles, queue[place], centroids, is_first, sums);

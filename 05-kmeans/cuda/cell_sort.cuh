@@ -42,7 +42,7 @@ __device__ Box<dims> box_around(const Point<dims>* points, const Index& index) {
 // One warp.
 template <unsigned dims>
 __global__ void choose_grid(std::uint32_t n, const Point<dims>* points, GridSize size, CellGrid<dims>* grid) {
-  const Box<dims> sample = box_around(points, [&](std::size_t p) { return p * n / bundle_size; });
+  const Box<dims> sample = box_around(points, [&](unsigned p) { return sample_row(p, n); });
   if (lane() == 0) *grid = CellGrid<dims>::over(sample, size.side);
 }
 
@@ -85,9 +85,9 @@ static __global__ void place_cells(GridSize size, const unsigned* __restrict__ c
   }
 }
 
-// A block takes a tile, and sends each point to the next free place of its goal: its cell, less the lowest `shift`
-// bits. It first gathers the points of each goal in shared memory, so that neighbouring threads store to neighbouring
-// places.
+// A block takes a tile, and sends each point to the next free place of its goal. That is its band if `shift` is
+// band_bits, and its cell if it is 0. It first gathers the points of each goal in shared memory, so that neighbouring
+// threads store to neighbouring places.
 template <unsigned dims>
 __global__ void scatter(std::uint32_t n, const Point<dims>* __restrict__ from, Point<dims>* to, GridSize size,
                         const CellGrid<dims>* chosen, unsigned shift, unsigned* next_places) {
@@ -101,7 +101,7 @@ __global__ void scatter(std::uint32_t n, const Point<dims>* __restrict__ from, P
   load_share(n, from, first, own);
 
   // There is a thread for each goal. On the second move, they are counted from the tile's first band.
-  const Point<dims> leader = from[blockIdx.x * tile_size];
+  const Point<dims> leader = from[first - threadIdx.x];
   const unsigned base = shift > 0 ? 0 : grid.cell_of(leader.coordinates, size.side) >> band_bits << band_bits;
   const auto goal_of = [&](Point<dims> point) { return (grid.cell_of(point.coordinates, size.side) >> shift) - base; };
 

@@ -23,7 +23,7 @@ ClusterSet find_candidates(Shape shape, const Box* box, global const float* cent
     const Point longest = fmax(centroid - box->low, box->high - centroid);
     bar = fmin(bar, sum_of(longest * longest));
   }
-  bar += bar * 0x1p-20F + 8 * FLT_MIN;  // more than rounding can move two distances
+  bar += bar * 0x1p-20F + 8 * FLT_MIN;  // more than rounding and underflow can move two distances
   ClusterSet set = 0;
   for (uint cluster = 0; cluster < shape.k; ++cluster) {
     const Point centroid = load_point(shape, centroids, cluster);
@@ -72,7 +72,7 @@ kernel WHOLE_GROUP void cluster_bundles(Shape shape, global const float* restric
                                         global Progress* progress) {
   local uint queued_bundles[ITEMS];
   local ClusterSet queued_candidates[ITEMS];
-  local uint ever_queued;
+  local uint ever_queued;  // never reset, which spares a barrier
   local uint flag;
   if (progress->iterations > 0) return;
   const bool is_first = progress->updates == 0;
@@ -96,7 +96,7 @@ kernel WHOLE_GROUP void cluster_bundles(Shape shape, global const float* restric
         queued_candidates[place] = now;
       }
     }
-    barrier(CLK_LOCAL_MEM_FENCE);  // the queue is full
+    barrier(CLK_LOCAL_MEM_FENCE);  // the queue is complete
     const uint queued = ever_queued - settled;
     for (uint place = item() / TEAM; place < queued; place += TEAMS) {
       has_changed |= settle_bundle(shape, sorted, labels, queued_bundles[place], queued_candidates[place], centroids,

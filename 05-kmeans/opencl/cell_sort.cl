@@ -56,7 +56,8 @@ void merge_boxes(const local Point* lows, const local Point* highs, uint count, 
 // One work-group, with a point of the sample for each work-item.
 kernel WHOLE_GROUP void choose_grid(Shape shape, global const float* points, GridSize size, global CellGrid* grid) {
   local Point sample[ITEMS];
-  sample[item()] = load_point(shape, points, (ulong)item() * shape.n / ITEMS);
+  const uint jitter = (item() * 2654435761U >> 8) % max(shape.n / ITEMS, 1U);  // as in sample_row() of cells.hpp
+  sample[item()] = load_point(shape, points, (ulong)item() * shape.n / ITEMS + jitter);
   barrier(CLK_LOCAL_MEM_FENCE);  // the sample is complete
   if (item() != 0) return;
   Box box;
@@ -102,8 +103,9 @@ kernel WHOLE_GROUP void place_cells(GridSize size, global const uint* restrict c
   }
 }
 
-// A work-group takes a tile, and sends each point to the next free place of its goal: its cell, less the lowest `shift`
-// bits. It first gathers the points of each goal, so that neighbouring work-items store to neighbouring places.
+// A work-group takes a tile, and sends each point to the next free place of its goal. That is its band if `shift` is
+// BAND_BITS, and its cell if it is 0. It first gathers the points of each goal in local memory, so that neighbouring
+// work-items store to neighbouring places.
 kernel WHOLE_GROUP void scatter(Shape shape, global const float* restrict from, global float* to, GridSize size,
                                 global const CellGrid* chosen, uint shift, global uint* next_places) {
   local float gathered[KNOWN_DIMS][TILE];

@@ -3,8 +3,10 @@
 #include <cmath>
 #include <fstream>
 #include <functional>
+#include <set>
 #include <sstream>
 
+#include "cells.hpp"
 #include "fixed_point.hpp"
 #include "harness/workspace.hpp"
 #include "problem.hpp"
@@ -189,6 +191,17 @@ TEST(Program, WritesTheCentroidsButNeverOverAnInputOrAnotherOutput) {
   EXPECT_THAT(refusal(small + Arguments{"--dump-graph", "-", "--json", "-"}), HasSubstr("two outputs"));
   EXPECT_THAT(refusal(small + Arguments{"--centroids", folder.path("absent/out.csv")}), HasSubstr("absent"));
   EXPECT_EQ(folder.read("in.csv"), "0,1\n8,8\n1,1\n");
+}
+
+TEST(Sample, StaysInTheRowsAndSeesEachKindWhereKindsTakeTurns) {
+  for (const std::size_t n : {8U, 255U, 2048U, 1U << 20, unsigned{INT32_MAX}}) {
+    std::set<std::size_t> kinds;
+    for (unsigned p = 0; p < kmeans::bundle_size; ++p) {
+      ASSERT_LT(kmeans::sample_row(p, n), n);
+      kinds.insert(kmeans::sample_row(p, n) % 8);
+    }
+    EXPECT_EQ(kinds.size(), 8) << n;
+  }
 }
 
 TEST(Program, WarnsOnlyIfItStopsUnconverged) {

@@ -167,8 +167,9 @@ TEST_P(Cells, AreRightInEachDimension) {
 TEST_P(Cells, LetWholeBundlesTieAndMove) {
   const TemporaryFolder folder;
   const double line[] = {0, 3, 2, 7};
-  const Arguments input = write_points(folder, 2048, 1, [&](std::size_t row, std::size_t) { return line[row % 4]; }) +
-                          Arguments{"--variant", GetParam() + "/cells", "-k", "2"};
+  const auto place = [&](std::size_t row, std::size_t) { return line[row % 4]; };
+  const Arguments input =
+      write_points(folder, 2048, 1, place) + Arguments{"--variant", GetParam() + "/cells", "-k", "2"};
   expect_result(input, {{"cluster_sizes", {1536, 512}}, {"iterations", 4}});
 }
 
