@@ -15,7 +15,7 @@ install(PROGRAMS packaging/launcher.sh DESTINATION bin RENAME gpulab)
 
 # Students read the sources, `handout` copies them, and find_package builds them.
 file(GLOB lesson_folders RELATIVE "${PROJECT_SOURCE_DIR}" [0-9][0-9]-*)
-install(DIRECTORY ${lesson_folders} common docs examples tools DESTINATION share/gpulab
+install(DIRECTORY ${lesson_folders} common docs examples records tools DESTINATION share/gpulab
         PATTERN tests EXCLUDE PATTERN planted EXCLUDE PATTERN benchmarks EXCLUDE PATTERN __pycache__ EXCLUDE
         REGEX "/(minimal/[a-z]+|build)$" EXCLUDE)
 install(FILES CMakeLists.txt README.md .gitignore DESTINATION share/gpulab)

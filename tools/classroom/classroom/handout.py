@@ -12,7 +12,7 @@ from classroom.errors import InputError
 from classroom.exercise import KINDS
 from classroom.task import Task
 
-_SHARED_PARTS = ("gpulab", "CMakeLists.txt", ".gitignore", "common", "tools", "examples", "docs")
+_SHARED_PARTS = ("gpulab", "CMakeLists.txt", ".gitignore", "common", "tools", "examples", "docs", "records")
 
 # The tests hold mended kernels.
 _LEFT_OUT = ("tests", "testing", "planted", "benchmarks", "exercises", "build", "__pycache__", ".*")

@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from classroom.course import pick_lessons
+from classroom.course import ROOT, pick_lessons
 from classroom.errors import InputError, exit_code_of
 from classroom.stored import write_whole
 from report.chapters import write_chapters
@@ -17,6 +17,7 @@ from report.measure import Measurement
 from report.page import write_page
 from report.records import read_records
 
+_SHIPPED_RECORDS = ROOT / "records" / "h100"
 _USUAL_SWEEP_SECONDS = 30
 _PASSED_ON = {"--label": "TEXT", "--device": "N", "--opencl-device": "N", "--max-memory": "BYTES"}
 
@@ -30,9 +31,10 @@ def _report(flags: argparse.Namespace) -> int:
     passed_on = [
         f"{flag}={value}" for flag in _PASSED_ON if (value := vars(flags)[flag[2:].replace("-", "_")]) is not None
     ]
-    if flags.records and (passed_on or flags.lessons or flags.sweep_time is not None):
-        raise InputError("with records given nothing is measured, so the flags for measuring do not apply")
-    paths = _record_files(flags.records)
+    named = [*flags.records, *([_SHIPPED_RECORDS] if flags.h100 else [])]
+    if named and (passed_on or flags.lessons or flags.sweep_time is not None):
+        raise InputError("with records or --h100, nothing is measured, so the flags for measuring do not apply")
+    paths = _record_files(named)
     _require_writable(flags.output, paths)
     require_gnuplot()
 
@@ -94,6 +96,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "-o", "--output", metavar="FILE", type=Path, default=Path("report.html"), help="default: %(default)s"
     )
+    parser.add_argument("--h100", action="store_true", help="draw the H100's records that come with gpulab, beside any named")
     measuring = parser.add_argument_group("when it measures")
     measuring.add_argument("--lessons", metavar="01,03", help="only these")
     measuring.add_argument(

@@ -78,7 +78,8 @@ def _answer(machines: Sequence[Machine], chapters: Sequence[Chapter]) -> str:
     if not any(record.gpus() for machine in machines for record in machine.records):
         text += (
             "<p><strong>No GPU ran in these records,</strong> so they cannot answer that. They can show the CPU, "
-            "OpenCL on a CPU, and what the simulator counted.</p>\n"
+            "OpenCL on a CPU, and what the simulator counted. Name them to <code>gpulab report --h100</code> "
+            "to see an H100 beside them.</p>\n"
         )
     if not rows:
         return (
