@@ -58,6 +58,13 @@ class Installed(unittest.TestCase):
         self.assertIn("no findings", self.gpulab("sim", self.prefix / "share/gpulab/01-vector-add/minimal/cuda.cu"))
 
     @unittest.skipUnless(shutil.which("gnuplot"), "no gnuplot")
+    def test_a_machine_stands_beside_the_h100(self):
+        self.gpulab("run", "03", "--size", "2^20", "--backend", "cpu", "--label", "Room 5", "--json", "mine.json")
+        self.gpulab("report", "--h100", "mine.json", "-o", "both.html")
+        page = (self.folder / "both.html").read_text(encoding="utf-8")
+        for words in ("reduction on Room 5", "reduction on H100", "The machines compared"):
+            self.assertIn(words, page)
+
     def test_a_report_that_measures(self):
         self.gpulab("report", "--lessons", "03", "--sweep-time", "0", "--label", "Room 4")
         self.assertIn("reduction on Room 4", (self.folder / "report.html").read_text(encoding="utf-8"))

@@ -43,6 +43,7 @@ class BadInput(ReportTest):
         self.assertIn("is there already", self.refusal("a.json", "-o", "a.txt"))
         self.assertIn("cannot write", self.refusal("-o", "absent/report.html"))
         self.assertIn("nothing is measured", self.refusal("a.json", "--lessons", "01"))
+        self.assertIn("nothing is measured", self.refusal("--h100", "--label", "mine"))
         self.assertIn("no lesson '09'", self.refusal("--lessons", "09"))
 
     def test_text_stays_text(self):

@@ -4,7 +4,7 @@ import unittest
 import xml.etree.ElementTree as ET
 
 from browser import CHROMIUM, Browser
-from made_up import ROOT, ReportTest, record, sweep, widths
+from made_up import ROOT, ReportTest, figures, record, sweep, widths
 
 CLASHES = """[...document.querySelectorAll("svg")].flatMap(svg => {
   const frame = svg.getBoundingClientRect();
@@ -46,6 +46,17 @@ class InChromium(ReportTest):
             real,
         )
         self.browser.open(self.page, 1920)
+        self.assertEqual(self.browser.evaluate(CLASHES), "")
+
+    def test_the_h100s_page_loads_alone_and_fits_wide_and_narrow(self):
+        page = self.draw("--h100")
+        self.assertEqual(len(figures(page, "sweep")), 6)
+        self.assertNotIn('class="failure"', page)
+        for width in (360, 1920):
+            self.browser.open(self.page, width)
+            self.assertLessEqual(self.browser.evaluate("document.documentElement.scrollWidth"), width)
+            self.assertEqual(self.browser.complaints(), [])
+            self.assertEqual(self.browser.requests(), [self.page.as_uri()])
         self.assertEqual(self.browser.evaluate(CLASHES), "")
 
     def test_a_plot_saves_as_svg(self):

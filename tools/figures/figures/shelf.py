@@ -1,0 +1,58 @@
+"""The records that come with gpulab, by the names that records/take gives them."""
+
+import json
+import re
+from pathlib import Path
+
+from classroom.errors import InputError
+from report.records import COMPUTE, Record, fastest, read_record
+
+_LIBRARIES = ("cuda/thrust", "cuda/cub")
+
+
+class Taken:
+    def __init__(self, path: Path) -> None:
+        self.record: Record = read_record(path)
+        if bad := [run.variant for run in self.record.runs if run.status in ("wrong", "failed")]:
+            raise InputError(f"{path} gives no figures, since {bad[0]} was wrong or failed")
+        self._results = {run["variant"]: run.get("result") for run in json.loads(path.read_bytes())["runs"]}
+
+    def flags(self) -> str:
+        """Those that a reader needs in order to measure the same."""
+        return re.sub(r"^\S+| --(label|json) \S+", "", self.record.command).strip()
+
+    def ms(self, variant: str, clock: str = COMPUTE) -> float:
+        """0 if the variant was skipped, or is one that only another back end has."""
+        runs = self.record.runs
+        if not any(run.variant.partition("/")[2] == variant.partition("/")[2] for run in runs):
+            raise InputError(f"{self.record.path} has no variant {variant}")
+        return next((run.ms(clock) for run in runs if run.variant == variant), 0.0)
+
+    def ms_each(self, variant: str, key: str, clock: str = COMPUTE) -> float:
+        """Over the number of that name in its result, such as its iterations."""
+        ms = self.ms(variant, clock)
+        return ms and ms / float(self._results[variant][key])
+
+    def best_of_ours(self, backend: str) -> str:
+        best = fastest((run for run in self.record.runs if run.variant not in _LIBRARIES), backend)
+        if best is None:
+            raise InputError(f"{self.record.path} has no time on {backend}")
+        return best.variant
+
+    def verdict(self, backend: str, clock: str) -> str:
+        for crossover in self.record.sweep.crossovers if self.record.sweep else []:
+            if (crossover.backend, crossover.clock) == (backend, clock):
+                return crossover.text
+        raise InputError(f"{self.record.path} is no sweep on {backend}")
+
+
+class Shelf:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._opened: dict[str, Taken] = {}
+
+    def __getitem__(self, name: str) -> Taken:
+        if name not in self._opened:
+            detail = self._folder / "h100-details" / f"{name}.json"
+            self._opened[name] = Taken(detail if detail.exists() else self._folder / "h100" / f"{name}.json")
+        return self._opened[name]
