@@ -1,19 +1,24 @@
 """The README's picture: one sweep, as the report draws it."""
 
 import hashlib
+from dataclasses import replace
 from pathlib import Path
 
+from classroom.errors import InputError
 from figures.shelf import Shelf
 from report.figures.sweep import axes_of_sweeps, time_against_size
+from report.records import Record
 
 PICTURE = "docs/crossover.svg"
 
 
 def current_picture(path: Path, shelf: Shelf) -> str:
     """Each version of gnuplot draws a little differently. So the picture carries a seal, and stays while that holds."""
-    record = shelf["kmeans-sweep"].record
+    record = _without_opencl(shelf["kmeans-sweep"].record)
     title = f"20 iterations of k-means: an {record.label} against {record.threads} cores"
-    (figure,) = time_against_size(record, title, axes_of_sweeps([record]))
+    figure = next(iter(time_against_size(record, title, axes_of_sweeps([record]))), None)
+    if figure is None:
+        raise InputError(f"{record.path} is no sweep")
 
     def sealed(drawing: str) -> str:
         seal = hashlib.sha256(f"{title}{figure.caption}{figure.plot.script()}{drawing}".encode()).hexdigest()
@@ -21,3 +26,12 @@ def current_picture(path: Path, shelf: Shelf) -> str:
 
     found = path.read_text(encoding="utf-8") if path.exists() else ""
     return found if found == sealed(found.rpartition("\n<!--")[0]) else sealed(figure.plot.draw("crossover"))
+
+
+def _without_opencl(record: Record) -> Record:
+    """Its curves would crowd CUDA's, and tell the same story."""
+    if record.sweep is None:
+        return record
+    best = [one for one in record.sweep.best if one.backend != "opencl"]
+    crossovers = [one for one in record.sweep.crossovers if one.backend != "opencl"]
+    return replace(record, sweep=replace(record.sweep, best=best, crossovers=crossovers))

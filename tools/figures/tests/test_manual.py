@@ -62,7 +62,9 @@ class ACopy(unittest.TestCase):
             self.assertEqual(self.text(REDUCTION), before)
 
     def test_a_new_record_reaches_the_lesson_and_the_headline(self):
-        self.change_run("reduction-large.json", "cuda/last-block", compute_ms=dict.fromkeys(("median", "min", "max"), 0.12345))
+        self.change_run(
+            "reduction-large.json", "cuda/last-block", compute_ms=dict.fromkeys(("median", "min", "max"), 0.12345)
+        )
         self.change_run("reduction-large.json", "cuda/warp-shuffle", status="skipped")
         self.expect(0, "is rewritten")
         self.assertIn("the last block finishes | 0.123 |", self.text(REDUCTION))

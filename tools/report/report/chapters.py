@@ -13,6 +13,7 @@ from report.figures.sweep import axes_of_sweeps, time_against_size
 from report.figures.transfers import transfers
 from report.figures.widths import time_against_widths
 from report.machines import Machine, fullest_runs
+from report.records import Record
 from report.wording import size_text
 
 
@@ -45,7 +46,8 @@ def _topics(machines: Sequence[Machine], program: str) -> dict[str, list[Figure]
         for record in one.records_of(program)
     ]
     ladders = [record for one in machines for record in one.ladder_records(program)]
-    main = [(record, title) for record, title in every if record in ladders]
+    sized = [(record, title + _size_of(record)) for record, title in every]
+    main = [(record, title) for record, title in sized if record in ladders]
     axes = axes_of_sweeps([record for record, _ in every])
     span = span_of_ladders([record for record, _ in main])
     topics = {
@@ -53,12 +55,18 @@ def _topics(machines: Sequence[Machine], program: str) -> dict[str, list[Figure]
         "The machines compared": comparisons(machines, program),
         "The ladder": [figure for source in main for figure in ladder(*source, span)],
         "Copy in, compute, copy out": [figure for source in main for figure in transfers(*source)],
-        "Block size and threads": [figure for source in every for figure in time_against_widths(*source)],
+        "Block size and threads": [figure for source in sized for figure in time_against_widths(*source)],
         "The roofline": sorted((figure for source in main for figure in rooflines(*source)), key=lambda one: one.name),
         "The simulator's counts": _distinct([figure for record, _ in main for figure in counts(record)]),
         "The answer": _distinct([answer(record.picture, program) for record, _ in main if record.picture]),
     }
     return {heading: figures for heading, figures in topics.items() if figures}
+
+
+def _size_of(record: Record) -> str:
+    """For a title. Without it, the plots of one program at two sizes could not be told apart on slides."""
+    size = int(max((run.size for run in fullest_runs(record) if run.ms()), default=0))
+    return f", size {size_text(size)}" if size else ""
 
 
 def _distinct(figures: Sequence[Figure]) -> list[Figure]:

@@ -96,7 +96,9 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "-o", "--output", metavar="FILE", type=Path, default=Path("report.html"), help="default: %(default)s"
     )
-    parser.add_argument("--h100", action="store_true", help="draw the H100's records that come with gpulab, beside any named")
+    parser.add_argument(
+        "--h100", action="store_true", help="draw the H100's records that come with gpulab, beside any named"
+    )
     measuring = parser.add_argument_group("when it measures")
     measuring.add_argument("--lessons", metavar="01,03", help="only these")
     measuring.add_argument(

@@ -1,5 +1,6 @@
 """The page as a browser sees it."""
 
+import re
 import unittest
 import xml.etree.ElementTree as ET
 
@@ -52,6 +53,8 @@ class InChromium(ReportTest):
         page = self.draw("--h100")
         self.assertEqual(len(figures(page, "sweep")), 6)
         self.assertNotIn('class="failure"', page)
+        titles = [re.search('aria-label="(.*?)"', ladder)[1] for ladder in figures(page, "ladder")]
+        self.assertEqual(len(set(titles)), len(titles))
         for width in (360, 1920):
             self.browser.open(self.page, width)
             self.assertLessEqual(self.browser.evaluate("document.documentElement.scrollWidth"), width)

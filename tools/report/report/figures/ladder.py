@@ -34,6 +34,11 @@ def ladder(record: Record, title: str, span: Span) -> list[Figure]:
     caption = f"The ladder, on {whole.problem}. {_HOW_TO_READ}"
     if any(run.size != whole.size for run in runs):
         caption += " A number in brackets is the smaller size that this variant took."
+    if any(run.share_of_limit > 1 for run in runs):
+        caption += (
+            " A bar that ends before its limit had help from the cache or from tensor cores, "
+            "or the limit was measured at a busy moment."
+        )
     columns = ("variant", "compute", "fastest sample", "slowest sample", "end to end", "of limit", "notes")
     rows = [
         (

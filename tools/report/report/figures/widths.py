@@ -4,10 +4,13 @@ import math
 from collections import defaultdict
 
 from report.figures import Figure
-from report.gnuplot import COLOURS, SHAPES, Plot, decades
+from report.gnuplot import COLOUR_OF, SHAPES, Plot, decades
 from report.machines import fullest_runs
 from report.records import Record, Run
 from report.wording import time_text
+
+# A colour means the same back end in every plot. These and the shapes tell its variants apart.
+_DASHES = ("1", "(8,5)", "(2,4)", "(14,4,2,4)", "(4,8)")
 
 
 def time_against_widths(record: Record, title: str) -> list[Figure]:
@@ -32,7 +35,9 @@ def _figure(title: str, what: str, runs: list[Run]) -> list[Figure]:
     span = decades(ms for by_width in curves.values() for ms in by_width.values())
     plot.log_axis("y", "compute time", span, lambda ms: time_text(ms, is_round=True))
     for index, (variant, by_width) in enumerate(curves.items()):
-        style = f"linespoints lw 2.5 pt {SHAPES[index % len(SHAPES)]} ps 0.9 lc '{COLOURS[index % len(COLOURS)]}'"
+        colour = COLOUR_OF[next(run.backend for run in runs if run.variant == variant)]
+        dashes = _DASHES[index % len(_DASHES)]
+        style = f"linespoints lw 2.5 dt {dashes} pt {SHAPES[index % len(SHAPES)]} ps 0.9 lc '{colour}'"
         plot.add(((math.log2(width), ms) for width, ms in sorted(by_width.items())), style, variant)
     rows = [(variant, *(time_text(by_width.get(width, 0)) for width in widths)) for variant, by_width in curves.items()]
     caption = f"Time against {what}, on {runs[0].problem}. Lower is faster."
