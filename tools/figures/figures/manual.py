@@ -109,6 +109,7 @@ def _kmeans(page: Page, shelf: Shelf) -> None:
     narrow, wide = records["narrow"].ms, _an_iteration(records["wide"])
     page.sentence("and yet is {} times as fast", three_digits(narrow("cuda/global-atomics") / narrow("cuda/fused")))
     page.sentence("Step 7 does the wide problem in {} ms", three_digits(wide("cuda/tensor-cores")))
+    page.sentence("step 8 computes for {} ms of its {}. ", *(three_digits(narrow("cuda/cells", one)) for one in CLOCKS))
     _show_commands(page, "05", *records.values(), shelf["kmeans-1000"])
     _where_the_graph_pays(page, shelf)
     _when_the_gpu_wins(page, "05", shelf["kmeans-sweep"])
@@ -117,8 +118,8 @@ def _kmeans(page: Page, shelf: Shelf) -> None:
 def _where_the_graph_pays(page: Page, shelf: Shelf) -> None:
     launches, graph = both = ("cuda/fused", "cuda/graph")
     variants = {
-        "serial: `cpu/serial`": "cpu/serial",
-        "parallel: `cpu/openmp`": "cpu/openmp",
+        "`cpu/serial`": "cpu/serial",
+        "`cpu/openmp`": "cpu/openmp",
         "`cpu/blocked`": "cpu/blocked",
         "launches: `cuda/fused`": launches,
         "graph: `cuda/graph`": graph,
