@@ -54,8 +54,8 @@ class ACopy(unittest.TestCase):
 
     def test_a_changed_cell_or_sentence_is_found_and_put_back(self):
         before = self.text(REDUCTION)
-        for words in ("the tree in registers | ", "it reaches "):
-            self.edit(REDUCTION, words, words + "1")
+        for old, new in (("the tree in registers | ", "the tree in registers | 1"), ("%", "0%")):
+            self.edit(REDUCTION, old, new)
             self.expect(1, f"{REDUCTION} disagrees", "--check")
             self.assertNotEqual(self.text(REDUCTION), before)
             self.expect(0, f"{REDUCTION} is rewritten")
@@ -76,13 +76,13 @@ class ACopy(unittest.TestCase):
         stale = self.text("README.md")
         for old, new, words in (
             ("CUDA 2^28, ms", "CUDA", "has no table"),
-            ("it reaches", "it attains", "says it 0 times"),
+            ("reaches", "attains", "says it 0 times"),
             ("`warp-shuffle`", "`warp-scuffle`", "has no variant"),
             ("--repeat 99", "--repeat 999", "should give the command"),
         ):
             self.edit(REDUCTION, old, new)
             self.expect(2, words)
-            self.edit(REDUCTION, new, old)
+            shutil.copy(ROOT / REDUCTION, self.root / REDUCTION)
         self.assertEqual(self.text("README.md"), stale)
 
     def test_a_record_that_is_missing_or_has_a_wrong_answer_gives_no_figures(self):
