@@ -128,7 +128,8 @@ struct CellGrid {
     for (unsigned d = 0; d < dims; ++d) {
       const float place = (point[d] - origin[d]) * cells_a_unit[d];
       const float inside = place > 0 ? place : 0;
-      cell = cell * side + static_cast<int>(inside < last ? inside : last);
+      const auto index = static_cast<int>(inside < last ? inside : last);  // most CPUs' vectors convert only to int
+      cell = cell * side + static_cast<unsigned>(index);
     }
     return cell;
   }

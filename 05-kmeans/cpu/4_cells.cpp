@@ -36,7 +36,7 @@ void label_among(ClusterSet candidates, const float* points, std::size_t count, 
       const int cluster = std::countr_zero(left);
       Floats squared{};
       for (std::size_t d = 0; d < dims; ++d) {
-        const Floats gap = own[d] - centroids[std::size_t{dims} * cluster + d];
+        const Floats gap = own[d] - centroids[static_cast<std::size_t>(cluster) * dims + d];
         squared += gap * gap;
       }
       podium.offer(squared, Bits{} + cluster);
