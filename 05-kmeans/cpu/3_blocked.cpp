@@ -1,6 +1,6 @@
 // Step 3: a tile of points lies side by side in vectors, and is summed while it is still in the cache.
 //
-// Each lane has its own point, so the nearest centroid needs no branch. The tile meets four centroids at a time, and so
+// Each lane has its own point, so the nearest centroid needs no branch. The tile meets six centroids at a time, and so
 // each load feeds several multiply-adds. Past four dimensions it ranks by the scores of scores.hpp, at half the
 // arithmetic, and works out the distances only where that leaves a close call.
 //
@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cstring>
 #include <iterator>
+#include <span>
 #include <vector>
 
 #include "cpu/lanes.hpp"
@@ -25,8 +26,9 @@ using gpulab::cpu::lanes;
 
 // vectors x together sums must fit in the registers: AVX-512 has 32, and the others 16 or more.
 constexpr std::size_t vectors = lanes == 16 ? 4 : 2;
-constexpr std::size_t together = 4;
+constexpr std::size_t together = 6;
 constexpr std::size_t tile_points = vectors * lanes;
+constexpr std::size_t line_floats = 16;  // in a line of the cache
 
 // The centroids, as scores.hpp wants them. Their own mean is the centre.
 struct Centred {
@@ -60,15 +62,15 @@ class Tile {
  public:
   explicit Tile(Shape shape) : shape_(shape), rows_(shape.dims) {}
 
-  // `points` holds a whole tile.
-  void assign(const float* points, const float* centroids, const Centred& centred) {
+  // `points` holds a whole tile. `upcoming` is what the next call will get.
+  void assign(const float* points, std::span<const float> upcoming, const float* centroids, const Centred& centred) {
     if (known_dims == 0 && dims() <= most_scored_dims) {
       load<true>(points, centred.centre.data());
-      rank<true>(centred.coordinates.data(), centred.half_norms.data());
+      rank<true>(centred.coordinates.data(), centred.half_norms.data(), upcoming);
       if (!has_close_call(centred.slacks)) return;
     }
     load<false>(points, nullptr);
-    rank<false>(centroids, nullptr);
+    rank<false>(centroids, nullptr, {});
   }
 
   std::uint32_t label(std::size_t p) const { return labels_[p]; }
@@ -89,19 +91,21 @@ class Tile {
   template <bool by_score>
   void load(const float* __restrict points, const float* centre) {
     Row* __restrict rows = rows_.data();
-    for (std::size_t p = 0; p < tile_points; ++p) {
-      for (std::size_t d = 0; d < dims(); ++d) rows[d].values[p] = points[p * dims() + d];
-    }
-    for (std::size_t d = 0; by_score && d < dims(); ++d) {
-      const float origin = centre[d];
-      for (float& value : rows[d].values) value -= origin;
+    for (std::size_t d = 0; d < dims(); ++d) {
+      const float origin = by_score ? centre[d] : 0;
+      for (std::size_t p = 0; p < tile_points; ++p) rows[d].values[p] = points[p * dims() + d] - origin;
     }
   }
 
   template <bool by_score>
-  void rank(const float* centroids, const float* half_norms) {
+  void rank(const float* centroids, const float* half_norms, std::span<const float> upcoming) {
     Podium<Floats, Bits> podiums[vectors];
-    for (std::size_t first = 0; first < shape_.k; first += together) {
+    const std::size_t share = gpulab::divide_up(upcoming.size(), std::size_t{shape_.k});
+    for (std::size_t first = 0, asked = 0; first < shape_.k; first += together) {
+      // Memory is idle while we multiply, so each turn asks it for a share of the next tile.
+      for (; asked < std::min(upcoming.size(), (first + together) * share); asked += line_floats) {
+        __builtin_prefetch(&upcoming[asked], 0, 2);  // to read, and not into the first cache, which this tile needs
+      }
       Floats sums[together][vectors];
       const float* centroid[together];
       for (std::size_t c = 0; c < together; ++c) {
@@ -117,7 +121,7 @@ class Tile {
           }
         }
       }
-#pragma GCC unroll 4  // or the sums would need an address, and leave their registers
+#pragma GCC unroll 6  // or the sums would need an address, and leave their registers
       for (std::size_t c = 0; c < together; ++c) {
         if (first + c == shape_.k) break;
         for (std::size_t v = 0; v < vectors; ++v) podiums[v].offer(sums[c][v], Bits{} + static_cast<int>(first + c));
@@ -175,7 +179,9 @@ bool assign_and_sum(const Job& job, double* sums, std::uint32_t* counts, unsigne
       for (std::size_t p = 0; count < tile_points && p < tile_points; ++p) {  // repeats its points to fill the tile
         std::copy_n(points + p % count * tile.dims(), tile.dims(), std::back_inserter(last_tile));
       }
-      tile.assign(count < tile_points ? last_tile.data() : points, job.centroids, centred);
+      const std::size_t next_count = std::min(tile_points, shape.n - first - count);
+      const std::span upcoming(points + count * tile.dims(), next_count * tile.dims());
+      tile.assign(count < tile_points ? last_tile.data() : points, upcoming, job.centroids, centred);
       for (std::size_t p = 0; p < count; ++p) {
         changed_bits |= tile.label(p) ^ labels[p];
         labels[p] = tile.label(p);
