@@ -4,6 +4,7 @@ A table is found by its heading row and a sentence by its words, so the page nee
 is an error: it could otherwise go stale unseen.
 """
 
+import operator
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -12,6 +13,10 @@ from classroom.errors import InputError
 
 # Takes a row's cells. Gives None for a row that is not from the records, and "" where they have no figure.
 Column = Callable[[list[str]], str | None]
+
+# A number takes the place of one word only, so that it cannot wipe out what an author has added beside it.
+_WORD = r"([^\s|]+?)"
+_PHRASE = r"([^\s|]+?(?:\s[^\s|]+?){0,19}?)"
 
 
 class Page:
@@ -36,7 +41,8 @@ class Page:
     def sentence(self, words: str, *figures: str) -> None:
         """Each {} in `words` stands for a figure. The page may break its lines anywhere between the words."""
         parts = (r"\s+".join(map(re.escape, part.split(" "))) for part in words.split("{}"))
-        found = list(re.finditer(r"([^\s|]+?(?:\s[^\s|]+?){0,7}?)".join(parts), self.text))
+        gaps = (_PHRASE if " " in figure else _WORD for figure in figures)
+        found = list(re.finditer(next(parts) + "".join(map(operator.add, gaps, parts)), self.text))
         if len(found) != 1:
             raise InputError(f"{self.path} should say this once, and says it {len(found)} times: {words}")
         for group, figure in reversed(list(enumerate(figures, 1))):

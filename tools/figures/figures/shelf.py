@@ -3,9 +3,10 @@
 import json
 import re
 from pathlib import Path
+from typing import Any
 
 from classroom.errors import InputError
-from report.records import COMPUTE, Record, fastest, read_record
+from report.records import COMPUTE, Record, Run, fastest, read_record
 
 _LIBRARIES = ("cuda/thrust", "cuda/cub")
 
@@ -21,20 +22,39 @@ class Taken:
         """Those that a reader needs in order to measure the same."""
         return re.sub(r"^\S+| --(label|json) \S+", "", self.record.command).strip()
 
+    def has(self, variant: str) -> bool:
+        return variant in self._results
+
+    def result(self, variant: str) -> dict[str, Any]:
+        if not (result := self._results.get(variant)):
+            raise InputError(f"{self.record.path} has no result of {variant}")
+        return dict(result)
+
     def ms(self, variant: str, clock: str = COMPUTE) -> float:
-        """0 if the variant was skipped, or is one that only another back end has."""
-        runs = self.record.runs
-        if not any(run.variant.partition("/")[2] == variant.partition("/")[2] for run in runs):
-            raise InputError(f"{self.record.path} has no variant {variant}")
-        return next((run.ms(clock) for run in runs if run.variant == variant), 0.0)
+        """Like the figures below, it is 0 if the variant was skipped, or is one that only another back end has."""
+        run = self._run(variant)
+        return run.ms(clock) if run else 0.0
 
     def ms_each(self, variant: str, key: str, clock: str = COMPUTE) -> float:
         """Over the number of that name in its result, such as its iterations."""
         ms = self.ms(variant, clock)
-        return ms and ms / float(self._results[variant][key])
+        return ms and ms / float(self.result(variant)[key])
 
-    def best_of_ours(self, backend: str) -> str:
-        best = fastest((run for run in self.record.runs if run.variant not in _LIBRARIES), backend)
+    def gb_per_s(self, variant: str) -> float:
+        run = self._run(variant)
+        return run.bytes / run.ms() / 1e6 if run and run.ms() else 0.0
+
+    def share_of_limit(self, variant: str) -> float:
+        run = self._run(variant)
+        return run.share_of_limit if run else 0.0
+
+    def least_ms_to_move(self, variant: str) -> float:
+        """Its bytes, at the bandwidth that its device was measured to have."""
+        run = self._run(variant)
+        return run.bytes / self.record.devices[run.backend].gb_per_s / 1e6 if run else 0.0
+
+    def best_of_ours(self, backend: str, clock: str = COMPUTE) -> str:
+        best = fastest((run for run in self.record.runs if run.variant not in _LIBRARIES), backend, clock)
         if best is None:
             raise InputError(f"{self.record.path} has no time on {backend}")
         return best.variant
@@ -44,6 +64,12 @@ class Taken:
             if (crossover.backend, crossover.clock) == (backend, clock):
                 return crossover.text
         raise InputError(f"{self.record.path} is no sweep on {backend}")
+
+    def _run(self, variant: str) -> Run | None:
+        runs = self.record.runs
+        if not any(run.variant.partition("/")[2] == variant.partition("/")[2] for run in runs):
+            raise InputError(f"{self.record.path} has no variant {variant}")
+        return next((run for run in runs if run.variant == variant), None)
 
 
 class Shelf:

@@ -29,7 +29,8 @@ class ACopy(unittest.TestCase):
         self.addCleanup(scratch.cleanup)
         self.root = Path(scratch.name)
         shutil.copytree(ROOT / "records", self.root / "records")
-        for file in (ROOT / "README.md", ROOT / "docs/crossover.svg", *ROOT.glob("[0-9][0-9]-*/README.md")):
+        lessons = (*ROOT.glob("[0-9][0-9]-*/README.md"), ROOT / "04-knn/mutual-info/README.md")
+        for file in (ROOT / "README.md", ROOT / "docs/crossover.svg", *lessons):
             copy = self.root / file.relative_to(ROOT)
             copy.parent.mkdir(exist_ok=True)
             shutil.copy(file, copy)
@@ -71,12 +72,24 @@ class ACopy(unittest.TestCase):
         self.assertIn("the tree in registers | | |", self.text(REDUCTION))
         self.assertIn("| sum 2^28 floats | 123 µs |", self.text("README.md"))
 
+    def test_the_bold_time_is_the_best_in_the_record(self):
+        self.change_run("bfs-grid.json", "cuda/queue", compute_ms=dict.fromkeys(("median", "min", "max"), 0.5))
+        self.expect(0, "is rewritten")
+        rows = [row for row in self.text("06-bfs/README.md").splitlines() if row.endswith("** |")]
+        self.assertEqual(len(rows), 1)
+        self.assertRegex(rows[0], r"`cuda/queue`.*\*\*0\.500\*\*")
+
+    def test_a_headline_with_no_record_is_an_error(self):
+        self.edit("README.md", "| sum 2^20 floats |", "| sum 2^21 floats |")
+        self.expect(2, "no record: sum 2^21 floats")
+
     def test_what_it_can_no_longer_find_is_an_error_and_nothing_is_written(self):
         self.edit("README.md", "| sum 2^28 floats | ", "| sum 2^28 floats | 1")
         stale = self.text("README.md")
         for old, new, words in (
             ("CUDA 2^28, ms", "CUDA", "has no table"),
             ("reaches", "attains", "says it 0 times"),
+            ("reaches", "reaches very nearly", "says it 0 times"),
             ("`warp-shuffle`", "`warp-scuffle`", "has no variant"),
             ("--repeat 99", "--repeat 999", "should give the command"),
         ):

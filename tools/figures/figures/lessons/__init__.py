@@ -1,0 +1,1 @@
+"""One file for each page, whose `fill` names its tables and sentences."""
