@@ -5,7 +5,7 @@
 // arithmetic, and works out the distances only where that leaves a close call.
 //
 // Still slow because: in few dimensions the sums, one point at a time, cost as much as the search (see step 4). In many
-// it nears the limit of the vector units, which is a small part of a GPU's.
+// it reaches over half the limit of the vector units, but that is a small part of a GPU's.
 #include <algorithm>
 #include <cstring>
 #include <iterator>

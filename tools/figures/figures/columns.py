@@ -4,9 +4,16 @@ import re
 from collections.abc import Callable
 
 from figures.page import Column, Page
-from figures.shelf import Taken
+from figures.shelf import NoTimeError, Taken
 from report.records import CLOCKS, COMPUTE
 from report.wording import three_digits
+
+# The forms that common/harness/sweep_record.cpp writes.
+_VERDICT = (
+    "never wins, up to size N"
+    "|wins only at size N(?: and N)*, and not at the largest, N"
+    "|wins from size N(?:, the smallest tried|, and at some below)?"
+).replace("N", r"[\d^]+")
 
 
 def by_variant(
@@ -18,8 +25,10 @@ def by_variant(
         name = re.search(r"`([a-z/-]+)`", " ".join(cells[:2]))
         if name is None:
             return None
-        value = figure(f"{backend}/{name[1]}" if backend else name[1])
-        return text(value) if value else ""
+        try:
+            return text(figure(f"{backend}/{name[1]}" if backend else name[1]))
+        except NoTimeError:
+            return ""
 
     return column
 
@@ -48,5 +57,5 @@ def show_commands(page: Page, lesson: str, *records: Taken) -> None:
 
 def when_the_gpu_wins(page: Page, lesson: str, sweep: Taken) -> None:
     verdicts = (sweep.verdict("cuda", clock) for clock in CLOCKS)
-    page.sentence("Against 16 cores, CUDA on an H100 {} without transfers. With them it {}. Size counts", *verdicts)
+    page.sentence("CUDA on an H100 {} without transfers. With them it {}. ", *verdicts, shape=_VERDICT)
     show_commands(page, lesson, sweep)

@@ -4,7 +4,6 @@ A table is found by its heading row and a sentence by its words, so the page nee
 is an error: it could otherwise go stale unseen.
 """
 
-import operator
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -13,10 +12,6 @@ from classroom.errors import InputError
 
 # Takes a row's cells. Gives None for a row that is not from the records, and "" where they have no figure.
 Column = Callable[[list[str]], str | None]
-
-# A number takes the place of one word only, so that it cannot wipe out what an author has added beside it.
-_WORD = r"([^\s|]+?)"
-_PHRASE = r"([^\s|]+?(?:\s[^\s|]+?){0,19}?)"
 
 
 class Page:
@@ -38,11 +33,14 @@ class Page:
             filled = [_filled(_cells(row), _cells(heading), columns) for row in rows]
             self.text = self.text.replace(table, "\n".join([heading, rule, *filled, ""]))
 
-    def sentence(self, words: str, *figures: str) -> None:
-        """Each {} in `words` stands for a figure. The page may break its lines anywhere between the words."""
+    def sentence(self, words: str, *figures: str, shape: str = r"\d[\d,.]*%?") -> None:
+        """Each {} in `words` stands for a figure. The page may break its lines anywhere between the words.
+
+        A figure replaces only what has its `shape`, so that words which an author has put beside it are never lost.
+        """
         parts = (r"\s+".join(map(re.escape, part.split(" "))) for part in words.split("{}"))
-        gaps = (_PHRASE if " " in figure else _WORD for figure in figures)
-        found = list(re.finditer(next(parts) + "".join(map(operator.add, gaps, parts)), self.text))
+        gap = "(" + shape.replace(" ", r"\s+") + ")"
+        found = list(re.finditer(gap.join(parts), self.text))
         if len(found) != 1:
             raise InputError(f"{self.path} should say this once, and says it {len(found)} times: {words}")
         for group, figure in reversed(list(enumerate(figures, 1))):

@@ -11,6 +11,10 @@ from report.records import COMPUTE, Record, Run, fastest, read_record
 _LIBRARIES = ("cuda/thrust", "cuda/cub")
 
 
+class NoTimeError(InputError):
+    """The variant was skipped, or only another back end has it. A table can do without it, and a sentence cannot."""
+
+
 class Taken:
     def __init__(self, path: Path) -> None:
         self.record: Record = read_record(path)
@@ -26,32 +30,26 @@ class Taken:
         return variant in self._results
 
     def result(self, variant: str) -> dict[str, Any]:
-        if not (result := self._results.get(variant)):
-            raise InputError(f"{self.record.path} has no result of {variant}")
-        return dict(result)
+        return dict(self._results[self._timed(variant).variant])
 
     def ms(self, variant: str, clock: str = COMPUTE) -> float:
-        """Like the figures below, it is 0 if the variant was skipped, or is one that only another back end has."""
-        run = self._run(variant)
-        return run.ms(clock) if run else 0.0
+        return self._timed(variant, clock).ms(clock)
 
-    def ms_each(self, variant: str, key: str, clock: str = COMPUTE) -> float:
+    def ms_each(self, variant: str, key: str) -> float:
         """Over the number of that name in its result, such as its iterations."""
-        ms = self.ms(variant, clock)
-        return ms and ms / float(self.result(variant)[key])
+        return self.ms(variant) / float(self.result(variant)[key])
 
     def gb_per_s(self, variant: str) -> float:
-        run = self._run(variant)
-        return run.bytes / run.ms() / 1e6 if run and run.ms() else 0.0
+        return self._timed(variant).bytes / self.ms(variant) / 1e6
 
     def share_of_limit(self, variant: str) -> float:
-        run = self._run(variant)
-        return run.share_of_limit if run else 0.0
+        return self._timed(variant).share_of_limit
 
-    def least_ms_to_move(self, variant: str) -> float:
-        """Its bytes, at the bandwidth that its device was measured to have."""
-        run = self._run(variant)
-        return run.bytes / self.record.devices[run.backend].gb_per_s / 1e6 if run else 0.0
+    def least_ms(self, variant: str) -> float:
+        """For the work that the problem needs, at the limits that the variant's device was measured to have."""
+        run = self._timed(variant)
+        device = self.record.devices[run.backend]
+        return max(run.bytes / device.gb_per_s, run.operations / device.gflop_per_s) / 1e6
 
     def best_of_ours(self, backend: str, clock: str = COMPUTE) -> str:
         best = fastest((run for run in self.record.runs if run.variant not in _LIBRARIES), backend, clock)
@@ -65,11 +63,14 @@ class Taken:
                 return crossover.text
         raise InputError(f"{self.record.path} is no sweep on {backend}")
 
-    def _run(self, variant: str) -> Run | None:
+    def _timed(self, variant: str, clock: str = COMPUTE) -> Run:
         runs = self.record.runs
         if not any(run.variant.partition("/")[2] == variant.partition("/")[2] for run in runs):
             raise InputError(f"{self.record.path} has no variant {variant}")
-        return next((run for run in runs if run.variant == variant), None)
+        for run in runs:
+            if run.variant == variant and run.status == "ok" and run.ms(clock):
+                return run
+        raise NoTimeError(f"{self.record.path} has no time for {variant}, which the manual needs")
 
 
 class Shelf:

@@ -79,6 +79,10 @@ class ACopy(unittest.TestCase):
         self.assertEqual(len(rows), 1)
         self.assertRegex(rows[0], r"`cuda/queue`.*\*\*0\.500\*\*")
 
+    def test_a_sentence_cannot_do_without_its_variant(self):
+        self.change_run("kmeans-narrow.json", "cuda/global-atomics", status="skipped")
+        self.expect(2, "has no time for cuda/global-atomics")
+
     def test_a_headline_with_no_record_is_an_error(self):
         self.edit("README.md", "| sum 2^20 floats |", "| sum 2^21 floats |")
         self.expect(2, "no record: sum 2^21 floats")
@@ -90,6 +94,7 @@ class ACopy(unittest.TestCase):
             ("CUDA 2^28, ms", "CUDA", "has no table"),
             ("reaches", "attains", "says it 0 times"),
             ("reaches", "reaches very nearly", "says it 0 times"),
+            ("CUDA on an H100", "CUDA on an H100 with a cold cache", "says it 0 times"),
             ("`warp-shuffle`", "`warp-scuffle`", "has no variant"),
             ("--repeat 99", "--repeat 999", "should give the command"),
         ):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from figures.columns import bold_if, factor, per_cent, show_commands, times, when_the_gpu_wins
 from figures.page import Column, Page
 from figures.shelf import Shelf, Taken
+from report.records import END_TO_END
 from report.wording import three_digits
 
 
@@ -20,6 +21,8 @@ def fill(page: Page, shelf: Shelf) -> None:
     _short_levels(page, grid)
     _partitions(page, shelf)
     _billion_edges(page, shelf["bfs-billion"])
+    rivals = (three_digits(grid.ms(variant, END_TO_END)) for variant in ("cuda/run-ahead", grid.best_of_ours("cpu")))
+    page.sentence("with its transfers step 8 takes {} ms, and the CPU's best {}. ", *rivals)
     show_commands(page, "06", kron, grid, shelf["bfs-billion"])
     when_the_gpu_wins(page, "06", shelf["bfs-sweep"])
 

@@ -11,9 +11,13 @@ from report.wording import three_digits
 
 def fill(page: Page, shelf: Shelf) -> None:
     records = {problem: shelf[f"kmeans-{problem}"] for problem in ("small", "narrow", "wide")}
-    gpu = shelf["vector-add"].record.devices["cuda"]
-    page.sentence("at lesson 01's {} GB/s", three_digits(gpu.gb_per_s))
-    page.sentence("at its {} GFLOP/s", three_digits(gpu.gflop_per_s))
+    for problem, words in (
+        ("narrow", "{} ms, to move its bytes"),
+        ("wide", "{} ms, for its arithmetic"),
+        ("wide", "of the {} ms that it was said to need"),
+    ):
+        taken = records[problem]
+        page.sentence(words, three_digits(taken.least_ms("cuda/fused") / taken.result("cuda/fused")["iterations"]))
     page.tables({problem: by_variant(_an_iteration(taken)) for problem, taken in records.items()})
     narrow, wide = records["narrow"].ms, _an_iteration(records["wide"])
     page.sentence("and yet is {} times as fast", factor(narrow("cuda/global-atomics"), narrow("cuda/fused")))

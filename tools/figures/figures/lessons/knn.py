@@ -11,8 +11,13 @@ from report.wording import three_digits
 def fill(page: Page, shelf: Shelf) -> None:
     def with_slow_steps(name: str) -> Callable[[str], float]:
         ladder, slow = shelf[name], shelf[f"{name}-slow"]
-        return lambda variant: ladder.ms(variant) or (slow.ms(variant) if slow.has(variant) else 0)
+        return lambda variant: (slow if slow.has(variant) else ladder).ms(variant)
 
+    def least(problem: str) -> str:
+        return three_digits(shelf[f"knn-{problem}"].least_ms("cuda/tiled-product"))
+
+    page.tables({"the least that an H100 needs in float32": lambda cells: f"{least(cells[0])} ms"})
+    page.sentence("of the {} ms that it was said to need", least("wide"))
     for problem in ("narrow", "wide"):
         ms = with_slow_steps(f"knn-{problem}")
         page.tables({f"{problem}, ms": by_variant(ms)})

@@ -8,7 +8,7 @@ from report.wording import three_digits
 
 def fill(page: Page, shelf: Shelf) -> None:
     large, small = shelf["reduction-large"], shelf["reduction-small"]
-    page.sentence("2^28 elements need {} ms", three_digits(large.least_ms_to_move("cuda/wide-loads")))
+    page.sentence("2^28 elements need {} ms", three_digits(large.least_ms("cuda/wide-loads")))
     page.tables({"2^28, ms": times(large), "2^20, ms": times(small)})
     for backend, name in (("cuda", "CUDA"), ("opencl", "OpenCL")):
         microseconds = by_variant(lambda variant: 1e3 * small.ms(variant), backend)

@@ -12,7 +12,7 @@ def fill(page: Page, shelf: Shelf) -> None:
     gpu = ladder.record.devices["cuda"]
     limits = map(three_digits, (gpu.gb_per_s, gpu.gflop_per_s, 12 * gpu.gflop_per_s / gpu.gb_per_s))
     page.sentence("An H100 moves {} GB/s and does {} GFLOP/s, so it could do {} operations", *limits)
-    page.sentence("2^28 elements need {} ms", three_digits(ladder.least_ms_to_move("cuda/wide-loads")))
+    page.sentence("2^28 elements need {} ms", three_digits(ladder.least_ms("cuda/wide-loads")))
     streaming_ladders(page, ladder)
     page.sentence(
         "2^22, it takes {} ms, where one CPU core takes {}. ",
