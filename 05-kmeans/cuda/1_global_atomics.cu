@@ -13,8 +13,10 @@ __global__ void assign_labels(Shape shape, const float* points, const float* cen
   const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (i >= shape.n) return;
   const std::uint32_t label = nearest_centroid(shape, points + i * shape.dims, centroids);
-  if (label != labels[i]) atomicOr(changed, 1U);
-  labels[i] = label;
+  if (label != labels[i]) {
+    labels[i] = label;
+    atomicOr(changed, 1U);
+  }
 }
 
 __global__ void add_to_clusters(Shape shape, const float* points, const std::uint32_t* labels, double* sums,

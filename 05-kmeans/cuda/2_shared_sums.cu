@@ -4,8 +4,8 @@
 // each sum and block, where step 1 has one for each coordinate of each point.
 //
 // Parent: 1_global_atomics.cu
-// What remains: the points are read twice (see step 3), and shared memory cannot add doubles by itself (see
-// step 5).
+// Still slow because: one kernel is busy searching while shared memory has time to spare, and then the other waits for
+// its atomics in shared memory, with nothing to compute. See step 3.
 #include <algorithm>
 
 #include "cuda/job.hpp"
@@ -24,8 +24,10 @@ __global__ void assign_labels(Shape shape, const float* points, const float* cen
   bool has_changed = false;
   for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < shape.n; i += std::size_t{gridDim.x} * blockDim.x) {
     const std::uint32_t label = nearest_centroid(shape, points + i * shape.dims, near_centroids);
-    has_changed |= label != labels[i];
-    labels[i] = label;
+    if (label != labels[i]) {
+      labels[i] = label;
+      has_changed = true;
+    }
   }
   // This barrier also tells every thread whether any passed true. So a block sends one atomic at most.
   if (__syncthreads_or(has_changed) && threadIdx.x == 0) atomicOr(changed, 1U);

@@ -5,7 +5,7 @@
 // cache. So the points come from global memory once an iteration, and there is one launch fewer.
 //
 // Parent: 2_shared_sums.cu
-// What remains: the search is a loop over any number of dimensions, which loads the point again for every
+// Still slow because: the search is a loop over any number of dimensions, which loads the point again for every
 // centroid. See step 4.
 #include <algorithm>
 
@@ -29,8 +29,10 @@ __global__ void assign_and_add(Shape shape, const float* points, const float* ce
   bool has_changed = false;
   for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < shape.n; i += std::size_t{gridDim.x} * blockDim.x) {
     const std::uint32_t label = nearest_centroid(shape, points + i * shape.dims, near_centroids);
-    has_changed |= label != labels[i];
-    labels[i] = label;
+    if (label != labels[i]) {
+      labels[i] = label;
+      has_changed = true;
+    }
     atomicAdd(&own_counts[label], 1U);
     for (unsigned d = 0; d < shape.dims; ++d) {
       atomicAdd(&own_sums[label * shape.dims + d], double{points[i * shape.dims + d]});

@@ -5,7 +5,7 @@
 // the host picks one. A point is then loaded once, and the loop over its coordinates, with its tests, disappears.
 //
 // Parent: 3_one_pass.cu
-// What remains: shared memory cannot add doubles by itself, so atomicAdd tries a compare-and-swap again and
+// Still slow because: shared memory cannot add doubles by itself, so atomicAdd tries a compare-and-swap again and
 // again, while the lanes with one label spoil each other's tries. See step 5.
 #include <algorithm>
 #include <array>
@@ -41,11 +41,15 @@ __global__ void assign_and_add(Shape shape, const float* points, const float* ce
         const float gap = point[d] - near_centroids[cluster * dims + d];
         squared += gap * gap;
       }
-      if (squared < least) label = cluster;  // a tie goes to the lowest centroid
-      least = fminf(least, squared);
+      if (squared < least) {  // a tie goes to the lowest centroid
+        least = squared;
+        label = cluster;
+      }
     }
-    has_changed |= label != labels[i];
-    labels[i] = label;
+    if (label != labels[i]) {
+      labels[i] = label;
+      has_changed = true;
+    }
     atomicAdd(&own_counts[label], 1U);
     for (unsigned d = 0; d < dims; ++d) {
       atomicAdd(&own_sums[label * dims + d], double{point[d]});

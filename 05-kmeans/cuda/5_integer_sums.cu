@@ -5,7 +5,7 @@
 // large scale and rounded to a 64-bit integer (fixed_point.hpp), and that is added in two halves.
 //
 // Parent: 4_register_point.cu
-// What remains: the lanes of a warp that have the same label still take turns at one address. See step 6.
+// Still slow because: the lanes of a warp that have the same label still take turns at one address. See step 6.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -54,11 +54,15 @@ __global__ void assign_and_add(Shape shape, const float* points, const float* ce
         const float gap = point[d] - near_centroids[cluster * dims + d];
         squared += gap * gap;
       }
-      if (squared < least) label = cluster;  // a tie goes to the lowest centroid
-      least = fminf(least, squared);
+      if (squared < least) {  // a tie goes to the lowest centroid
+        least = squared;
+        label = cluster;
+      }
     }
-    has_changed |= label != labels[i];
-    labels[i] = label;
+    if (label != labels[i]) {
+      labels[i] = label;
+      has_changed = true;
+    }
     atomicAdd(&own_counts[label], 1U);
     for (unsigned d = 0; d < dims; ++d) {
       const unsigned place = label * dims + d;

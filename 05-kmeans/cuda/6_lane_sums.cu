@@ -5,7 +5,7 @@
 // block still share the copies, so adding is still atomic. At the end, the block adds the copies up.
 //
 // Parent: 5_integer_sums.cu
-// What remains: a thread loads every centroid again for each point, and stores every label. See expert/fused.cu.
+// Still slow because: a thread has one point at a time, and loads every centroid again for it. See expert/fused.cu.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -57,11 +57,15 @@ __global__ void assign_and_add(Shape shape, const float* points, const float* ce
         const float gap = point[d] - near_centroids[cluster * dims + d];
         squared += gap * gap;
       }
-      if (squared < least) label = cluster;  // a tie goes to the lowest centroid
-      least = fminf(least, squared);
+      if (squared < least) {  // a tie goes to the lowest centroid
+        least = squared;
+        label = cluster;
+      }
     }
-    has_changed |= label != labels[i];
-    labels[i] = label;
+    if (label != labels[i]) {
+      labels[i] = label;
+      has_changed = true;
+    }
     atomicAdd(&own_counts[label * copies + lane], 1U);
     for (unsigned d = 0; d < dims; ++d) {
       const unsigned place = (label * dims + d) * copies + lane;

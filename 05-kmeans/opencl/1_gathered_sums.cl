@@ -23,8 +23,10 @@ kernel void assign_labels(uint n, uint dims, uint k, global const float* points,
       nearest = cluster;
     }
   }
-  if (nearest != labels[i]) atomic_or(changed, 1);
-  labels[i] = nearest;
+  if (nearest != labels[i]) {
+    labels[i] = nearest;
+    atomic_or(changed, 1);
+  }
 }
 
 // Doubles are optional in OpenCL, so two things keep this float sum accurate. It adds offsets from the first member,

@@ -46,8 +46,10 @@ kernel void assign_labels(Shape shape, global const float* points, global const 
   bool has_changed = false;
   for (ulong i = global_index(); i < shape.n; i += get_global_size(0)) {
     const uint label = nearest_centroid(shape, points + i * shape.dims, near_centroids);
-    has_changed |= label != labels[i];
-    labels[i] = label;
+    if (label != labels[i]) {
+      labels[i] = label;
+      has_changed = true;
+    }
   }
   if (has_changed) atomic_or(&own_changed, 1);
   barrier(CLK_LOCAL_MEM_FENCE);  // the flag is complete, so the work-group sends one atomic at most

@@ -51,8 +51,10 @@ kernel void assign_and_add(Shape shape, global const float* points, global const
     barrier(CLK_LOCAL_MEM_FENCE);  // lanes leave add_to_local() one by one, and should search together again
     if (i >= shape.n) continue;
     const uint label = nearest_centroid(shape, points + i * shape.dims, near_centroids);
-    has_changed |= label != labels[i];
-    labels[i] = label;
+    if (label != labels[i]) {
+      labels[i] = label;
+      has_changed = true;
+    }
     atomic_inc(&own_counts[label]);
     for (uint d = 0; d < shape.dims; ++d) {
       add_to_local(&own_sums[label * shape.dims + d], points[i * shape.dims + d]);

@@ -5,7 +5,7 @@
 // once, and the loop over its coordinates, with its tests, disappears.
 //
 // Parent: 3_one_pass.cl
-// What remains: the work-items with one label spoil each other's tries at the compare-and-swap. See step 5.
+// Still slow because: the work-items with one label spoil each other's tries at the compare-and-swap. See step 5.
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #include "global_index.cl"
@@ -60,11 +60,15 @@ kernel void assign_and_add(Shape shape, global const float* points, global const
         const float gap = point[d] - near_centroids[cluster * DIMS + d];
         squared += gap * gap;
       }
-      if (squared < least) label = cluster;  // a tie goes to the lowest centroid
-      least = fmin(least, squared);
+      if (squared < least) {  // a tie goes to the lowest centroid
+        least = squared;
+        label = cluster;
+      }
     }
-    has_changed |= label != labels[i];
-    labels[i] = label;
+    if (label != labels[i]) {
+      labels[i] = label;
+      has_changed = true;
+    }
     atomic_inc(&own_counts[label]);
     for (uint d = 0; d < DIMS; ++d) {
       add_to_local(&own_sums[label * DIMS + d], point[d]);

@@ -6,7 +6,7 @@
 // points needs no barrier.
 //
 // Parent: 4_register_point.cl
-// What remains: the lanes of a warp that have the same label still take turns at one address. See step 6.
+// Still slow because: the lanes of a warp that have the same label still take turns at one address. See step 6.
 #include "fixed_point.cl"
 #include "global_index.cl"
 #include "lloyd.cl"
@@ -50,11 +50,15 @@ kernel void assign_and_add(Shape shape, global const float* points, global const
         const float gap = point[d] - near_centroids[cluster * DIMS + d];
         squared += gap * gap;
       }
-      if (squared < least) label = cluster;  // a tie goes to the lowest centroid
-      least = fmin(least, squared);
+      if (squared < least) {  // a tie goes to the lowest centroid
+        least = squared;
+        label = cluster;
+      }
     }
-    has_changed |= label != labels[i];
-    labels[i] = label;
+    if (label != labels[i]) {
+      labels[i] = label;
+      has_changed = true;
+    }
     atomic_inc(&own_counts[label]);
     for (uint d = 0; d < DIMS; ++d) {
       const uint place = label * DIMS + d;

@@ -5,8 +5,7 @@
 // still atomic, so the copies are right for any number. At the end, the work-group adds the copies up.
 //
 // Parent: 5_integer_sums.cl
-// What remains: a work-item loads every centroid again for each point, and stores every label.
-// See expert/fused.cl.
+// Still slow because: a work-item has one point at a time, and loads every centroid again for it. See expert/fused.cl.
 #include "fixed_point.cl"
 #include "global_index.cl"
 #include "lloyd.cl"
@@ -51,11 +50,15 @@ kernel void assign_and_add(Shape shape, global const float* points, global const
         const float gap = point[d] - near_centroids[cluster * DIMS + d];
         squared += gap * gap;
       }
-      if (squared < least) label = cluster;  // a tie goes to the lowest centroid
-      least = fmin(least, squared);
+      if (squared < least) {  // a tie goes to the lowest centroid
+        least = squared;
+        label = cluster;
+      }
     }
-    has_changed |= label != labels[i];
-    labels[i] = label;
+    if (label != labels[i]) {
+      labels[i] = label;
+      has_changed = true;
+    }
     atomic_inc(&own_counts[label * COPIES + lane]);
     for (uint d = 0; d < DIMS; ++d) {
       const uint place = (label * DIMS + d) * COPIES + lane;

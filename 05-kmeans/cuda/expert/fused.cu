@@ -1,7 +1,7 @@
 // Expert step `fused`: step 6, with eight points for each thread, and for any shape.
 //
 // The kernel is compiled for up to four dimensions, and once for any other number. A thread holds eight points, and
-// loads each centroid once for all. It stores a label only if that has changed. Its parts, in the order to read them:
+// loads each centroid once for all. Its parts, in the order to read them:
 //
 //   totals.cuh                                   step 5's integer sums
 //   lane_room.hpp, lane_sums.cuh                 step 6's copies, or fewer of them where 32 do not fit
