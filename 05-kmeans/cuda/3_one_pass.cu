@@ -2,7 +2,8 @@
 //
 // Step 2 has one kernel write every label, and another read it back, with the point. Here the two kernels are one,
 // which is called fusion. A thread adds its point while it still has the label in a register and the point in the
-// cache. So the points come from global memory once an iteration, and there is one launch fewer.
+// cache. So the points come from global memory once an iteration. More importantly, some warps can now search while
+// others wait for their atomics.
 //
 // Parent: 2_shared_sums.cu
 // Still slow because: the search is a loop over any number of dimensions, which loads the point again for every

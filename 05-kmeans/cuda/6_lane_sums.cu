@@ -79,7 +79,7 @@ __global__ void assign_and_add(Shape shape, const float* points, const float* ce
   // Each lane starts at its own copy and goes round, so that here too the lanes use different banks.
   for (unsigned value = threadIdx.x; value < shape.centroid_values(); value += blockDim.x) {
     Fixed sum = 0;
-#pragma unroll 1  // written out, this loop would take so many registers that fewer blocks fit
+#pragma unroll 1  // 1 means do not unroll: written out, this loop would take so many registers that fewer blocks fit
     for (unsigned turn = 0; turn < copies; ++turn) {
       const unsigned place = value * copies + (lane + turn) % copies;
       sum += Fixed{own_highs[place]} << 32 | own_lows[place];

@@ -73,7 +73,7 @@ kernel void assign_and_add(Shape shape, global const float* points, global const
   // Each lane starts at its own copy and goes round, so that here too the lanes use different banks.
   for (uint value = item; value < values; value += items) {
     ulong sum = 0;
-#pragma unroll 1  // written out, this loop would take so many registers that fewer work-groups fit
+#pragma unroll 1  // 1 means do not unroll: written out, this would take so many registers that fewer work-groups fit
     for (uint turn = 0; turn < COPIES; ++turn) {
       const uint place = value * COPIES + (lane + turn) % COPIES;
       sum += (ulong)own_highs[place] << 32 | own_lows[place];
