@@ -55,7 +55,7 @@ Problem* Rehearsal::copy_of_size(std::size_t size) {
 }
 
 void Rehearsal::check(const Variant& variant, Device& device, const Request& request) {
-  Problem* copy = problem_.size() > awkward_size ? copy_of_size(awkward_size) : nullptr;
+  Problem* copy = problem_.elements() > awkward_size ? copy_of_size(awkward_size) : nullptr;
   if (copy != nullptr) try_on(*copy, variant, device, request, Purpose::check);
   for (const std::unique_ptr<Problem>& trap : traps_) try_on(*trap, variant, device, request, Purpose::check);
 }
@@ -63,9 +63,9 @@ void Rehearsal::check(const Variant& variant, Device& device, const Request& req
 double Rehearsal::forecast_ms(const Variant& variant, Device& device, const Request& request, double limit_ms) {
   double forecast = 0;
   double previous_ms = limit_ms;
-  for (std::size_t size = awkward_size; size <= problem_.size() / 4; size *= 3) {
+  for (std::size_t size = awkward_size; size <= problem_.elements() / 4; size *= 3) {
     // The copies stay for the next variant, so they must not crowd out the real problem.
-    if (!copies_.contains(size) && problem_.footprint() / problem_.size() * size > free_host_memory() / 8) break;
+    if (!copies_.contains(size) && problem_.footprint() / problem_.elements() * size > free_host_memory() / 8) break;
     Problem* copy = copy_of_size(size);
     if (copy == nullptr) continue;
 
@@ -73,7 +73,7 @@ double Rehearsal::forecast_ms(const Variant& variant, Device& device, const Requ
     if (!attempt) return 0;  // let it give its own reason, for the real problem
     const double time_ms = attempt->time_ms;
     forecast = attempt->avoids_most_work
-                   ? time_ms * static_cast<double>(problem_.size()) / static_cast<double>(copy->size())
+                   ? time_ms * static_cast<double>(problem_.elements()) / static_cast<double>(copy->elements())
                    : time_ms * problem_.work().items / copy->work().items;
     // A time that has not grown with the size is a fixed cost, and says nothing of the real problem.
     const bool scales = time_ms > telling_run_ms && time_ms > 2 * previous_ms;

@@ -227,7 +227,7 @@ double Sweep::forecast_seconds(std::size_t size) const {
   const Cost& before = costs_[costs_.size() - 2];
   const auto ratio = [](std::size_t a, std::size_t b) { return static_cast<double>(a) / static_cast<double>(b); };
   const double power =
-      std::clamp(std::log(last.items / before.items) / std::log(ratio(last.size, before.size)), 1., 2.);
+      std::clamp(std::log(last.items / before.items) / std::log(ratio(last.size, before.size)), 1., 3.);
   const double fixed = std::ranges::min(costs_, {}, &Cost::seconds).seconds;
   return fixed + (last.seconds - fixed) * std::pow(ratio(size, last.size), power);
 }

@@ -64,8 +64,10 @@ class Problem {
   virtual std::vector<std::string> caveats() const { return {}; }
   // The record's `picture`: enough of an answer that has passed for a report to draw it. It must stay small.
   virtual Fields picture() const { return {}; }
-  // The same problem cut down to about `size`, on which variants are tried too. Null where there is no such thing.
-  virtual std::unique_ptr<Problem> smaller(std::size_t /*size*/) const { return nullptr; }
+  // What the footprint grows with. It differs from size() where that is, say, the side of a square.
+  virtual std::size_t elements() const { return size(); }
+  // The same problem cut down to about that many, on which variants are tried too. Null where there is no such thing.
+  virtual std::unique_ptr<Problem> smaller(std::size_t /*elements*/) const { return nullptr; }
   // Small problems of this kind that are made to expose mistakes which this input would hide. Each variant meets them.
   virtual std::vector<std::unique_ptr<Problem>> traps() const { return {}; }
 };

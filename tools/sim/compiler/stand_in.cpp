@@ -14,11 +14,11 @@ std::string stand_in_for(const std::string& file, const std::string& reason) {
     return "#include \"harness/ladder.hpp\"\ngpulab::Ladder gpulab::cuda_ladder() { return {}; }\n";
   std::smatch space;
   std::regex_search(text, space, std::regex(R"(\nnamespace\s+([\w:]+)\s*\{)"));
-  const std::regex variant(R"(Plan\s+(\w+)\s*\(\s*const\s+Job\s*&[^,]*,\s*[\w:]*Workspace\s*&[^,)]*\))");
+  const std::regex variant(R"(Plan\s+(\w+)\s*\(\s*const\s+(\w*Job)\s*&[^,]*,\s*[\w:]*Workspace\s*&[^,)]*\))");
   std::string definitions;
   for (std::sregex_iterator found(text.begin(), text.end(), variant); found != std::sregex_iterator(); ++found) {
-    definitions += fmt::format("gpulab::Plan {}(const Job&, Workspace&) {{ throw gpulab::Skip(R\"why({})why\"); }}\n",
-                               found->str(1), reason);
+    definitions += fmt::format("gpulab::Plan {}(const {}&, Workspace&) {{ throw gpulab::Skip(R\"why({})why\"); }}\n",
+                               found->str(1), found->str(2), reason);
   }
   const std::filesystem::path folder = std::filesystem::path(file).parent_path();
   const std::string job = (folder.filename() == "expert" ? folder.parent_path() : folder) / "job.hpp";

@@ -1,0 +1,1 @@
+#include "testing/backends.hpp"
