@@ -30,8 +30,10 @@ inline __device__ void multiply_add([[maybe_unused]] float (&sums)[4], [[maybe_u
 // Throws Skip if `kernel` was compiled for an older GPU, where multiply_add() does nothing, whichever GPU runs it.
 template <class Kernel>
 void require_tensor_cores(Kernel kernel, Workspace& gpu) {
+  // The simulator compiles for the GPU that it imitates, and would remark that its answer to this call is a guess.
   cudaFuncAttributes compiled{};
-  CUDA_CHECK(cudaFuncGetAttributes(&compiled, kernel));
+  compiled.ptxVersion = 10 * gpu.properties().major + gpu.properties().minor;
+  if (!gpu.has_estimated_clocks()) CUDA_CHECK(cudaFuncGetAttributes(&compiled, kernel));
   if (compiled.ptxVersion < 75) throw Skip("it needs a GPU, and a build, of compute capability 7.5 or later");
   if (gpu.has_estimated_clocks()) return;  // an estimate has no share of a limit
   gpu.note("its share is of the float32 limit, which tensor cores can pass");

@@ -40,6 +40,7 @@ __global__ void multiply(const float* a, const float* b, float* c, std::size_t r
       b_tile[i / tile][i % tile] = b_row < inner && b_col < cols ? b[b_row * cols + b_col] : 0;
     }
     __syncthreads();  // the tiles must be whole before anyone reads them
+#pragma unroll
     for (unsigned k = 0; k < depth; ++k) {
       const float of_b = b_tile[k][x];
       for (unsigned i = 0; i < cells; ++i) sums[i] += a_tile[y * cells + i][k] * of_b;

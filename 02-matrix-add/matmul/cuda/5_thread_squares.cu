@@ -42,6 +42,7 @@ __global__ __launch_bounds__(block_size, 2) void multiply(const float* a, const 
       b_tile[i / tile][i % tile] = b_row < inner && b_col < cols ? b[b_row * cols + b_col] : 0;
     }
     __syncthreads();  // the tiles must be whole before anyone reads them
+#pragma unroll
     for (unsigned k = 0; k < depth; ++k) {
       float of_a[cells];
       float of_b[cells];

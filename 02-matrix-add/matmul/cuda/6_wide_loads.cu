@@ -28,6 +28,20 @@ __device__ float4 load_four(const float* matrix, std::size_t row, std::size_t co
                      col + 3 < width ? from[3] : 0);
 }
 
+// The same the other way.
+__device__ void store_four(const float* four, float* c, std::size_t row, std::size_t col, std::size_t rows,
+                           std::size_t cols) {
+  if (row >= rows || col >= cols) return;
+  float* to = &c[row * cols + col];
+  if (cols % 4 == 0) {
+    *reinterpret_cast<float4*>(to) = make_float4(four[0], four[1], four[2], four[3]);
+  } else {
+    for (unsigned i = 0; i < 4; ++i) {
+      if (col + i < cols) to[i] = four[i];
+    }
+  }
+}
+
 __device__ float4& four_at(float& first) { return reinterpret_cast<float4&>(first); }
 
 // Where in the tile a thread has its row, or its column, number i.
@@ -59,6 +73,7 @@ __global__ __launch_bounds__(block_size, 2) void multiply(const float* a, const 
       a_tile[i % depth + 3][i / depth] = four.w;
     }
     __syncthreads();  // the tiles must be whole before anyone reads them
+#pragma unroll
     for (unsigned k = 0; k < depth; ++k) {
       __align__(16) float of_a[cells];
       __align__(16) float of_b[cells];
@@ -73,11 +88,8 @@ __global__ __launch_bounds__(block_size, 2) void multiply(const float* a, const 
     __syncthreads();  // everyone must have read them before they are overwritten
   }
   for (unsigned i = 0; i < cells; ++i) {
-    for (unsigned j = 0; j < cells; ++j) {
-      const std::size_t row = top + place(i, y);
-      const std::size_t col = left + place(j, x);
-      if (row < rows && col < cols) c[row * cols + col] = sums[i][j];
-    }
+    for (unsigned j = 0; j < cells; j += 4)
+      store_four(&sums[i][j], c, top + place(i, y), left + place(j, x), rows, cols);
   }
 }
 

@@ -39,6 +39,7 @@ kernel void multiply(global const float* a, global const float* b, global float*
       b_tile[i / tile][i % tile] = b_row < inner && b_col < cols ? b[b_row * cols + b_col] : 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE);  // the tiles must be whole before anyone reads them
+#pragma unroll
     for (uint k = 0; k < depth; ++k) {
       const float of_b = b_tile[k][x];
       for (uint i = 0; i < cells; ++i) sums[i] += a_tile[y * cells + i][k] * of_b;

@@ -40,6 +40,7 @@ kernel void multiply(global const float* a, global const float* b, global float*
       b_tile[i / tile][i % tile] = b_row < inner && b_col < cols ? b[b_row * cols + b_col] : 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE);  // the tiles must be whole before anyone reads them
+#pragma unroll
     for (uint k = 0; k < depth; ++k) {
       float of_a[cells];
       float of_b[cells];

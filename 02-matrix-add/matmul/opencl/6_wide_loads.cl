@@ -24,6 +24,19 @@ float4 load_four(global const float* matrix, ulong row, ulong col, ulong height,
   return (float4)(from[0], col + 1 < width ? from[1] : 0, col + 2 < width ? from[2] : 0, col + 3 < width ? from[3] : 0);
 }
 
+// The same the other way.
+void store_four(const float* four, global float* c, ulong row, ulong col, ulong rows, ulong cols) {
+  if (row >= rows || col >= cols) return;
+  global float* to = &c[row * cols + col];
+  if (cols % 4 == 0) {
+    *(global float4*)to = vload4(0, four);
+  } else {
+    for (uint i = 0; i < 4; ++i) {
+      if (col + i < cols) to[i] = four[i];
+    }
+  }
+}
+
 local float4* four_at(local float* first) { return (local float4*)first; }
 
 // Where in the tile a work-item has its row, or its column, number i.
@@ -55,6 +68,7 @@ kernel void multiply(global const float* a, global const float* b, global float*
       a_tile[i % depth + 3][i / depth] = four.w;
     }
     barrier(CLK_LOCAL_MEM_FENCE);  // the tiles must be whole before anyone reads them
+#pragma unroll
     for (uint k = 0; k < depth; ++k) {
       float of_a[cells];
       float of_b[cells];
@@ -69,10 +83,6 @@ kernel void multiply(global const float* a, global const float* b, global float*
     barrier(CLK_LOCAL_MEM_FENCE);  // everyone must have read them before they are overwritten
   }
   for (uint i = 0; i < cells; ++i) {
-    for (uint j = 0; j < cells; ++j) {
-      const ulong row = top + place(i, y);
-      const ulong col = left + place(j, x);
-      if (row < rows && col < cols) c[row * cols + col] = sums[i][j];
-    }
+    for (uint j = 0; j < cells; j += 4) store_four(&sums[i][j], c, top + place(i, y), left + place(j, x), rows, cols);
   }
 }

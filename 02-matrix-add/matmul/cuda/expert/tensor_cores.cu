@@ -26,8 +26,8 @@ constexpr unsigned spare = 8;  // halves at the end of a row, which move the nex
 
 using Sums = wmma::fragment<wmma::accumulator, side, side, side, float>;
 
-__device__ void copy_eight(__half& to, const __half& from) {
-  reinterpret_cast<uint4&>(to) = reinterpret_cast<const uint4&>(from);
+__device__ void copy_eight(__half* to, const __half* from) {
+  *reinterpret_cast<uint4*>(to) = *reinterpret_cast<const uint4*>(from);
 }
 
 // wmma stores only whole fragments, so one goes through shared memory, from where the lanes take the cells that exist.
@@ -59,8 +59,8 @@ __device__ void multiply_tile(const Operands<__half>& in, unsigned top, unsigned
       const unsigned i = 8 * (turn * block_size + threadIdx.x);
       const std::size_t a_row = min(top + i / depth, in.rows - 1);
       const std::size_t b_row = first + i / tile;
-      copy_eight(a_tile[i / depth][i % depth], in.a[a_row * in.inner + first + i % depth]);
-      copy_eight(b_tile[i / tile][i % tile], in.b[b_row * in.b_width + min(left + i % tile, in.b_width - 8)]);
+      copy_eight(&a_tile[i / depth][i % depth], &in.a[a_row * in.inner + first + i % depth]);
+      copy_eight(&b_tile[i / tile][i % tile], &in.b[b_row * in.b_width + min(left + i % tile, in.b_width - 8)]);
     }
     __syncthreads();  // the tiles must be whole before anyone reads them
     for (unsigned k = 0; k < depth; k += side) {

@@ -135,14 +135,26 @@ inline __device__ void add_all_but_last(float (&sums)[cells][cells], Term (&term
 }
 
 // `room` is the rows and columns that there are from `to` on.
-inline __device__ void store_sums(const float (&sums)[cells][cells], Place own, float* to, unsigned width, Place room) {
+template <bool is_wide>
+__device__ void store_sums(const float (&sums)[cells][cells], Place own, float* to, unsigned width, Place room) {
 #pragma unroll
   for (unsigned i = 0; i < cells; ++i) {
 #pragma unroll
-    for (unsigned j = 0; j < cells; ++j) {
+    for (unsigned j = 0; j < cells; j += 4) {
       const unsigned row = own.row + i / 4 * 4 * lane_rows + i % 4;
-      const unsigned col = own.col + j / 4 * 4 * lane_cols + j % 4;
-      if (row < room.row && col < room.col) to[std::size_t{row} * width + col] = sums[i][j];
+      const unsigned col = own.col + j * lane_cols;
+      if (row >= room.row || col >= room.col) continue;
+      float* four = &to[std::size_t{row} * width + col];
+      if constexpr (is_wide) {
+        // A wide store needs four neighbouring registers. Adding 0 makes copies, so the sums themselves can lie
+        // wherever suits the multiplications.
+        four_at(*four) = make_float4(sums[i][j] + 0, sums[i][j + 1] + 0, sums[i][j + 2] + 0, sums[i][j + 3] + 0);
+      } else {
+#pragma unroll
+        for (unsigned n = 0; n < 4; ++n) {
+          if (col + n < room.col) four[n] = sums[i][j + n];
+        }
+      }
     }
   }
 }
@@ -187,7 +199,9 @@ static __global__ __launch_bounds__(block_size, 2) void multiply(Operands<float>
 
   float* to =
       is_piece ? pieces + std::size_t{piece} * tile * tile : in.c + std::size_t{corner.row} * in.cols + corner.col;
-  store_sums(sums, own, to, is_piece ? tile : in.cols, {in.rows - corner.row, in.cols - corner.col});
+  const unsigned width = is_piece ? tile : in.cols;
+  const Place room{in.rows - corner.row, in.cols - corner.col};
+  width % 4 == 0 ? store_sums<true>(sums, own, to, width, room) : store_sums<false>(sums, own, to, width, room);
 }
 
 }  // namespace matmul::cuda::tile_product

@@ -95,14 +95,23 @@ void add_all_but_last(float sums[cells][cells], Term terms[2], local const Tiles
 }
 
 // `room` is the columns and rows that there are from `to` on.
-void store_sums(float sums[cells][cells], uint2 own, global float* to, uint width, uint2 room) {
+void store_sums(float sums[cells][cells], uint2 own, global float* to, uint width, uint2 room, bool is_wide) {
 #pragma unroll
   for (uint i = 0; i < cells; ++i) {
 #pragma unroll
-    for (uint j = 0; j < cells; ++j) {
+    for (uint j = 0; j < cells; j += 4) {
       const uint row = 4 * (own.y + i / 4 * lane_rows) + i % 4;
-      const uint col = 4 * (own.x + j / 4 * lane_cols) + j % 4;
-      if (row < room.y && col < room.x) to[(ulong)row * width + col] = sums[i][j];
+      const uint col = 4 * own.x + j * lane_cols;
+      if (row >= room.y || col >= room.x) continue;
+      global float* four = &to[(ulong)row * width + col];
+      if (is_wide) {
+        *(global float4*)four = (float4)(sums[i][j], sums[i][j + 1], sums[i][j + 2], sums[i][j + 3]) + 0;
+      } else {
+#pragma unroll
+        for (uint n = 0; n < 4; ++n) {
+          if (col + n < room.x) four[n] = sums[i][j + n];
+        }
+      }
     }
   }
 }
@@ -158,7 +167,9 @@ kernel void multiply(global const float4* restrict a, global const float4* restr
   add_term(sums, &terms[1]);
 
   global float* to = is_piece ? pieces + (ulong)piece * TILE * TILE : c + (ulong)corner.y * cols + corner.x;
-  store_sums(sums, own, to, is_piece ? TILE : cols, (uint2)(cols, rows) - corner);
+  const uint width = is_piece ? TILE : cols;
+  const uint2 room = (uint2)(cols, rows) - corner;
+  width % 4 == 0 ? store_sums(sums, own, to, width, room, true) : store_sums(sums, own, to, width, room, false);
 }
 
 // A work-item for each cell of a split tile.
