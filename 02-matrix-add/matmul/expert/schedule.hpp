@@ -14,25 +14,25 @@ namespace matmul {
 
 struct Schedule {
   static constexpr unsigned tile = 128;  // a block's cells are tile by tile
-  static constexpr unsigned depth = 8;   // the terms that it adds in one step
   static constexpr unsigned block_size = 256;
 
   // With no tile split.
   explicit Schedule(const Shape& shape)
       : whole_tiles(static_cast<unsigned>(gpulab::divide_up(shape.rows, tile) * gpulab::divide_up(shape.cols, tile))) {}
 
-  // With as many pieces as finish soonest. Times are counted in steps.
-  Schedule(const Shape& shape, unsigned multiprocessors) : Schedule(shape) {
-    constexpr std::size_t to_write_and_read_a_piece = 5;
-    constexpr std::size_t to_launch_again = 5;
+  // With as many pieces as finish soonest. A block adds `depth` terms in one step, and times are counted in terms.
+  Schedule(const Shape& shape, unsigned depth, unsigned multiprocessors) : Schedule(shape) {
+    constexpr std::size_t to_write_and_read_a_piece = 40;
+    constexpr std::size_t to_launch_again = 40;
     constexpr unsigned most_waves = 4;  // the sums of more pieces would not stay in the L2 cache
     const std::size_t steps = gpulab::divide_up(shape.inner, depth);
     const unsigned last_tiles = whole_tiles % multiprocessors;
     if (last_tiles == 0) return;
-    std::size_t least_time = steps;
+    std::size_t least_time = steps * depth;
     for (unsigned tried = 2; tried <= steps && tried * last_tiles <= most_waves * multiprocessors; ++tried) {
       const std::size_t waves = gpulab::divide_up(std::size_t{tried} * last_tiles, multiprocessors);
-      const std::size_t time = waves * (gpulab::divide_up(steps, tried) + to_write_and_read_a_piece) + to_launch_again;
+      const std::size_t terms = gpulab::divide_up(steps, tried) * depth;
+      const std::size_t time = waves * (terms + to_write_and_read_a_piece) + to_launch_again;
       if (time >= least_time) continue;
       least_time = time;
       pieces = tried;

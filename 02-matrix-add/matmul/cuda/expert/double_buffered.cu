@@ -5,7 +5,7 @@
 namespace matmul::cuda {
 
 Plan double_buffered(const Job& job, Workspace& gpu) {
-  const Padding<float> padding(job, Schedule::depth, gpu);
+  const Padding<float> padding(job, tile_product::depth, gpu);
   const Schedule schedule(job);
   state_intensity(gpu, job, bytes_loaded_by_tiles(job, Schedule::tile));
   return {

@@ -7,6 +7,7 @@ namespace matmul::cuda {
 namespace {
 
 using tile_product::block_size;
+using tile_product::depth;
 using tile_product::tile;
 
 // A thread for each cell of a split tile. Atomics would save this kernel, but the order of the additions, and so the
@@ -27,12 +28,12 @@ __global__ void add_pieces(const float* pieces, Schedule schedule, float* c, uns
 }  // namespace
 
 Plan split_tiles(const Job& job, Workspace& gpu) {
-  const Padding<float> padding(job, Schedule::depth, gpu);
+  const Padding<float> padding(job, depth, gpu);
   const auto multiprocessors = static_cast<unsigned>(gpu.properties().multiProcessorCount);
-  const std::size_t piece_count = Schedule(job, multiprocessors).all_pieces();
+  const std::size_t piece_count = Schedule(job, depth, multiprocessors).all_pieces();
   float* pieces = piece_count > 0 ? gpu.scratch<float>(piece_count * tile * tile) : nullptr;
   return {[=] {
-    const Schedule schedule(job, multiprocessors);
+    const Schedule schedule(job, depth, multiprocessors);
     const Operands<float>& in = padding.make();
     tile_product::multiply<<<schedule.blocks(), block_size>>>(in, schedule, pieces);
     if (schedule.split_tiles == 0) return;

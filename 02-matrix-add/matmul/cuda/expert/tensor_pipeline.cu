@@ -2,7 +2,7 @@
 // copies fill the stages ahead, straight from global memory, while the warps multiply the oldest.
 //
 // This kernel runs on any GPU with tensor cores, and in the simulator. An H100 has instructions of its own for the same
-// plan, and hopper/ uses those where the matrices are large enough.
+// plan, and hopper/ uses those.
 #include <cuda_pipeline.h>
 
 #include "cuda/tensor_cores.cuh"

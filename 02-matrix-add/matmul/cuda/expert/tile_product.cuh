@@ -11,7 +11,7 @@
 namespace matmul::cuda::tile_product {
 
 constexpr unsigned tile = Schedule::tile;
-constexpr unsigned depth = Schedule::depth;
+constexpr unsigned depth = 16;
 constexpr unsigned block_size = Schedule::block_size;
 constexpr unsigned cells = 8;  // a thread's cells are cells by cells
 

@@ -1,6 +1,6 @@
 // Step 6, arranged so that no load is waited for. cuda/expert/tile_product.cuh has the same kernel, and its reasons.
 //
-// The host defines TILE, DEPTH and GROUP_SIZE, from expert/schedule.hpp.
+// The host defines TILE, DEPTH and GROUP_SIZE.
 #include "global_index.cl"
 
 enum { cells = 8, lane_rows = 4, lane_cols = 8, turns = TILE * DEPTH / 4 / GROUP_SIZE };

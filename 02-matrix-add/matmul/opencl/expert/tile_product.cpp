@@ -10,6 +10,8 @@ namespace {
 
 using gpulab::opencl::define;
 
+// CUDA's kernel is faster with 16. OpenCL has no way to bound a kernel's registers, and with 16 this one is slower.
+constexpr unsigned depth = 8;
 constexpr std::size_t group_size = Schedule::block_size;
 constexpr std::size_t tile_cells = std::size_t{Schedule::tile} * Schedule::tile;
 
@@ -19,7 +21,7 @@ Kernel kernel(Workspace& gpu, const std::string& name) {
   gpu.require_group_size(group_size);
   return gpu.kernel(
       "tile_product.cl", name,
-      define("TILE", Schedule::tile) + define("DEPTH", Schedule::depth) + define("GROUP_SIZE", group_size));
+      define("TILE", Schedule::tile) + define("DEPTH", depth) + define("GROUP_SIZE", group_size));
 }
 
 // A matrix, or a padded copy of it if the two shapes differ. The copying is part of each run.
@@ -49,7 +51,7 @@ class Padded {
 
 template <class MakeSchedule>
 Plan multiply_tiles(const Job& job, Workspace& gpu, MakeSchedule make_schedule) {
-  const Shape wide = padded(job, Schedule::depth, 4);
+  const Shape wide = padded(job, depth, 4);
   const cl_uint rows = narrow(job.rows);
   const cl_uint cols = narrow(job.cols);
   const Padded a(job.a, {{rows, narrow(job.inner)}}, {{rows, narrow(wide.inner)}}, gpu);
@@ -76,7 +78,7 @@ Plan double_buffered(const Job& job, Workspace& gpu) {
 
 Plan split_tiles(const Job& job, Workspace& gpu) {
   const cl_uint units = gpu.device().getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
-  return multiply_tiles(job, gpu, [shape = Shape(job), units] { return Schedule(shape, units); });
+  return multiply_tiles(job, gpu, [shape = Shape(job), units] { return Schedule(shape, depth, units); });
 }
 
 }  // namespace matmul::opencl

@@ -95,7 +95,7 @@ class Consumer {
   // The tensor cores are idle while a finished tile is stored. So most of it is moved to spare registers, and stored a
   // box at a time between the products of the next tile.
   __device__ void run() {
-    constexpr unsigned stored_at_once = 2;
+    constexpr unsigned stored_at_once = 3;
     const unsigned steps = (in_.inner + depth - 1) / depth;
     Sums sums;
     float held[(c_boxes - stored_at_once) * per_lane];
