@@ -5,9 +5,8 @@
 // for both. A cluster stays until all tiles are done, so that the ring never runs empty between two of them.
 #include <cudaTypedefs.h>
 
-#include <algorithm>
-
 #include "cuda/check.hpp"
+#include "harness/workspace.hpp"
 #include "instructions.cuh"
 #include "multiply.hpp"
 
@@ -234,13 +233,17 @@ Launcher::Launcher() {
   launch.dynamicSmemBytes = sizeof(Shared);
   int clusters = 0;
   CUDA_CHECK(cudaOccupancyMaxActiveClusters(&clusters, multiply, &launch));
-  most_blocks_ = static_cast<unsigned>(clusters) * cluster_size;
+  most_clusters_ = static_cast<unsigned>(clusters);
 }
 
 void Launcher::operator()(const Operands<__half>& in) const {
   const Matrices matrices{in_boxes(in.a, in.rows, in.inner, tile_rows), in_boxes(in.b, in.inner, in.b_width, depth),
                           in.cols % 4 == 0 ? in_boxes(in.c, in.rows, in.cols, c_box_rows) : CUtensorMap{}};
-  const unsigned blocks = std::min(most_blocks_, clusters_down(in.rows) * tiles_across(in.cols) * cluster_size);
+  // No more clusters than it takes for the same number of waves. Equal waves keep them in step, so they share more
+  // loads.
+  const unsigned tiles = clusters_down(in.rows) * tiles_across(in.cols);
+  const std::size_t waves = gpulab::divide_up(tiles, most_clusters_);
+  const auto blocks = static_cast<unsigned>(gpulab::divide_up(tiles, waves)) * cluster_size;
   multiply<<<blocks, block_size, sizeof(Shared)>>>(matrices, in);
 }
 

@@ -15,7 +15,7 @@ class Launcher {
   void operator()(const Operands<__half>& in) const;
 
  private:
-  unsigned most_blocks_ = 0;  // that the GPU holds at one time
+  unsigned most_clusters_ = 0;  // that the GPU holds at one time
 };
 
 }  // namespace matmul::cuda::hopper
