@@ -2,6 +2,8 @@
 // far as the last branch, barrier or store that it must not pass. So loads that do not need each other share one wait.
 #include <algorithm>
 #include <cmath>
+#include <deque>
+#include <utility>
 
 #include "study.hpp"
 
@@ -163,6 +165,9 @@ class ChainWalk {
     if (is_repeated && (study_.facts(node).irregular & copied_) == 0) ready = position_.fence;
     if (is_access(node) && weight > 0 && !node->effect->is_blind && !study_.is_in_registers(node))
       ready = note_load(node, ready, weight);
+    if (is_access(node) && node->effect->is_awaited_later)
+      batches_.back() = later(batches_.back(), std::exchange(ready, moment));
+    if (node->is(Opcode::service)) follow_copies(node);
     if (node->is(Opcode::meet)) last_meeting_ = ready;
     ready_[node->number] = ready;
     if (node->is(Opcode::branch) && weight > 0) return branch(node, moment);
@@ -172,6 +177,17 @@ class ChainWalk {
     if (price.branches) position_.fence = position_.front = later(position_.front, ready);
     if (node->is(Opcode::barrier)) position_.fence = position_.front = after(position_.front, gpu().barrier_latency);
     for (const Node* part : node->parts) ready_[part->number] = ready;
+  }
+
+  // An asynchronous copy holds nothing up until its batch is waited for.
+  void follow_copies(const Node* node) {
+    const auto service = static_cast<Service>(node->effect->variant);
+    if (service == Service::commit_copies) batches_.emplace_back();
+    if (service != Service::await_copies) return;
+    const std::size_t left_running = node->inputs[0]->is_constant() ? node->inputs[0]->value : 0;
+    for (; batches_.size() > left_running + 1; batches_.pop_front())
+      position_.front = later(position_.front, batches_.front());
+    position_.fence = position_.front;
   }
 
   // A branch takes about half its latency even if its condition has long been known.
@@ -256,6 +272,7 @@ class ChainWalk {
   std::vector<Position> ends_;  // by block
   Position position_;
   Chain last_meeting_;
+  std::deque<Chain> batches_{Chain()};  // when each batch of asynchronous copies arrives; the last is still open
   Leftover leftover_;
   LoopSet copied_ = 0;  // the loops in which this round stands for the later copies
   std::vector<LastStore> stores_;

@@ -166,7 +166,26 @@ Facts Study::seen_from(const BasicBlock* block, const Node* input) const {
   return {.varies = around, .irregular = around, .by_lane = facts(input).by_lane};
 }
 
+// `c ? x : y` is a branch here. If all three are counted, unrolling leaves the compiler with just one of x and y.
+std::optional<Facts> Study::facts_of_counted_choice(const Node* phi) const {
+  const BasicBlock* join = phi->block;
+  const BasicBlock* fork = join->dominator;
+  const auto is_arm = [&](const BasicBlock* block) {
+    return block == fork || (block->predecessors.size() == 1 && block->predecessors[0] == fork);
+  };
+  if (join->predecessors.size() != 2 || !std::ranges::all_of(join->predecessors, is_arm)) return {};
+  const Node* condition = fork->effects.back()->inputs[0];
+  Facts own{.is_counted = true};
+  for (const Node* input : {incoming(phi, 0), incoming(phi, 1), condition}) {
+    const Facts of_input = seen_from(join, input);
+    if (!of_input.is_counted) return {};
+    own.irregular = own.varies |= of_input.varies;
+  }
+  return own;
+}
+
 Facts Study::facts_of_phi(const Node* phi) const {
+  if (const std::optional<Facts> chosen = facts_of_counted_choice(phi)) return *chosen;
   const Loop* loop = loop_of(phi->block);
   Facts own;
   if (loop != nullptr) own.varies = own.irregular = loop->with_outer();

@@ -96,6 +96,7 @@ class Study {
   void find_loops();
   void find_facts(const Node* node);
   void drop_idle_loops();
+  std::optional<Facts> facts_of_counted_choice(const Node* phi) const;
   Facts facts_of_phi(const Node* phi) const;
   Facts facts_of_result(const Node* effect) const;
   Facts facts_of_computed(const Node* node) const;

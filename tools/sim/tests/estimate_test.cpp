@@ -55,6 +55,30 @@ TEST(Estimate, ALargeCopyRunsNearTheRateOfDeviceMemory) {
   EXPECT_THAT(times.report, HasSubstr("134 MB to and from device memory"));
 }
 
+TEST(Estimate, AnIndexThatTheLoopCountersChooseKeepsAnArrayInRegisters) {
+  const Timed times =
+      estimates(R"(
+    template <int kind> __global__ void sums(const float* a, float* b, int one) { float own[8] = {};
+      for (int round = 0; round < 64; ++round) for (int j = 0; j < 2; ++j) for (int i = 0; i < 8; ++i)
+        own[kind == 0 ? i : (kind == 1 ? j : j * one) == 0 ? i : 7 - i] += round;
+      for (int i = 0; i < 8; ++i) b[(blockIdx.x * 8 + i) * 256 + threadIdx.x] = own[i]; })",
+                {"sums<0><<<264, 256>>>(a, b, 1)", "sums<1><<<264, 256>>>(a, b, 1)", "sums<2><<<264, 256>>>(a, b, 1)"});
+  EXPECT_LT(times[1], 1.2 * times[0]);
+  EXPECT_GT(times[2], 2 * times[0]);
+}
+
+TEST(Estimate, AsynchronousCopiesShareOneWait) {
+  const Timed times = estimates(R"(
+    #include <cuda_pipeline.h>
+    template <bool waits_each_time> __global__ void fetch(const float* a, float* b) { __shared__ float near[32][32];
+      #pragma unroll
+      for (int i = 0; i < 32; ++i) { __pipeline_memcpy_async(&near[i][threadIdx.x], &a[i * 1024 + threadIdx.x], 4);
+        if (waits_each_time) __pipeline_commit(), __pipeline_wait_prior(0); }
+      __pipeline_commit(), __pipeline_wait_prior(0); b[threadIdx.x] = near[31][threadIdx.x]; })",
+                                {"fetch<false><<<1, 32>>>(a, b)", "fetch<true><<<1, 32>>>(a, b)"});
+  EXPECT_GT(times[1], times[0] + 3);  // 31 more waits for the L2 cache
+}
+
 TEST(Estimate, AChainOfLoadsWaitsForTheCacheThatHoldsIt) {
   const Timed times =
       estimates(R"(

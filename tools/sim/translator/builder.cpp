@@ -131,11 +131,12 @@ void Builder::for_each_piece(Node* bytes, std::size_t alignment, const MovePiece
   });
 }
 
-void Builder::copy(Node* to, Node* from, Node* bytes, std::size_t alignment) {
+void Builder::copy(Node* to, Node* from, Node* bytes, std::size_t alignment, bool is_awaited_later) {
   Node* one = graph.constant(1);
   for_each_piece(bytes, alignment, [&](Node* offset, std::size_t piece) {
     Node* loaded = load_piece(graph.compute("index.b64", from, offset, one), piece);
     Effect& load = *loaded->effect;
+    load.is_awaited_later = is_awaited_later;
     // A struct's padding is never written, and copying it is no mistake.
     load.copy_offset = offset->is_constant() ? static_cast<std::uint32_t>(offset->value) : 0;
     load.copy_bytes = offset->is_constant() ? static_cast<std::uint32_t>(bytes->value) : UINT32_MAX;

@@ -38,7 +38,7 @@ class Builder {
   Node* atomic(AtomicOp op, Number number, Scope scope, std::size_t bytes, Nodes address_and_values);
   void fence(Scope scope) { add(Opcode::fence)->effect->scope = scope; }
 
-  void copy(Node* to, Node* from, Node* bytes, std::size_t alignment);
+  void copy(Node* to, Node* from, Node* bytes, std::size_t alignment, bool is_awaited_later = false);
   void fill(Node* to, Node* byte, Node* bytes, std::size_t alignment);
   // Room for one value. It ends up in a register.
   Node* add_temporary() { return graph.add_local({"", 8}); }

@@ -194,6 +194,7 @@ struct Effect {
   std::uint32_t alignment = 1;
   std::uint32_t counted_bytes = 0;  // of the request that a GPU would make for it; 0 if it would make none
   bool is_deferred = false;         // the store of an asynchronous copy
+  bool is_awaited_later = false;    // its load
   bool is_quiet = false;            // a load that no store to the same shared array can meet between two barriers
   const translator::Node* address = nullptr;
   Roots roots{};

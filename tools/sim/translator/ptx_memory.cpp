@@ -106,12 +106,13 @@ void lower_async_copy(Builder& builder, const Mnemonic& cp, const Nodes& inputs)
   Node* staged = graph.add_local({"", 16});
   Node* present = graph.resized(inputs.size() > 3 ? inputs[3] : inputs[2], true);
   builder.fill(staged, graph.constant(0), inputs[2], bytes);
-  builder.only_if(graph.integer("eq", present, bytes), [&] { builder.copy(staged, inputs[1], inputs[2], bytes); });
+  builder.only_if(graph.integer("eq", present, bytes),
+                  [&] { builder.copy(staged, inputs[1], inputs[2], bytes, /*is_awaited_later=*/true); });
   if (inputs.size() > 3) {
     builder.only_if(graph.integer("lt.u", present, bytes), [&] {
       Node* partial = graph.add_local({"", 16});
       builder.fill(partial, graph.constant(0), inputs[2], bytes);
-      builder.copy(partial, inputs[1], present, 1);
+      builder.copy(partial, inputs[1], present, 1, /*is_awaited_later=*/true);
       builder.copy(staged, partial, inputs[2], bytes);
     });
   }
