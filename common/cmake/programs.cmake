@@ -129,9 +129,11 @@ function(gpulab_add_program name)
   endif()
 endfunction()
 
-# Builds each program in minimal/ as bin/LESSON-minimal-NAME, with none of our code, and has CTest run it.
+# gpulab_add_minimal_programs(LESSON [FOLDER]) builds each program in FOLDER/minimal/ as bin/LESSON-minimal-NAME, with
+# none of our code, and has CTest run it.
 function(gpulab_add_minimal_programs lesson)
-  file(GLOB sources CONFIGURE_DEPENDS minimal/*.cpp minimal/*.cu)
+  get_filename_component(folder "./${ARGN}" ABSOLUTE)
+  gpulab_find(sources "${folder}" minimal/*.cpp minimal/*.cu)
   foreach(source IN LISTS sources)
     get_filename_component(name "${source}" NAME_WE)
     if(name STREQUAL "cuda" AND GPULAB_HAS_SIM)
