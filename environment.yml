@@ -24,6 +24,9 @@ dependencies:
   - python>=3.10
   - bubblewrap
   - gnuplot
+  # the minimal programs that use MPI, and Python
+  - openmpi
+  - pyopencl
   # tests
   - gtest
   - gmock

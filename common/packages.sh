@@ -16,6 +16,7 @@ has_file() { has_match "/usr/$1" || has_match "/usr/local/$1" || has_match "${CO
 has_opencl_driver() {
   [[ ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || has_match '/etc/OpenCL/vendors/*.icd' || has_file 'etc/OpenCL/vendors/*.icd'
 }
+has_open_mpi() { has_program mpirun && [[ -f $(mpicc --showme:incdirs 2>/dev/null | cut -d ' ' -f 1)/mpi.h ]]; }
 
 find_missing_to_run() {
   has_program "${CXX:-c++}" || required+=(g++)
@@ -105,5 +106,7 @@ install_packages_to_test() {
   has_program oclgrind || wanted+=(oclgrind)
   has_program bwrap || wanted+=(bubblewrap)
   has_program gnuplot || wanted+=(gnuplot-nox)
+  has_open_mpi || wanted+=(libopenmpi-dev openmpi-bin)
+  has_file lib/python3/dist-packages/pyopencl || python3 -c 'import pyopencl' 2>/dev/null || wanted+=(python3-pyopencl)
   install_missing
 }

@@ -17,7 +17,7 @@ install(PROGRAMS packaging/launcher.sh DESTINATION bin RENAME gpulab)
 file(GLOB lesson_folders RELATIVE "${PROJECT_SOURCE_DIR}" [0-9][0-9]-*)
 install(DIRECTORY ${lesson_folders} common docs examples records tools DESTINATION share/gpulab
         PATTERN tests EXCLUDE PATTERN planted EXCLUDE PATTERN benchmarks EXCLUDE PATTERN __pycache__ EXCLUDE
-        REGEX "/(minimal/[a-z]+|build)$" EXCLUDE)
+        REGEX "/(minimal/[a-z_]+|build)$" EXCLUDE)
 install(FILES CHANGELOG.md CMakeLists.txt README.md .gitignore DESTINATION share/gpulab)
 install(PROGRAMS gpulab DESTINATION share/gpulab)
 

@@ -15,6 +15,8 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(pinned, "transfers from page-locked host memory"),
       GPULAB_STEP(overlapped, "chunks copy in while others copy out"),
       GPULAB_STEP(zero_copy, "the kernel reads and writes host memory itself"),
+      GPULAB_STEP(managed, "managed memory moves when it is touched"),
+      GPULAB_STEP(prefetched, "managed memory moves before it is needed"),
       GPULAB_STEP(thrust, "the library's transform, for comparison").library(),
   };
 }

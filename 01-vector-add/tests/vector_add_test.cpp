@@ -29,7 +29,37 @@ TEST_P(Transfers, OverlappedHasOnlyAnEndToEndTimeAndSaysThatItStartsPinned) {
   EXPECT_THAT(overlapped["notes"].dump(), HasSubstr("pinned"));
 }
 
+GPULAB_TEST_ON(ManagedMemory, "cuda", "sim");
+
+TEST_P(ManagedMemory, HasOnlyAnEndToEndTimeAndSaysWhereItStarts) {
+  for (const char* step : {"/managed", "/prefetched"}) {
+    const Json managed = run({"--variant", GetParam() + step, "--size", "4099", "--json", "-"}).runs()[0];
+    if (managed["status"] == "skipped") GTEST_SKIP() << managed["reason"];
+    EXPECT_TRUE(managed.contains("end_to_end_ms") || managed.contains("estimated_end_to_end_ms")) << managed;
+    EXPECT_FALSE(managed.contains("compute_ms") || managed.contains("estimated_ms"));
+    EXPECT_THAT(managed["notes"].dump(), HasSubstr("all on the host"));
+  }
+}
+
 GPULAB_TEST_ON(WithNoGpu, "sim");
+
+// Pinned copies carry three arrays over the link. These steps carry four, even after a run that warms the cache.
+TEST_P(WithNoGpu, ManagedPagesCrossTheLinkInEveryRun) {
+  for (const char* cache : {"cold", "warm"}) {
+    const Json runs =
+        run({"--variant", "sim/pinned,sim/managed,sim/prefetched", "--cache", cache, "--json", "-"}).runs();
+    const auto ms = [&](std::size_t step) { return runs.at(step).at("estimated_end_to_end_ms").get<double>(); };
+    EXPECT_GT(ms(2), 1.2 * ms(0)) << cache;
+    EXPECT_GT(ms(1), 2 * ms(2)) << cache;
+    EXPECT_THAT(runs[1]["bound_by"].get<std::string>(), HasSubstr("managed memory"));
+  }
+}
+
+TEST_P(WithNoGpu, ManagedMemoryCountsAsDeviceMemory) {
+  const Json runs = run({"--variant", "sim/zero-copy,sim/managed", "--max-memory", "16M", "--json", "-"}).runs();
+  EXPECT_EQ(runs[0]["status"], "ok");
+  EXPECT_THAT(runs[1].value("reason", ""), HasSubstr("of device memory"));
+}
 
 // Thrust comes after it.
 Json last_step_with_no_gpu(const Arguments& arguments) {
@@ -39,7 +69,7 @@ Json last_step_with_no_gpu(const Arguments& arguments) {
 
 TEST_P(WithNoGpu, TheSimulatorStandsInAtItsOwnSize) {
   const Json simulated = last_step_with_no_gpu({});
-  EXPECT_EQ(simulated["variant"], "sim/zero-copy");
+  EXPECT_EQ(simulated["variant"], "sim/prefetched");
   EXPECT_EQ(simulated["status"], "ok");
   EXPECT_EQ(simulated["problem"]["size"], 1 << 20);
 }

@@ -28,6 +28,7 @@ foreach(dependency CLI11:libcli11-dev fmt:libfmt-dev nlohmann_json:nlohmann-json
 endforeach()
 
 include("${CMAKE_CURRENT_LIST_DIR}/backends.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/mpi.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/compiler_flags.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/quick_build.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/programs.cmake")

@@ -129,6 +129,20 @@ function(gpulab_add_program name)
   endif()
 endfunction()
 
+# If `folder` has minimal/with_PACKAGE.py, CTest runs it, and compares its kernel with that of minimal/`original`.
+function(gpulab_add_minimal_python lesson folder package original)
+  gpulab_find(program "${folder}" minimal/with_${package}.py)
+  if(NOT program OR GPULAB_SANITIZE)
+    return()
+  endif()
+  set(test ${lesson}.minimal.${package})
+  add_test(NAME ${test} COMMAND bash "${GPULAB_COMMON}/cmake/python_with.sh" ${package} "${program}")
+  set_tests_properties(${test} PROPERTIES SKIP_REGULAR_EXPRESSION
+                       "No (CUDA|OpenCL) device;No Py(CUDA|OpenCL);python3: not found")
+  add_test(NAME ${test}.same-kernel COMMAND "${CMAKE_COMMAND}" "-DPYTHON=${program}"
+           "-DORIGINAL=${folder}/minimal/${original}" -P "${GPULAB_COMMON}/cmake/same_kernel.cmake")
+endfunction()
+
 # gpulab_add_minimal_programs(LESSON [FOLDER]) builds each program in FOLDER/minimal/ as bin/LESSON-minimal-NAME, with
 # none of our code, and has CTest run it.
 function(gpulab_add_minimal_programs lesson)
@@ -136,6 +150,10 @@ function(gpulab_add_minimal_programs lesson)
   gpulab_find(sources "${folder}" minimal/*.cpp minimal/*.cu)
   foreach(source IN LISTS sources)
     get_filename_component(name "${source}" NAME_WE)
+    if(name MATCHES "^mpi")
+      gpulab_add_mpi_program(${lesson} "${source}")
+      continue()
+    endif()
     if(name STREQUAL "cuda" AND GPULAB_HAS_SIM)
       add_test(NAME ${lesson}.minimal.sim COMMAND gpulab-sim "${source}")
     endif()
@@ -148,4 +166,6 @@ function(gpulab_add_minimal_programs lesson)
     add_test(NAME ${lesson}.minimal.${name} COMMAND ${target})
     set_tests_properties(${lesson}.minimal.${name} PROPERTIES SKIP_REGULAR_EXPRESSION "No (CUDA|OpenCL) device")
   endforeach()
+  gpulab_add_minimal_python(${lesson} "${folder}" pycuda cuda.cu)
+  gpulab_add_minimal_python(${lesson} "${folder}" pyopencl opencl.cpp)
 endfunction()

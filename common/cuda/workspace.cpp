@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "cuda/prefetch.hpp"
+
 namespace gpulab::cuda {
 
 cudaStream_t Workspace::stream() {
@@ -79,6 +81,40 @@ void* Workspace::allocate_pinned(std::size_t bytes) {
   } catch (const std::runtime_error& error) {
     throw Skip(fmt::format("the system would not pin {} bytes: {}", bytes, error.what()));
   }
+}
+
+std::span<std::byte> Workspace::allocate_managed(std::size_t bytes) {
+  if (properties().concurrentManagedAccess == 0) {
+    throw Skip("this device cannot move managed memory page by page; under Windows and WSL, none can");
+  }
+  // CUDA would grant more than the device holds, and then spend its time moving pages out to make room.
+  reserve_on_device(bytes);
+  require_on_host(bytes, "managed");
+  note("starts from managed memory whose pages are all on the host; putting them there is outside the clock");
+  const OnDevice here(device_index());
+  void* array = nullptr;
+  CUDA_CHECK(cudaMallocManaged(&array, bytes));
+  arrays_.emplace_back(array);
+  return managed_arrays_.emplace_back(static_cast<std::byte*>(array), bytes);
+}
+
+const void* Workspace::add_managed_input(std::span<const std::byte> host) {
+  const std::span<std::byte> managed = allocate_managed(host.size());
+  std::ranges::copy(host, managed.begin());
+  return managed.data();
+}
+
+void* Workspace::add_managed_output(std::span<std::byte> host) {
+  const std::span<std::byte> managed = allocate_managed(host.size());
+  add_host_output(managed, host);
+  return managed.data();
+}
+
+void Workspace::return_managed_memory() {
+  if (managed_arrays_.empty()) return;
+  const OnDevice here(device_index());
+  for (const std::span<std::byte> array : managed_arrays_) prefetch(array.data(), array.size(), cudaCpuDeviceId);
+  wait();
 }
 
 void Workspace::copy_to_device(Handle to, std::span<const std::byte> from) {

@@ -34,6 +34,16 @@ class Workspace : public GpuWorkspace {
     return static_cast<T*>(add_zeroed(count * sizeof(T)));
   }
 
+  // Managed memory: a copy of an input, or a place for the answer. Each run finds all its pages on the host.
+  template <class T>
+  const T* managed_input(const std::vector<T>& host) {
+    return static_cast<const T*>(add_managed_input(std::as_bytes(std::span(host))));
+  }
+  template <class T>
+  T* managed_output(std::vector<T>& host) {
+    return static_cast<T*>(add_managed_output(std::as_writable_bytes(std::span(host))));
+  }
+
   cudaStream_t stream();
 
   // The workspace for arrays on device `index`, which is this one if that is our own device.
@@ -56,6 +66,7 @@ class Workspace : public GpuWorkspace {
   unsigned resident_blocks(unsigned block_size) const;
   const cudaDeviceProp& properties() const { return device_.properties(); }
 
+  void return_managed_memory() override;
   void wait() override;
   void flush_cache() override;
   double time_ms(const Action& action) override { return device_.time_ms(action); }
@@ -67,10 +78,15 @@ class Workspace : public GpuWorkspace {
   void copy_to_host(std::span<std::byte> to, Handle from, std::size_t offset) override;
   void fill(Handle array, std::size_t bytes, unsigned char value) override;
 
+  std::span<std::byte> allocate_managed(std::size_t bytes);
+  const void* add_managed_input(std::span<const std::byte> host);
+  void* add_managed_output(std::span<std::byte> host);
+
   Device& device_;
   std::vector<std::unique_ptr<Workspace>> on_other_devices_;
   std::vector<DeviceMemory> arrays_;
   std::vector<PinnedMemory> pinned_arrays_;
+  std::vector<std::span<std::byte>> managed_arrays_;  // arrays_ owns them
   std::vector<Stream> streams_;
 };
 

@@ -22,13 +22,17 @@ constexpr std::size_t smallest_allocation = 16;
 GpuWorkspace::GpuWorkspace(const Request& request, std::size_t free_bytes)
     : Workspace(request), budget_(std::min(free_bytes, request.max_memory.value_or(free_bytes))) {}
 
-GpuWorkspace::Handle GpuWorkspace::allocate_within_budget(std::size_t bytes) {
+void GpuWorkspace::reserve_on_device(std::size_t bytes) {
   if (bytes > budget_ - used_) {
     throw Skip(fmt::format("needs at least {} of device memory, and {} is free",
                            format_bytes(static_cast<double>(used_) + static_cast<double>(bytes)),
                            format_bytes(static_cast<double>(budget_))));
   }
   used_ += bytes;
+}
+
+GpuWorkspace::Handle GpuWorkspace::allocate_within_budget(std::size_t bytes) {
+  reserve_on_device(bytes);
   return allocate(std::max(bytes, mark_unwritten_ == nullptr ? smallest_allocation : 1));
 }
 
@@ -61,13 +65,17 @@ GpuWorkspace::Handle GpuWorkspace::add_zeroed(std::size_t bytes) {
   return array;
 }
 
-std::span<std::byte> GpuWorkspace::pin(std::size_t bytes) {
-  // Pinned pages cannot be swapped out, so taking the last of them would stall the whole machine.
+void GpuWorkspace::require_on_host(std::size_t bytes, const char* kind) {
+  // The driver's pages cannot be swapped out, so taking the last of them would stall the whole machine.
   const std::size_t spare = free_host_memory() / 4 * 3;
   if (bytes > spare) {
-    throw Skip(fmt::format("needs {} more of pinned host memory, and {} can be spared",
-                           format_bytes(static_cast<double>(bytes)), format_bytes(static_cast<double>(spare))));
+    throw Skip(fmt::format("needs {} more of {} host memory, and {} can be spared",
+                           format_bytes(static_cast<double>(bytes)), kind, format_bytes(static_cast<double>(spare))));
   }
+}
+
+std::span<std::byte> GpuWorkspace::pin(std::size_t bytes) {
+  require_on_host(bytes, "pinned");
   note("starts from pinned host memory; pinning is outside the clock");
   return {static_cast<std::byte*>(allocate_pinned(bytes)), bytes};
 }
@@ -80,9 +88,13 @@ const void* GpuWorkspace::add_pinned_input(std::span<const std::byte> host) {
 
 void* GpuWorkspace::add_pinned_output(std::span<std::byte> host) {
   const std::span<std::byte> pinned = pin(host.size());
-  poison_before_each_run(pinned);
-  pinned_outputs_.push_back({pinned, host});
+  add_host_output(pinned, host);
   return pinned.data();
+}
+
+void GpuWorkspace::add_host_output(std::span<std::byte> place, std::span<std::byte> host) {
+  poison_before_each_run(place);
+  outputs_on_host_.push_back({place, host});
 }
 
 void GpuWorkspace::adopt(GpuWorkspace& companion) {
@@ -127,8 +139,8 @@ void GpuWorkspace::poison_host_copies_of_outputs() {
   for (const auto& output : outputs_) poison(output.host);
 }
 
-void GpuWorkspace::collect_pinned_outputs() {
-  for (const PinnedOutput& output : pinned_outputs_) std::ranges::copy(output.pinned, output.host.begin());
+void GpuWorkspace::collect_host_outputs() {
+  for (const HostOutput& output : outputs_on_host_) std::ranges::copy(output.place, output.host.begin());
 }
 
 void GpuWorkspace::check_guards() {

@@ -29,7 +29,7 @@ class GpuWorkspace : public Workspace {
   void poison_device_inputs() final;
   void poison_device_outputs() final;
   void poison_host_copies_of_outputs() final;
-  void collect_pinned_outputs() final;
+  void collect_host_outputs() final;
   void check_guards() final;
 
  protected:
@@ -42,6 +42,12 @@ class GpuWorkspace : public Workspace {
   Handle add_output(std::span<std::byte> host);
   Handle add_scratch(std::size_t bytes);
   Handle add_zeroed(std::size_t bytes);
+
+  // For memory that a back end allocates itself. Each throws Skip if there is not that much to spare.
+  void reserve_on_device(std::size_t bytes);
+  static void require_on_host(std::size_t bytes, const char* kind);
+  // The variant leaves `host`'s part of the answer in `place`, which the host can read and write too.
+  void add_host_output(std::span<std::byte> place, std::span<std::byte> host);
 
   // From now on, the arrays of this workspace on another device are copied, poisoned and checked along with ours.
   void adopt(GpuWorkspace& companion);
@@ -72,15 +78,15 @@ class GpuWorkspace : public Workspace {
     Handle device;
     std::size_t bytes;
   };
-  struct PinnedOutput {
-    std::span<std::byte> pinned;
+  struct HostOutput {
+    std::span<std::byte> place;
     std::span<std::byte> host;
   };
 
   std::vector<Mirror<const std::byte>> inputs_;
   std::vector<Mirror<std::byte>> outputs_;
   std::vector<Scratch> scratch_;
-  std::vector<PinnedOutput> pinned_outputs_;
+  std::vector<HostOutput> outputs_on_host_;
   std::vector<GpuWorkspace*> companions_;
   std::size_t budget_;
   std::size_t used_ = 0;

@@ -40,6 +40,7 @@ void Trial::run_end_to_end() {
 
 // The device's copy of the input goes too, so that no variant can leave out a transfer and still be right.
 void Trial::poison_everything() {
+  workspace_.return_managed_memory();
   workspace_.poison_device_inputs();
   workspace_.poison_device_outputs();
   workspace_.poison_host_outputs();
@@ -54,7 +55,7 @@ void Trial::check_device_answer() {
 }
 
 void Trial::check_host_answer() {
-  workspace_.collect_pinned_outputs();
+  workspace_.collect_host_outputs();
   workspace_.check(problem_);
   workspace_.check_guards();
 }
@@ -109,6 +110,7 @@ void Trial::end_timing(Cache cache) {
 }
 
 double Trial::rough_time_ms() {
+  workspace_.return_managed_memory();
   workspace_.upload();
   workspace_.wait();
   return host_time_ms([&] {
@@ -133,6 +135,7 @@ Timing Trial::time_end_to_end(std::optional<std::size_t> repeat, Cache cache) {
   const auto timed_run = [&] {
     poison_everything();
     prepare_cache(cache, [&] { run_end_to_end(); });
+    workspace_.return_managed_memory();  // a run that warms the cache has moved it again
     workspace_.wait();
     return time_sample_ms(&Workspace::time_on_host_ms, [&] { run_end_to_end(); });
   };

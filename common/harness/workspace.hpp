@@ -88,7 +88,9 @@ class Workspace {
   virtual void poison_device_outputs() {}
   void poison_host_outputs();
   virtual void poison_host_copies_of_outputs() {}
-  virtual void collect_pinned_outputs() {}
+  virtual void collect_host_outputs() {}
+  // Managed memory stays where it was last used, so a run would otherwise find its input on the device already.
+  virtual void return_managed_memory() {}
   virtual void check_guards() {}
   // Returns when the device is idle, and throws if anything went wrong on it.
   virtual void wait() {}
