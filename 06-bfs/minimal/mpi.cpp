@@ -21,7 +21,7 @@ unsigned target_of(unsigned v, unsigned edge) {
 
 // Sends outboxes[r] to rank r, for every r, and returns all that was sent to this rank. Adds its time in MPI to
 // `seconds`.
-std::vector<unsigned> exchange(const std::vector<std::vector<unsigned>>& outboxes, double& seconds) {
+std::vector<unsigned> deliver(const std::vector<std::vector<unsigned>>& outboxes, double& seconds) {
   // MPI takes all the messages as one array, with the length and the start of each.
   std::vector<unsigned> sent;
   std::vector<int> sent_counts;
@@ -74,7 +74,7 @@ std::vector<int> search(const std::vector<unsigned>& targets, unsigned rank, uns
     communicating += MPI_Wtime() - start;
     if (claimed == 0) return depths;
 
-    arrived = exchange(outboxes, communicating);
+    arrived = deliver(outboxes, communicating);
     for (std::vector<unsigned>& outbox : outboxes) outbox.clear();
   }
 }

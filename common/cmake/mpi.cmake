@@ -35,7 +35,7 @@ function(gpulab_add_mpi_tests name program)
   set(environment
       OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_osc=sm             # messages go through shared memory
       OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_smsc=^cma     # a container may forbid the shortcut
-      OMPI_MCA_oob_tcp_if_include=127.0.0.0/8 PRTE_MCA_prte_if_include=127.0.0.0/8
+      OMPI_MCA_oob_tcp_if_include=127.0.0.0/8                              # and mpirun's own through loopback
       OMPI_MCA_plm_rsh_agent=false PRTE_MCA_plm_ssh_agent=false            # no ssh is needed, or used
       OMPI_MCA_mpi_yield_when_idle=1                                       # there may be fewer cores than ranks
       HWLOC_COMPONENTS=-gl,-opencl                                         # it need not look for displays and devices
