@@ -44,7 +44,8 @@ function(gpulab_add_mpi_tests name program)
     add_test(NAME ${name}.${ranks} COMMAND "${GPULAB_MPIRUN}" --allow-run-as-root --oversubscribe --bind-to none
                                            --host localhost:${ranks} -n ${ranks} "${program}")
     # Two mpiruns that start together can collide as they make their folder in /tmp.
-    set_tests_properties(${name}.${ranks} PROPERTIES ENVIRONMENT "${environment}" RESOURCE_LOCK mpirun TIMEOUT 300 ${ARGN})
+    set_tests_properties(${name}.${ranks} PROPERTIES ENVIRONMENT "${environment}" RESOURCE_LOCK mpirun TIMEOUT 300
+                                                     ${ARGN})
   endforeach()
 endfunction()
 

@@ -1,4 +1,5 @@
-# Fails unless the kernel in the Python program PYTHON stands, letter for letter, in the file ORIGINAL. Run with cmake -P.
+# Fails unless the kernel in the Python program PYTHON stands, letter for letter, in the file ORIGINAL.
+# Run with cmake -P.
 file(READ "${PYTHON}" python)
 file(READ "${ORIGINAL}" original)
 if(NOT python MATCHES "\nSOURCE = \"\"\"(\n[^\"]* void [^\"]*\n})\n\"\"\"")
