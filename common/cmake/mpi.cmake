@@ -40,7 +40,11 @@ function(gpulab_add_mpi_tests name program)
       OMPI_MCA_mpi_yield_when_idle=1                                       # there may be fewer cores than ranks
       HWLOC_COMPONENTS=-gl,-opencl                                         # it need not look for displays and devices
       ASAN_OPTIONS=detect_leaks=0)                                         # Open MPI keeps some memory to the end
-  foreach(ranks RANGE 1 4)
+  set(counts 1 2 3 4)
+  if(GPULAB_SANITIZE)
+    set(counts 3) # each run takes seconds there
+  endif()
+  foreach(ranks IN LISTS counts)
     add_test(NAME ${name}.${ranks} COMMAND "${GPULAB_MPIRUN}" --allow-run-as-root --oversubscribe --bind-to none
                                            --host localhost:${ranks} -n ${ranks} "${program}")
     # Two mpiruns that start together can collide as they make their folder in /tmp.
