@@ -21,7 +21,7 @@ namespace gpulab {
 inline constexpr double unit_roundoff = std::numeric_limits<float>::epsilon() / 2;
 
 // Named values on their way to the record, in order.
-using Value = std::variant<bool, std::uint64_t, double, std::string, std::vector<std::uint64_t>>;
+using Value = std::variant<bool, std::uint64_t, std::int64_t, double, std::string, std::vector<std::uint64_t>>;
 using Fields = std::vector<std::pair<std::string, Value>>;
 
 // The least that any variant must do. A variant that moves more bytes gets no credit for them.

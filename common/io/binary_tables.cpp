@@ -79,12 +79,18 @@ class BinaryRows final : public RowSource {
   void for_each_row(const Visit& visit) const override {
     std::size_t row = 0;
     preview(1, [&](std::span<const Exact> values) {
+      const auto error_at = [&](std::size_t i, const char* why) {
+        return file_.error(
+            fmt::format("row {}, column {} (from 0): {} {}", row, used[i], static_cast<double>(values[i]), why));
+      };
       for (std::size_t i = 0; i < values.size(); ++i) {
-        if (const char* why = why_not_float(values[i]))
-          throw file_.error(
-              fmt::format("row {}, column {} (from 0): {} {}", row, used[i], static_cast<double>(values[i]), why));
+        if (const char* why = why_not_float(values[i])) throw error_at(i, why);
       }
-      visit(values);
+      try {
+        visit(values);
+      } catch (const RefusedNumber& refused) {
+        throw error_at(refused.place, refused.what());
+      }
       ++row;
     });
   }

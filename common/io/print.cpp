@@ -35,6 +35,7 @@ std::string cell(float value, Exact origin = 0) {
   return origin == 0 ? fmt::format(" {:>10.7g}", value) : fmt::format(" {:>10}", number_text(value, origin));
 }
 std::string cell(std::uint32_t value, Exact /*origin*/ = 0) { return fmt::format(" {:>10}", value); }
+std::string cell(std::int32_t value, Exact /*origin*/ = 0) { return fmt::format(" {:>11}", value); }
 
 }  // namespace
 
@@ -65,6 +66,8 @@ void print_array(std::ostream& out, const std::string& name, std::span<const T> 
 template void print_array(std::ostream&, const std::string&, std::span<const float>, std::size_t,
                           std::span<const Exact>);
 template void print_array(std::ostream&, const std::string&, std::span<const std::uint32_t>, std::size_t,
+                          std::span<const Exact>);
+template void print_array(std::ostream&, const std::string&, std::span<const std::int32_t>, std::size_t,
                           std::span<const Exact>);
 
 std::string csv_text(std::string_view text) {

@@ -13,7 +13,8 @@
 namespace gpulab {
 
 // A vector, or with `columns` a matrix stored row by row. Where it is long, its middle gives way to "...".
-// T is float or std::uint32_t. Points that read_points() has moved are shown where the user had them, given `origin`.
+// T is float, std::uint32_t or std::int32_t. Points that read_points() has moved are shown where the user had them,
+// given `origin`.
 template <class T>
 void print_array(std::ostream& out, const std::string& name, std::span<const T> values, std::size_t columns = 0,
                  std::span<const Exact> origin = {});

@@ -3,11 +3,19 @@
 
 #include <functional>
 #include <span>
+#include <stdexcept>
 
 #include "io/input_file.hpp"
 #include "io/table.hpp"
 
 namespace gpulab {
+
+// A visitor of for_each_row() throws this. The source makes it an InputError that says where the number stands.
+struct RefusedNumber : std::runtime_error {
+  RefusedNumber(std::size_t place_in_row, const std::string& cause) : std::runtime_error(cause), place(place_in_row) {}
+
+  std::size_t place;  // among the columns that are used
+};
 
 // It refers to the file and the options that it was opened with. Each function throws InputError.
 struct RowSource {

@@ -8,6 +8,7 @@
 #include <limits>
 #include <utility>
 
+#include "harness/terminal.hpp"
 #include "io/pattern.hpp"
 #include "io/text_rows.hpp"
 
@@ -156,6 +157,30 @@ Table read_points(const std::string& path, const TableOptions& options, const st
   InputFile file(path, options.max_memory);
   const std::unique_ptr<RowSource> source = open_any_format(file, options);
   return round_to_float(*source, origin.empty() ? choose_origin(*source) : origin, file);
+}
+
+std::vector<std::int32_t> read_whole_numbers(const std::string& path, const TableOptions& options,
+                                             const Objection& object) {
+  InputFile file(path, options.max_memory);
+  const std::unique_ptr<RowSource> source = open_any_format(file, options);
+  const std::size_t columns = source->used.size();
+  file.require_room_beside(static_cast<double>(source->most_rows) * static_cast<double>(columns) *
+                           sizeof(std::int32_t));
+  std::vector<std::int32_t> numbers;
+  numbers.reserve(source->most_rows * columns);
+  source->for_each_row([&](std::span<const Exact> row) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      if (row[i] != std::trunc(row[i])) throw RefusedNumber(i, "is not a whole number");
+      if (row[i] < INT32_MIN || row[i] > INT32_MAX)
+        throw RefusedNumber(i, fmt::format("does not fit in 32 bits, which hold {} to {}", INT32_MIN, INT32_MAX));
+      numbers.push_back(static_cast<std::int32_t>(row[i]));
+      if (const std::optional<std::string> cause = object(numbers.back())) throw RefusedNumber(i, *cause);
+    }
+  });
+  if (numbers.empty()) throw file.error("it has no row of data");
+  if (columns > 1 && numbers.size() > columns)
+    print_note(fmt::format("{}: its {} columns make one list, row by row; --columns can choose one", path, columns));
+  return numbers;
 }
 
 }  // namespace gpulab

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -61,6 +62,13 @@ Table read_table(const std::string& path, const TableOptions& options);
 // map coordinates do, is moved to 0 before it is rounded, so that float32's seven digits are spent on its differences.
 // Two files that belong together must be moved alike, so the second is given the `origin` of the first.
 Table read_points(const std::string& path, const TableOptions& options, const std::vector<Exact>& origin = {});
+
+// Every number of a table, row by row, for a lesson that computes in 32-bit whole numbers. Nothing is rounded: any
+// other number is refused. `object` sees each number in turn, and may refuse it too, by giving the rest of a sentence
+// about it.
+using Objection = std::function<std::optional<std::string>(std::int32_t)>;
+std::vector<std::int32_t> read_whole_numbers(const std::string& path, const TableOptions& options,
+                                             const Objection& object);
 
 // The positions that --columns means, in its order, among columns with these names. An unnamed column's name is empty.
 std::vector<std::size_t> find_columns(const std::vector<std::string>& wanted, const std::vector<std::string>& names);

@@ -66,7 +66,13 @@ class TotalsFilter {
       last.label = label;
       last.numbers.assign(numbers.begin(), numbers.end());
       if (rows_ == 1) first = last;
-      visit(numbers);
+      try {
+        visit(numbers);
+      } catch (const RefusedNumber& refused) {
+        const std::size_t column = table_.used[refused.place];
+        throw table_.file.error(fmt::format("line {}, column {}: {} {}", row.line, table_.name_of(column),
+                                            quote(row.cells[column]), refused.what()));
+      }
     });
     if (sums_up_the_others(last)) return last;
     return sums_up_the_others(first) ? std::optional(first) : std::nullopt;
