@@ -17,7 +17,7 @@ from gpulab.project import BUILD, COMMAND, ROOT, pick_lessons
 
 @dataclass(frozen=True)
 class Picture:
-    lesson: str
+    lesson: str  # its folder, or that of a further program inside it
     variant: str
     kind: str  # the page's name for it
     flags: str
@@ -42,6 +42,8 @@ PICTURES = (
     Picture("03-reduction", "strided-tree", "access", "--size 256 --block-size 256", _FIRST_ROUND),
     Picture("03-reduction", "sequential-tree", "rounds", _ONE_WARP),
     Picture("03-reduction", "sequential-tree", "access", "--size 256 --block-size 256", _FIRST_ROUND),
+    Picture("03-reduction/scan", "kogge-stone", "rounds", "--size 16 --block-size 16"),
+    Picture("03-reduction/scan", "brent-kung", "rounds", "--size 16 --block-size 16"),
     Picture("06-bfs", "thread-per-vertex", "threads", ""),
     Picture("06-bfs", "queue", "threads", ""),
     Picture("06-bfs", "balanced", "threads", "", {"Launch": "2 of"}),
@@ -63,7 +65,7 @@ def run(words: Sequence[str]) -> int:
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
         closing(Browser(Path(scratch, "profile"))) as browser,
     ):
-        for picture in (one for one in PICTURES if one.lesson in lessons):
+        for picture in (one for one in PICTURES if one.path.parts[0] in lessons):
             page = Path(scratch, "page.html")
             _write_page(picture, page)
             write_whole(flags.output / picture.path, _drawn(picture, page, browser).encode())
@@ -72,7 +74,7 @@ def run(words: Sequence[str]) -> int:
 
 
 def _write_page(picture: Picture, page: Path) -> None:
-    program = BUILD / "bin" / picture.lesson[3:]
+    program = BUILD / "bin" / Path(picture.lesson[3:]).name
     if not program.exists():
         raise UnavailableError(f"{program} is not built; run {COMMAND} build {picture.lesson[:2]}")
     flags = ["--variant", f"sim/{picture.variant}", "--no-timing", *picture.flags.split(), "--explain", str(page)]

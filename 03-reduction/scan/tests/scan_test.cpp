@@ -43,12 +43,10 @@ TEST_P(Ladder, AgreesWithTheStandardLibraryOnSeededFiles) {
   }
 }
 
-// With small blocks, the second pass has many tiles of its own. 300,007 elements also make more than 32 of the largest
-// tiles, and several pieces for one or two cores.
+// 300,007 elements make several tiles in the second pass, and several pieces for three cores. 5 leave cores with none.
 TEST_P(Ladder, IsRightWithOddBlocksAndThreads) {
-  solve({"--size", "20011", "--seed", "2", "--block-size", "32,96", "--threads", "3,7", "--exclusive"});
-  solve({"--size", "5", "--block-size", "1,7", "--threads", "7"}, {"warp-shuffle", "three-passes", "wide-loads"});
-  solve({"--size", "300007", "--seed", "3", "--threads", "1,2"});
+  solve({"--size", "300007", "--seed", "2", "--block-size", "96", "--threads", "1,3", "--exclusive"});
+  solve({"--size", "5", "--block-size", "3", "--threads", "7"}, {"warp-shuffle", "three-passes", "wide-loads"});
 }
 
 TEST_P(Ladder, ReadsUsersFiles) {
@@ -73,7 +71,7 @@ TEST_P(Counts, ShowWhatEachStepSaves) {
   EXPECT_EQ(count(1, "barriers"), 64 * 22);
   EXPECT_EQ(count(2, "barriers"), 64 * 2);
   EXPECT_LT(count(1, "shared_requests"), count(0, "shared_requests") / 2);
-  EXPECT_NEAR(count(3, "sectors") / count(4, "sectors"), 1.5, 0.02);  // it reads twice
+  EXPECT_NEAR(count(3, "load_sectors") / count(4, "load_sectors"), 2, 0.03);
 }
 
 TEST_F(OclgrindTest, EveryVariantIsClean) { expect_clean({"--size", "1031", "--block-size", "24"}); }

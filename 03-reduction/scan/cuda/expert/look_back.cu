@@ -17,8 +17,8 @@ constexpr unsigned warps = 4;
 constexpr unsigned threads = warps * warp_size;
 constexpr unsigned blocks_per_multiprocessor = 5;
 constexpr unsigned rows = 16;
-constexpr unsigned row_size = 4 * warp_size;
-constexpr unsigned tile_size = warps * rows * row_size;
+constexpr std::size_t row_size = std::size_t{4} * warp_size;
+constexpr std::size_t tile_size = row_size * rows * warps;
 
 // The GPU may start blocks in any order. If tiles went by blockIdx, the running blocks could all be waiting for one
 // that has no room to start. A ticket makes sure that every earlier tile belongs to a block that is running or has
@@ -53,32 +53,31 @@ __device__ unsigned find_warp_start(unsigned warp_total, unsigned tile, Notice* 
 // Only the last tile can have fewer than tile_size elements. Every other is spared the tests, so that nothing stands
 // between its loads, and all are in flight together.
 template <bool is_whole>
-__device__ uint4 load_four(const unsigned* values, unsigned count, unsigned i) {
+__device__ uint4 load_four(const unsigned* values, std::size_t n, std::size_t i) {
   if constexpr (is_whole) return *reinterpret_cast<const uint4*>(values + i);
-  const auto at = [&](unsigned k) { return i + k < count ? values[i + k] : 0; };
+  const auto at = [&](unsigned k) { return i + k < n ? values[i + k] : 0; };
   return make_uint4(at(0), at(1), at(2), at(3));
 }
 
 template <bool is_whole>
-__device__ void store_four(unsigned* sums, unsigned count, unsigned i, uint4 four) {
+__device__ void store_four(unsigned* sums, std::size_t n, std::size_t i, uint4 four) {
   if constexpr (is_whole) {
     *reinterpret_cast<uint4*>(sums + i) = four;
   } else {
-    if (i < count) sums[i] = four.x;
-    if (i + 1 < count) sums[i + 1] = four.y;
-    if (i + 2 < count) sums[i + 2] = four.z;
-    if (i + 3 < count) sums[i + 3] = four.w;
+    if (i < n) sums[i] = four.x;
+    if (i + 1 < n) sums[i + 1] = four.y;
+    if (i + 2 < n) sums[i + 2] = four.z;
+    if (i + 3 < n) sums[i + 3] = four.w;
   }
 }
 
-// `values` and `sums` point to this tile, which has `count` elements.
 template <bool is_whole>
-__device__ void scan_tile(const unsigned* values, unsigned count, bool exclusive, unsigned tile, Notice* notices,
+__device__ void scan_tile(const unsigned* values, std::size_t n, bool exclusive, unsigned tile, Notice* notices,
                           unsigned* sums) {
-  const unsigned first = threadIdx.x / warp_size * rows * row_size + 4 * lane();
+  const std::size_t first = tile * tile_size + threadIdx.x / warp_size * (rows * row_size) + std::size_t{4} * lane();
   uint4 fours[rows];
 #pragma unroll
-  for (unsigned row = 0; row < rows; ++row) fours[row] = load_four<is_whole>(values, count, first + row * row_size);
+  for (unsigned row = 0; row < rows; ++row) fours[row] = load_four<is_whole>(values, n, first + row * row_size);
 
   // Other blocks are waiting for the total, so the scans across lanes are left until it has been posted.
   unsigned total = 0;
@@ -96,7 +95,7 @@ __device__ void scan_tile(const unsigned* values, unsigned count, bool exclusive
     const uint4 four = fours[row];
     const unsigned end = carry + scan_warp(four.w);
     const unsigned start = end - four.w;
-    store_four<is_whole>(sums, count, first + row * row_size,
+    store_four<is_whole>(sums, n, first + row * row_size,
                          exclusive ? make_uint4(start, start + four.x, start + four.y, start + four.z)
                                    : make_uint4(start + four.x, start + four.y, start + four.z, end));
     carry = from_last_lane(end);
@@ -107,11 +106,10 @@ __global__ void __launch_bounds__(threads, blocks_per_multiprocessor)
     scan_in_one_pass(const unsigned* values, std::size_t n, bool exclusive, unsigned* tickets, Notice* notices,
                      unsigned* sums) {
   const unsigned tile = take_ticket(tickets);
-  const std::size_t first = std::size_t{tile} * tile_size;
-  if (first + tile_size <= n) {
-    scan_tile<true>(values + first, tile_size, exclusive, tile, notices, sums + first);
+  if ((tile + 1) * tile_size <= n) {
+    scan_tile<true>(values, n, exclusive, tile, notices, sums);
   } else {
-    scan_tile<false>(values + first, static_cast<unsigned>(n - first), exclusive, tile, notices, sums + first);
+    scan_tile<false>(values, n, exclusive, tile, notices, sums);
   }
 }
 

@@ -21,7 +21,7 @@ def gist(file):
 
 class Pictures(PageTest):
     def test_each_is_small_and_in_its_readme_with_words_for_those_who_cannot_see_it(self):
-        self.assertEqual({ROOT / picture.path for picture in PICTURES}, set(ROOT.glob("0*/pictures/*")))
+        self.assertEqual({ROOT / picture.path for picture in PICTURES}, set(ROOT.glob("0*/**/pictures/*.svg")))
         for picture in PICTURES:
             readme = (ROOT / picture.lesson / "README.md").read_text()
             self.assertRegex(readme, rf"!\[[^]]{{40,}}\]\(pictures/{picture.path.name}\)")
