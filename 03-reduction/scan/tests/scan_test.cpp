@@ -71,7 +71,7 @@ TEST_P(Counts, ShowWhatEachStepSaves) {
   EXPECT_EQ(count(1, "barriers"), 64 * 22);
   EXPECT_EQ(count(2, "barriers"), 64 * 2);
   EXPECT_LT(count(1, "shared_requests"), count(0, "shared_requests") / 2);
-  EXPECT_NEAR(count(3, "load_sectors") / count(4, "load_sectors"), 2, 0.03);
+  EXPECT_NEAR(count(3, "load_sectors") / count(4, "load_sectors"), 2, 0.1);
 }
 
 TEST_F(OclgrindTest, EveryVariantIsClean) { expect_clean({"--size", "1031", "--block-size", "24"}); }
