@@ -44,6 +44,9 @@ class Run:
     bound_by: str
     bytes: float
     operations: float
+    intensity: (
+        float  # its operations for each byte that it asks for, if it says; `bytes` are only those that are needed
+    )
     share_of_limit: float
     counts: dict[str, float]
 
@@ -273,6 +276,7 @@ def _run(node: Node) -> Run:
         bound_by=figures.text_at("bound_by"),
         bytes=work.number_at("bytes"),
         operations=work.number_at("operations"),
+        intensity=(figures.get("result") or Node({})).number_at("operations_per_byte"),
         share_of_limit=figures.number_at("share_of_limit"),
         counts={key: counts.number_at(key) for key in _COUNTS if counts.get(key)},
     )

@@ -20,11 +20,15 @@ def rooflines(record: Record, title: str) -> list[Figure]:
 
 
 def _roofline(title: str, device: Device, runs: list[Run]) -> Figure:
+    # The two meanings of the x axis must not be mixed.
+    are_placed_apart = any(run.intensity for run in runs)
+    runs = [run for run in runs if run.intensity or not are_placed_apart]
+    intensities = [run.intensity or run.operations / run.bytes for run in runs]
     computes = all(run.operations for run in runs)
     unit = "GFLOP/s" if computes else "GB/s"
     places = [
-        (run.operations / run.bytes, run.operations / run.ms() / 1e6) if computes else (1, run.bytes / run.ms() / 1e6)
-        for run in runs
+        (intensity, run.operations / run.ms() / 1e6) if computes else (1, run.bytes / run.ms() / 1e6)
+        for run, intensity in zip(runs, intensities, strict=True)
     ]
     ridge = device.gflop_per_s / device.gb_per_s if computes else 1
     across = decades([ridge / 3, ridge * 3, *(x for x, _ in places)])
@@ -51,16 +55,23 @@ def _roofline(title: str, device: Device, runs: list[Run]) -> Figure:
     plot.add(places, f"points pt {SHAPE_OF[runs[0].backend]} ps 1 lc '{COLOUR_OF[runs[0].backend]}'")
     _name_in_the_margin(plot, [run.variant.partition("/")[2] or run.variant for run in runs], places, up)
 
-    caption = f"The roofline of {device.name}, as measured, on {runs[0].problem}. Higher is faster. " + (
-        "Each variant gets credit only for the work that the problem needs, so all stand on one vertical line."
-        if computes
-        else "This problem has no arithmetic, so memory is its only roof."
-    )
+    caption = f"The roofline of {device.name}, as measured, on {runs[0].problem}. Higher is faster. "
+    if are_placed_apart:
+        caption += (
+            "Each step stands at its own arithmetic intensity, by the bytes that it asks of global memory. The caches "
+            "supply many of those, so a step can be above the memory's roof. Variants that state none are left out."
+        )
+    elif computes:
+        caption += (
+            "Each variant gets credit only for the work that the problem needs, so all stand on one vertical line."
+        )
+    else:
+        caption += "This problem has no arithmetic, so memory is its only roof."
     if any(run.share_of_limit > 1 for run in runs):
         caption += " Above the roof, the cache or tensor cores have helped, or the roof was measured at a busy moment."
     rows = [
-        (run.variant, three_digits(run.operations / run.bytes), three_digits(y), share_text(run.share_of_limit))
-        for run, (_, y) in zip(runs, places, strict=True)
+        (run.variant, three_digits(intensity), three_digits(y), share_text(run.share_of_limit))
+        for run, intensity, (_, y) in zip(runs, intensities, places, strict=True)
     ]
     return Figure(
         f"roofline-{runs[0].backend}", plot, caption, ("variant", "operations a byte", unit, "of limit"), rows

@@ -71,6 +71,11 @@ class MadeUpRecords(ReportTest):
         self.assertEqual(rows(figures(page, "threads")[0]), [["cpu/openmp", "400 ms", "200 ms", "100 ms"]])
         self.assertEqual(rows(figures(page, "block-size")[0]), [["cuda/tuned", "8.00 ms", "2.00 ms"]])
 
+    def test_steps_that_state_their_intensity_stand_apart_on_the_roofline(self):
+        steps = [run(f"cuda/step-{x}", 2, result={"operations_per_byte": x}) for x in (4, 32)]
+        [roofline] = figures(self.draw(record([*steps, run("cuda/library", 2)])), "roofline-cuda")
+        self.assertEqual([row[:2] for row in rows(roofline)], [["cuda/step-4", "4.00"], ["cuda/step-32", "32.0"]])
+
     def test_bars_end_at_their_times(self):
         [ladder] = figures(self.draw(record([run("cuda/a", 1), run("cuda/b", 10), run("cuda/c", 1000)])), "ladder")
         boxes = [[float(x) for x in re.findall(r"([\d.]+),", box)] for box in re.findall(r'points="([^"]*)"', ladder)]
