@@ -68,7 +68,8 @@ kernel void multiply(global const float* a, global const float* b, global float*
       a_tile[i % depth + 3][i / depth] = four.w;
     }
     barrier(CLK_LOCAL_MEM_FENCE);  // the tiles must be whole before anyone reads them
-#pragma unroll
+    // OpenCL cannot bound a kernel's registers. Unrolled, this loop takes so many that only one work-group fits.
+#pragma unroll 1
     for (uint k = 0; k < depth; ++k) {
       float of_a[cells];
       float of_b[cells];
