@@ -124,8 +124,12 @@ unsigned Kernel::resident_blocks(unsigned block_size, std::size_t dynamic_shared
 
 unsigned Kernel::registers() const {
   // Without __launch_bounds__, the compiler does not know the block's size.
-  return std::min(code->listing->registers,
-                  max_threads < limits::threads_per_block ? most_registers(max_threads) : limits::registers_per_thread);
+  if (max_threads == limits::threads_per_block && min_blocks == 1)
+    return std::min(code->listing->registers, limits::registers_per_thread);
+  // It ignores a wish for more blocks than a multiprocessor has threads for.
+  const unsigned warps = (max_threads + lane_count - 1) / lane_count;
+  const bool can_hold = std::uint64_t{warps} * min_blocks <= gpu().warps_per_multiprocessor();
+  return std::min(code->listing->registers, most_registers(warps * lane_count * (can_hold ? min_blocks : 1)));
 }
 
 Occupancy Kernel::occupancy(unsigned block_size, std::size_t dynamic_shared_bytes) const {
@@ -186,6 +190,7 @@ Kernel& kernel_at(Address address) {
                 lay_out_parameters(definition),
                 definition.module->target().architecture,
                 definition.module->max_threads(*definition.symbol),
+                definition.module->min_blocks(*definition.symbol),
                 0,
                 0,
                 origin_of(definition.module->location_of(definition.symbol->declaration).path) != Origin::user,

@@ -20,6 +20,7 @@ struct Kernel {
   std::vector<ArgumentPiece> parameters;
   unsigned architecture = 0;
   unsigned max_threads = 0;
+  unsigned min_blocks = 1;  // that a multiprocessor must have registers for
   std::size_t static_shared_bytes = 0;
   unsigned extern_shared_arrays = 0;
   bool is_librarys = false;

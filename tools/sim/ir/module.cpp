@@ -52,7 +52,8 @@ Module::Module(std::string_view text) {
       const unsigned id = number_in(cursor.peek().substr(1));
       nodes_.resize(std::max<std::size_t>(nodes_.size(), id + 1));
       nodes_[id] = line;
-      if (line.find("!\"maxntidx\"") != nowhere) launch_bounds_.push_back(line);
+      if (line.find("!\"maxntidx\"") != nowhere || line.find("!\"minctasm\"") != nowhere)
+        launch_bounds_.push_back(line);
     } else if (cursor.accept("attributes")) {
       attribute_groups_[cursor.peek()] = line;
     }
@@ -128,13 +129,23 @@ Signature Module::signature(const Symbol& function) {
 }
 
 // Up to Clang 20 it is an annotation, and after that an attribute.
-unsigned Module::max_threads(const Symbol& kernel) const {
+std::optional<unsigned> Module::launch_bound(const Symbol& kernel, const std::string& annotation,
+                                             const std::string& attribute) const {
   for (const std::string_view line : launch_bounds_) {
-    if (line.find(std::string(kernel.name) + ',') != nowhere) return number_in(field(line, "\"maxntidx\", i32"));
+    if (line.find(std::string(kernel.name) + ", !\"" + annotation) != nowhere)
+      return number_in(field(line, '"' + annotation + "\", i32"));
   }
   const auto group = attribute_groups_.find(Cursor(kernel.declaration.substr(kernel.declaration.rfind('#'))).peek());
-  const std::string bound = unquoted(field(group->second, "\"nvvm.maxntid\"="));
-  return bound.empty() ? 1024 : number_in(bound);
+  const std::string bound = unquoted(field(group->second, "\"nvvm." + attribute + "\"="));
+  return bound.empty() ? std::nullopt : std::optional(number_in(bound));
+}
+
+unsigned Module::max_threads(const Symbol& kernel) const {
+  return launch_bound(kernel, "maxntidx", "maxntid").value_or(1024);
+}
+
+unsigned Module::min_blocks(const Symbol& kernel) const {
+  return launch_bound(kernel, "minctasm", "minctasm").value_or(1);
 }
 
 unsigned Module::asked_unrolling(std::string_view jump) const {

@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 
 #include "types.hpp"
 
@@ -76,6 +77,7 @@ class Module {
   Signature signature(const Symbol& function);
   // From __launch_bounds__.
   unsigned max_threads(const Symbol& kernel) const;
+  unsigned min_blocks(const Symbol& kernel) const;
 
   // Of a loop's jump back: the number after its `#pragma unroll`, UINT_MAX if that has none, or 0 with no pragma.
   unsigned asked_unrolling(std::string_view jump) const;
@@ -88,6 +90,8 @@ class Module {
   static std::string_view location_id(std::string_view line);
 
  private:
+  std::optional<unsigned> launch_bound(const Symbol& kernel, const std::string& annotation,
+                                       const std::string& attribute) const;
   void add_function(std::string_view line, std::string_view& rest);
   void add_variable(std::string_view line);
   std::string_view node(std::string_view id) const;

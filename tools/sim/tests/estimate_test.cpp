@@ -67,6 +67,17 @@ TEST(Estimate, AnIndexThatTheLoopCountersChooseKeepsAnArrayInRegisters) {
   EXPECT_GT(times[2], 2 * times[0]);
 }
 
+TEST(Estimate, LaunchBoundsLeaveRegistersForTheBlocksThatTheyAskFor) {
+  const Outcome outcome = simulate(R"(
+    template <int blocks> __global__ __launch_bounds__(256, blocks) void many(float* a, int n) { float own[128] = {};
+      for (int round = 0; round < n; ++round) for (int i = 0; i < 128; ++i) own[i] += a[round];
+      for (int i = 0; i < 128; ++i) a[i] = own[i]; }
+    int main() { int held;
+      for (auto kernel : {many<1>, many<2>, many<99>})
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&held, kernel, 256, 0), printf("%d ", held); })");
+  EXPECT_EQ(outcome.out, "1 2 1 ") << outcome.err;
+}
+
 TEST(Estimate, AsynchronousCopiesShareOneWait) {
   const Timed times = estimates(R"(
     #include <cuda_pipeline.h>
