@@ -38,7 +38,7 @@ PICTURES = (
     Picture("02-matrix-add", "uncoalesced", "access", "--rows 256 --cols 256"),
     Picture("02-matrix-add", "coalesced", "access", "--rows 256 --cols 256"),
     Picture("02-matrix-add/matmul", "uncoalesced", "access", "--size 64"),
-    Picture("02-matrix-add/matmul", "thread-squares", "occupancy", "--size 256"),
+    Picture("02-matrix-add/matmul", "thread-squares", "occupancy", "--rows 2048 --inner 16 --cols 2304"),
     Picture("03-reduction", "interleaved-tree", "rounds", _ONE_WARP),
     Picture("03-reduction", "strided-tree", "rounds", _ONE_WARP),
     Picture("03-reduction", "strided-tree", "access", "--size 256 --block-size 256", _FIRST_ROUND),
