@@ -74,8 +74,8 @@ class Copier {
       of_a_[turn] = __ldg(&four_at(*from_a_[turn]));
       from_a_[turn] += depth;
     }
-    for (unsigned turn = 0; turn < turns; ++turn) {
-      of_b_[turn] = __ldg(&four_at(*from_b_));
+    for (float4& four : of_b_) {
+      four = __ldg(&four_at(*from_b_));
       from_b_ += std::size_t{depth / turns} * b_width_;
     }
   }

@@ -1,4 +1,7 @@
 // Launches tile_product.cl: with a work-group for each tile, or with the last tiles split as expert/schedule.hpp says.
+#include <algorithm>
+#include <utility>
+
 #include "expert/padded_shape.hpp"
 #include "expert/schedule.hpp"
 #include "grid.hpp"
@@ -19,16 +22,15 @@ cl_uint narrow(std::size_t side) { return static_cast<cl_uint>(side); }
 
 Kernel kernel(Workspace& gpu, const std::string& name) {
   gpu.require_group_size(group_size);
-  return gpu.kernel(
-      "tile_product.cl", name,
-      define("TILE", Schedule::tile) + define("DEPTH", depth) + define("GROUP_SIZE", group_size));
+  return gpu.kernel("tile_product.cl", name,
+                    define("TILE", Schedule::tile) + define("DEPTH", depth) + define("GROUP_SIZE", group_size));
 }
 
 // A matrix, or a padded copy of it if the two shapes differ. The copying is part of each run.
 class Padded {
  public:
-  Padded(const cl::Buffer& matrix, cl_uint2 shape, cl_uint2 new_shape, Workspace& gpu)
-      : copy_padded_(kernel(gpu, "copy_padded")), matrix_(matrix), shape_(shape), new_shape_(new_shape) {
+  Padded(cl::Buffer matrix, cl_uint2 shape, cl_uint2 new_shape, Workspace& gpu)
+      : copy_padded_(kernel(gpu, "copy_padded")), matrix_(std::move(matrix)), shape_(shape), new_shape_(new_shape) {
     if (shape.s[0] != new_shape.s[0] || shape.s[1] != new_shape.s[1]) copy_ = gpu.scratch<float>(floats());
   }
 

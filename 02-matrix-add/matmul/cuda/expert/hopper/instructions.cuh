@@ -41,6 +41,7 @@ class Barrier {
   // Until that round has ended. A barrier knows only whether a round is even or odd, so round -1 has ended at the
   // start.
   __device__ void wait_for(unsigned round) {
+    // NOLINTNEXTLINE(bugprone-infinite-loop): it does not see that the instruction sets has_ended
     for (unsigned has_ended = 0; has_ended == 0;) {
       asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
                    : "=r"(has_ended)

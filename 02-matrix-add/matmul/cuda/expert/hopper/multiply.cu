@@ -27,7 +27,7 @@ constexpr unsigned b_box_cols = 64;
 constexpr unsigned c_box_rows = 16;
 constexpr unsigned c_box_cols = 32;
 constexpr unsigned c_boxes = tile_cols / c_box_cols;
-constexpr unsigned per_lane = c_box_rows * c_box_cols / 32;
+constexpr std::size_t per_lane = c_box_rows * c_box_cols / 32;
 
 struct Stage {
   __half a[tile_rows][depth];
@@ -128,12 +128,13 @@ class Consumer {
 #pragma unroll 1
     for (; step < end; ++step, ++turn_) {
       const Stage& stage = shared_.ring[turn_ % stages];
+      const unsigned own_rows = threadIdx.x / warpgroup * (tile_rows / consumers);
       shared_.is_full[turn_ % stages].wait_for(turn_ / stages);
       begin_products();
 #pragma unroll
       for (unsigned k = 0; k < depth; k += 16) {
-        start_product(sums, describe(&stage.a[threadIdx.x / warpgroup * (tile_rows / consumers)][k]),
-                      describe(stage.b[0][k], sizeof(stage.b[0])), step > 0 || k > 0);
+        start_product(sums, describe(&stage.a[own_rows][k]), describe(stage.b[0][k], sizeof(stage.b[0])),
+                      step > 0 || k > 0);
       }
       end_products();
       if (step > 0) free_last_stage();
