@@ -11,6 +11,7 @@ dependencies:
   - fmt
   - nlohmann_json
   - zlib
+  - libpng  # pictures for convolution
   # OpenCL, with the CPU as its device
   - ocl-icd
   - clhpp

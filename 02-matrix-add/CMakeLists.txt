@@ -5,3 +5,8 @@ include(../common/cmake/gpulab.cmake)
 gpulab_add_minimal_programs(matrix-add)
 gpulab_add_program(matrix-add)
 gpulab_add_tests(matrix-add)
+
+gpulab_add_minimal_programs(convolution convolution)
+gpulab_add_program(convolution convolution)
+gpulab_add_tests(convolution convolution)
+include(convolution/png/png.cmake)

@@ -33,6 +33,8 @@ find_missing_to_run() {
   has_opencl_driver || wanted+=(pocl-opencl-icd)
 }
 
+find_missing_for_png() { has_file include/png.h || wanted+=(libpng-dev); }
+
 # As root or through sudo. Fails if it can do neither, or is told not to.
 apt_install() {
   local answer package packages=("${required[@]}") as_root=(env DEBIAN_FRONTEND=noninteractive)
@@ -99,6 +101,7 @@ install_packages_to_check() {
 install_packages_to_test() {
   has_program apt-get || return 0
   find_missing_to_run
+  find_missing_for_png
   has_file include/gtest/gtest.h || required+=(libgtest-dev)
   has_file include/gmock/gmock.h || required+=(libgmock-dev)
   has_program python3 || required+=(python3)

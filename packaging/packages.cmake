@@ -29,7 +29,7 @@ list(JOIN needed ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS bubblewrap)
 # For a handout, and for a lesson of one's own.
 set(to_build cmake ninja-build libcli11-dev libfmt-dev nlohmann-json3-dev zlib1g-dev ocl-icd-opencl-dev
-             opencl-clhpp-headers clang libomp-dev libthrust-dev libcub-dev)
+             opencl-clhpp-headers clang libomp-dev libthrust-dev libcub-dev libpng-dev)
 list(JOIN to_build ", " CPACK_DEBIAN_PACKAGE_SUGGESTS)
 
 set(CPACK_GPULAB_NATIVE ${GPULAB_NATIVE})

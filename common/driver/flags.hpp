@@ -20,7 +20,6 @@ struct Flags : Options {
   std::optional<double> sweep_seconds;
 
   bool print = false;
-  std::string output;
   std::string json;
   std::string csv;
   std::string summary;

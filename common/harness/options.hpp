@@ -15,6 +15,7 @@ struct Options {
   std::optional<std::size_t> size;
   std::uint64_t seed = 1;
   std::vector<std::string> inputs;
+  std::string output;  // the harness writes the file; its name may tell a lesson which form is wanted
   TableOptions table;
   std::optional<std::size_t> max_memory;
 

@@ -156,7 +156,8 @@ void choose_data_columns(TextRows& table) {
   Positions& doubtful = by_role[Role::doubtful];
 
   // A column that the lesson cannot do without is data, whatever it looks like.
-  const std::size_t needed = table.options.layout == Layout::two_columns ? 2 : 1;
+  std::size_t needed = table.options.layout == Layout::two_columns ? 2 : 1;
+  if (table.options.layout == Layout::square) needed = table.most_rows;
   if (data.empty() && doubtful.empty() && by_role[Role::id].size() == 1) data.swap(by_role[Role::id]);
   if (data.size() + doubtful.size() <= needed) {
     for (const std::size_t i : std::exchange(doubtful, {})) data.insert(std::ranges::lower_bound(data, i), i);

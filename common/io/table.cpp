@@ -149,6 +149,10 @@ std::vector<std::size_t> find_columns(const std::vector<std::string>& wanted, co
 
 Table read_table(const std::string& path, const TableOptions& options) {
   InputFile file(path, options.max_memory);
+  return read_table(file, options);
+}
+
+Table read_table(InputFile& file, const TableOptions& options) {
   return round_to_float(*open_any_format(file, options), {}, file);
 }
 

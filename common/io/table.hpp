@@ -18,8 +18,9 @@ enum class Percent : std::uint8_t { automatic, points, fraction };
 enum class Choice : std::uint8_t { automatic, yes, no };
 
 // What a lesson needs of a table, which can rule out one of two readings. In a list of numbers, 1,5 is as likely to be
-// one number as two. Where exactly two columns are needed and there are two, neither is an id.
-enum class Layout : std::uint8_t { rows, list, two_columns };
+// one number as two. Where exactly two columns are needed and there are two, neither is an id. Nor is any column
+// that it takes to make a square.
+enum class Layout : std::uint8_t { rows, list, two_columns, square };
 
 struct TableOptions {
   TableOptions as(Layout needed) const {
@@ -56,6 +57,10 @@ struct Table {
 
 // At least one row and one column. Throws InputError, naming the file, the line and the cause.
 Table read_table(const std::string& path, const TableOptions& options);
+
+// For a lesson that has first looked at the file's opening bytes, as a pipe can be opened only once.
+struct InputFile;
+Table read_table(InputFile& file, const TableOptions& options);
 
 // The same, for a lesson that needs only the distances between the rows. A column that lies far from 0, as times and
 // map coordinates do, is moved to 0 before it is rounded, so that float32's seven digits are spent on its differences.

@@ -50,6 +50,11 @@ stand_in tools/python3 'printf "[%s]" "${@:3}"; exit 1'
 expect 1 "[check][my file.cu][--watch]" check "my file.cu" --watch
 expect 1 "[handout][a b]" handout "a b"
 expect 0 "extra ran" run extra
+# Only the program that reads PNG files looks for their library.
+mkdir "$copy/02-second-one/convolution" && touch "$copy/02-second-one/convolution/main.cpp"
+echo 'find_missing_for_png() { echo "looked for libpng"; }' >>"$copy/common/packages.sh"
+expect 0 "looked for libpng" build 01 convolution
+[[ $("$copy/gpulab" run extra 2>&1) != *libpng* ]]
 expect 1 $'first: fine\nsecond-one: 1 wrong' run
 expect 2 "no lesson or program '07'" run 07
 expect 2 "--json is for one lesson" run --json=record.json

@@ -1,0 +1,24 @@
+// Step 1: a work-item for each pixel of the answer. Dimension 0 runs along a row, so the loads of pixels are coalesced.
+//
+// Still slow because: each multiply-add needs two loads from global memory, a weight and a pixel. See step 2.
+
+kernel void convolve(global const float* in, global float* out, global const float* filter, long rows, long cols,
+                     int radius, uint tiles_across) {
+  const int side = 2 * radius + 1;
+  const long top = (long)((uint)get_group_id(0) / tiles_across) * get_local_size(1);
+  const long left = (long)((uint)get_group_id(0) % tiles_across) * get_local_size(0);
+  const long row = top + get_local_id(1);
+  const long col = left + get_local_id(0);
+  if (row >= rows || col >= cols) return;
+
+  float sum = 0;
+  for (int dy = 0; dy < side; ++dy) {
+    const long y = row + dy - radius;
+    if (y < 0 || y >= rows) continue;
+    for (int dx = 0; dx < side; ++dx) {
+      const long x = col + dx - radius;
+      if (x >= 0 && x < cols) sum += filter[dy * side + dx] * in[y * cols + x];
+    }
+  }
+  out[row * cols + col] = sum;
+}
