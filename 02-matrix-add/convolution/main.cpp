@@ -19,7 +19,7 @@ int main(int argc, char** argv) {
     flags.exclude("--rows", rival);
     flags.exclude("--cols", rival);
   }
-  program.simulate_at(1 << 16);
+  program.simulate_at(1 << 18);
   return program.run(argc, argv,
                      [&](const gpulab::Options& options) { return convolution::make_problem(settings, options); });
 }

@@ -2,7 +2,8 @@
 //
 // As in lesson 02's step 3, x runs along a row, so a warp's loads of pixels are coalesced.
 //
-// Still slow because: each multiply-add needs two loads from global memory, a weight and a pixel. See step 2.
+// Still slow because: each multiply-add needs a test for the edges, two addresses and two loads from global memory.
+// See steps 2 and 3.
 #include "job.hpp"
 #include "tiling.hpp"
 

@@ -3,7 +3,7 @@
 // All the lanes of a warp want the same weight at the same moment. Constant memory has a cache of its own that is made
 // for just that, so the weights no longer queue with the pixels.
 //
-// Still slow because: each multiply-add still needs a test for the edges and a load from global memory. See step 3.
+// Still slow because: each multiply-add still needs a test for the edges, an address and a load. See step 3.
 //
 // Parent: 1_thread_per_pixel.cu
 #include "cuda/check.hpp"

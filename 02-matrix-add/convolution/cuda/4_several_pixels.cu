@@ -3,7 +3,8 @@
 // It keeps a window of pixels in registers, and slides that down a column. Each move loads one new pixel and one
 // weight, and those serve all the thread's sums. The tile is also taller, so less of it is halo.
 //
-// Still slow because: counting the loops and moving the window take more instructions than the sums do. See step 5.
+// Still slow because: the tile is filled one load after another, and counting the loops and moving the window take
+// many instructions. See step 5.
 //
 // Parent: 3_halo_tile.cu
 #include "cuda/check.hpp"

@@ -1,9 +1,10 @@
-// Step 5: make the radius a template parameter, so that the compiler can unroll the loops over the filter.
+// Step 5: fix the radius and the block's shape at compile time, so that the compiler can unroll every loop.
 //
-// No counters are left. Each weight has a fixed address, and the window slides by giving the registers other names,
-// which costs nothing. The price is a kernel for each radius.
+// A thread can then start all its loads for the tile before it waits for the first. In the sums no counters are left,
+// each weight has a fixed address, and the window slides by giving the registers other names, which costs nothing. The
+// price is a kernel for each radius.
 //
-// What remains: a thread has few loads in flight while it fills the tile. See expert/register_tiles.cu.
+// What remains: each load from shared memory brings only one float. See expert/register_tiles.cu.
 //
 // Parent: 4_several_pixels.cu
 #include <array>
@@ -16,25 +17,29 @@ namespace convolution::cuda {
 namespace {
 
 constexpr unsigned pixels_per_thread = 8;
+constexpr unsigned threads_x = 32;
+constexpr unsigned threads_y = 8;
+constexpr unsigned block_size = threads_x * threads_y;
 
 __constant__ float filter[16384];  // 64 KiB, which is all the constant memory that a file may have
 
 template <int radius>
 __global__ void convolve_with(const float* in, float* out, Shape shape, unsigned tiles_across) {
-  extern __shared__ float tile[];  // the launch gives its size
   constexpr int side = 2 * radius + 1;
-  const Index top = Index{blockIdx.x / tiles_across} * blockDim.y * pixels_per_thread;
-  const Index left = Index{blockIdx.x % tiles_across} * blockDim.x;
+  const Index top = Index{blockIdx.x / tiles_across} * threads_y * pixels_per_thread;
+  const Index left = Index{blockIdx.x % tiles_across} * threads_x;
 
-  const unsigned height = blockDim.y * pixels_per_thread + 2 * radius;
-  const unsigned width = blockDim.x + 2 * radius;
-  for (unsigned i = threadIdx.y; i < height; i += blockDim.y) {
-    for (unsigned j = threadIdx.x; j < width; j += blockDim.x) {
-      const Index y = top + i - radius;
-      const Index x = left + j - radius;
-      const bool is_inside = y >= 0 && y < shape.rows && x >= 0 && x < shape.cols;
-      tile[i * width + j] = is_inside ? in[y * shape.cols + x] : 0;
-    }
+  constexpr unsigned height = threads_y * pixels_per_thread + 2 * radius;
+  constexpr unsigned width = threads_x + 2 * radius;
+  constexpr unsigned turns = (height * width + block_size - 1) / block_size;
+  __shared__ float tile[turns * block_size];  // a little too large, so that the last turn needs no test
+#pragma unroll
+  for (unsigned turn = 0; turn < turns; ++turn) {
+    const unsigned i = turn * block_size + threadIdx.y * threads_x + threadIdx.x;
+    const Index y = top + i / width - radius;
+    const Index x = left + i % width - radius;
+    const bool is_inside = y >= 0 && y < shape.rows && x >= 0 && x < shape.cols;
+    tile[i] = is_inside ? in[y * shape.cols + x] : 0;
   }
   __syncthreads();  // each thread reads pixels that others have stored
 
@@ -68,18 +73,15 @@ constexpr std::array<decltype(&convolve_with<0>), greatest_unrolled_radius + 1> 
 
 }  // namespace
 
-Plan unrolled(const Job& job, Workspace& gpu) {
+Plan unrolled(const Job& job, Workspace& /*gpu*/) {
   const auto convolve = kernels[require_unrolled_radius(job.shape)];
   const std::size_t filter_bytes = job.shape.weights() * sizeof(float);
-  const Tiling tiling(job.shape, gpu.block_size(), pixels_per_thread);
-  const std::size_t tile_bytes = tiling.bytes_with_halo;
-  require_fit("the tile with its halo", tile_bytes, "shared", gpu.properties().sharedMemPerBlock);
-  const dim3 threads(tiling.threads_x, tiling.threads_y);
-  const Tiles tiles = tiling.tiles;
+  const dim3 threads(threads_x, threads_y);
+  const Tiles tiles = Tiling(job.shape, block_size, pixels_per_thread).tiles;
   return {[=] {
     CUDA_CHECK(cudaMemcpyToSymbolAsync(filter, job.filter, filter_bytes, 0, cudaMemcpyDeviceToDevice));
     for (const Job::Arrays& channel : job.channels) {
-      convolve<<<tiles.count, threads, tile_bytes>>>(channel.in, channel.out, job.shape, tiles.across);
+      convolve<<<tiles.count, threads>>>(channel.in, channel.out, job.shape, tiles.across);
     }
   }};
 }

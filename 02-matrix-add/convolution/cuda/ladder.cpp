@@ -10,7 +10,7 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(constant_filter, "the filter is in constant memory"),
       GPULAB_STEP(halo_tile, "a block keeps its tile and the halo in shared memory"),
       GPULAB_STEP(several_pixels, "a thread slides down a column of pixels, and keeps them in registers"),
-      GPULAB_STEP(unrolled, "the compiler knows the radius, and unrolls the loops"),
+      GPULAB_STEP(unrolled, "the compiler knows the sizes, and unrolls every loop"),
       GPULAB_STEP(filter_pieces, "a patch of sums in registers, and a filter of any size in pieces").expert(),
       GPULAB_STEP(register_tiles, "a patch of sums in registers, unrolled, with many loads in flight").expert(),
   };

@@ -1,6 +1,7 @@
 // Step 1: a work-item for each pixel of the answer. Dimension 0 runs along a row, so the loads of pixels are coalesced.
 //
-// Still slow because: each multiply-add needs two loads from global memory, a weight and a pixel. See step 2.
+// Still slow because: each multiply-add needs a test for the edges, two addresses and two loads from global memory.
+// See steps 2 and 3.
 
 kernel void convolve(global const float* in, global float* out, global const float* filter, long rows, long cols,
                      int radius, uint tiles_across) {

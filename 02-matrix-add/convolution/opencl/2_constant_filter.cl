@@ -2,7 +2,7 @@
 //
 // In OpenCL that takes one word, `constant`. The host passes the same buffer as before.
 //
-// Still slow because: each multiply-add still needs a test for the edges and a load from global memory. See step 3.
+// Still slow because: each multiply-add still needs a test for the edges, an address and a load. See step 3.
 //
 // Parent: 1_thread_per_pixel.cl
 

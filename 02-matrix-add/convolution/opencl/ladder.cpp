@@ -14,7 +14,8 @@ static gpulab::Ladder steps() {
       kernel_step<Problem>("3_halo_tile.cl", with_tile<1>, "a work-group keeps its tile and the halo in local memory"),
       kernel_step<Problem>("4_several_pixels.cl", with_tile<8>,
                            "a work-item slides down a column of pixels, and keeps them in registers"),
-      kernel_step<Problem>("5_unrolled.cl", for_one_radius<8>, "the compiler knows the radius, and unrolls the loops"),
+      kernel_step<Problem>("5_unrolled.cl", with_fixed_sizes<8>,
+                           "the compiler knows the sizes, and unrolls every loop"),
       GPULAB_STEP(filter_pieces, "a patch of sums in registers, and a filter of any size in pieces").expert(),
       GPULAB_STEP(register_tiles, "a patch of sums in registers, unrolled, with many loads in flight").expert(),
   };

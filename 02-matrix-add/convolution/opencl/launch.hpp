@@ -48,11 +48,13 @@ Plan with_tile(const Job& job, Workspace& gpu, const std::string& file) {
 }
 
 template <unsigned pixels_per_item>
-Plan for_one_radius(const Job& job, Workspace& gpu, const std::string& file) {
-  const std::string options =
-      define("RADIUS", require_unrolled_radius(job.shape)) + define("PIXELS_PER_ITEM", pixels_per_item);
-  const Tiling tiling(job.shape, gpu.group_size(), pixels_per_item);
-  return launch(job, gpu.kernel(file, "convolve", options), tiling, tiling.tiles.across, local_tile(tiling, gpu));
+Plan with_fixed_sizes(const Job& job, Workspace& gpu, const std::string& file) {
+  constexpr unsigned group_size = 256;
+  gpu.require_group_size(group_size);
+  const Tiling tiling(job.shape, group_size, pixels_per_item);
+  const std::string sizes = define("RADIUS", require_unrolled_radius(job.shape)) + define("ITEMS_X", tiling.threads_x) +
+                            define("ITEMS_Y", tiling.threads_y) + define("PIXELS_PER_ITEM", pixels_per_item);
+  return launch(job, gpu.kernel(file, "convolve", sizes), tiling, tiling.tiles.across);
 }
 
 }  // namespace convolution::opencl

@@ -60,7 +60,7 @@ __device__ void add_columns(Quad (&sums)[patch_height], const Tile& tile, const 
   }
 }
 
-__global__ void __launch_bounds__(warps* lanes, 4) convolve(const float* __restrict__ in, float* __restrict__ out,
+__global__ void __launch_bounds__(lanes* warps, 1) convolve(const float* __restrict__ in, float* __restrict__ out,
                                                             const float* filter, Shape shape, unsigned tiles_across) {
   alignas(Quad) __shared__ Tile tile;
   alignas(Quad) __shared__ Piece piece;
@@ -70,15 +70,15 @@ __global__ void __launch_bounds__(warps* lanes, 4) convolve(const float* __restr
 
   Quad sums[patch_height] = {};
   // Weights that meet only the zeros outside the picture add nothing, so the pieces need not cover them.
-  const int first_dy = Overlap::clamp(shape.radius - (top + tile_height - 1), side);
-  const int first_dx = Overlap::clamp(shape.radius - (left + tile_width - 1), side);
-  const int end_dy = Overlap::clamp(shape.radius + shape.rows - top, side);
-  const int end_dx = Overlap::clamp(shape.radius + shape.cols - left, side);
+  const int first_dy = clamp_to(shape.radius - (top + tile_height - 1), side);
+  const int first_dx = clamp_to(shape.radius - (left + tile_width - 1), side);
+  const int end_dy = clamp_to(shape.radius + shape.rows - top, side);
+  const int end_dx = clamp_to(shape.radius + shape.cols - left, side);
   for (int dy = first_dy; dy < end_dy; dy += piece_height) {
     for (int dx = first_dx; dx < end_dx; dx += piece_width) {
       __syncthreads();  // other threads may still be reading the piece before
       load_piece(piece, filter, side, dy, dx);
-      load_floats<warps>(tile, in, shape, top + dy - shape.radius, left + dx - shape.radius);
+      load_tile<warps>(tile, in, shape, top + dy - shape.radius, left + dx - shape.radius);
       __syncthreads();  // each thread reads what others have stored
       const int rows = min(piece_height, end_dy - dy);
       const int cols = min(piece_width, end_dx - dx);
@@ -86,7 +86,7 @@ __global__ void __launch_bounds__(warps* lanes, 4) convolve(const float* __restr
       for (int quad = 0; 4 * quad < cols; ++quad) add_columns(sums, tile, piece, rows, quad);
     }
   }
-  store_floats(sums, tile, out, shape, top, left);
+  store_patches(sums, tile, out, shape, top, left);
 }
 
 }  // namespace

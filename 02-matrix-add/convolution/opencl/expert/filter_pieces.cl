@@ -73,7 +73,7 @@ kernel __attribute__((reqd_work_group_size(LANES, WARPS, 1))) void convolve(glob
     for (int dx = first_dx; dx < end_dx; dx += PIECE_WIDTH) {
       barrier(CLK_LOCAL_MEM_FENCE);  // others may still be reading the piece before
       load_piece((local float*)piece, filter, side, dy, dx);
-      load_floats((local float*)tile, in, rows, cols, top + dy - radius, left + dx - radius);
+      load_tile((local float*)tile, in, rows, cols, top + dy - radius, left + dx - radius);
       barrier(CLK_LOCAL_MEM_FENCE);  // each work-item reads what others have stored
       const int piece_rows = min(PIECE_HEIGHT, end_dy - dy);
       const int piece_cols = min(PIECE_WIDTH, end_dx - dx);
@@ -81,5 +81,5 @@ kernel __attribute__((reqd_work_group_size(LANES, WARPS, 1))) void convolve(glob
       for (int quad = 0; 4 * quad < piece_cols; ++quad) add_columns(sums, tile, piece, piece_rows, quad);
     }
   }
-  store_floats(sums, tile, out, rows, cols, top, left);
+  store_patches(sums, tile, out, rows, cols, top, left);
 }

@@ -38,9 +38,8 @@ Plan filter_pieces(const Job& job, Workspace& gpu) {
 
 Plan register_tiles(const Job& job, Workspace& gpu) {
   const Shape shape = job.shape;
-  const std::string problem = define("RADIUS", require_unrolled_radius(shape)) +
-                              define("ROWS_ARE_ALIGNED", shape.cols % 4 == 0 ? 1 : 0) +
-                              define("GREATEST_SIDE", SmallFilter::greatest_side);
+  const std::string problem =
+      define("RADIUS", require_unrolled_radius(shape)) + define("GREATEST_SIDE", SmallFilter::greatest_side);
   const Groups groups(job, gpu, static_cast<std::size_t>(unrolled_patch_height(shape.radius)));
   const Kernel convolve = gpu.kernel("register_tiles.cl", "convolve", groups.options + problem);
   return {[=] {

@@ -1,27 +1,26 @@
-// Moves pixels into a work-group's tile, and the work-items' patches of sums out again, for a picture of any width.
+// Moves pixels into a work-group's tile, and the work-items' patches of sums out again.
 //
+// Global memory is read and written a float at a time, so a picture's rows need no alignment and may have any length.
 // The file that includes this one defines HEIGHT and WIDTH, the size of the tile with its halo.
 
 #define TILE_WIDTH (4 * LANES)
 #define WARPS (TILE_HEIGHT / PATCH_HEIGHT)
 
-// Which part of a tile lies inside the picture. It is worked out once, so that each load's test needs only 32 bits.
+// Which of a tile's rows, or of its columns, lie inside the picture. It is worked out once, in 64 bits, so that each
+// load's test needs only 32.
 typedef struct {
-  int first_y;
-  int end_y;
-  int first_x;
-  int end_x;
-} Overlap;
+  int first;
+  int count;
+} Inside;
 
-Overlap overlap_of(long rows, long cols, long top, long left, long height, long width) {
-  const Overlap overlap = {clamp(-top, 0L, height), clamp(rows - top, 0L, height), clamp(-left, 0L, width),
-                           clamp(cols - left, 0L, width)};
-  return overlap;
+Inside inside(long tile_start, long tile_length, long picture_length) {
+  const int first = clamp(-tile_start, 0L, tile_length);
+  const Inside part = {first, (int)clamp(picture_length - tile_start, 0L, tile_length) - first};
+  return part;
 }
 
-bool has(Overlap overlap, int y, int x) {
-  return y >= overlap.first_y && y < overlap.end_y && x >= overlap.first_x && x < overlap.end_x;
-}
+// As an unsigned number, a negative difference is huge. So one comparison tests both ends.
+bool has(Inside part, int i) { return (uint)(i - part.first) < (uint)part.count; }
 
 // The four floats of a 16-byte load go into an array, where a loop can index them.
 void unpack(float4 quad, float* floats) {
@@ -34,19 +33,20 @@ void unpack(float4 quad, float* floats) {
 #define DOWN ((HEIGHT + WARPS - 1) / WARPS)
 #define ACROSS ((WIDTH + LANES - 1) / LANES)
 
-// Fills the tile with the pixels from (top, left) on, a float at a time. A work-item starts all its loads before it
-// stores the first, so that it waits for the memory only once.
-void load_floats(local float* tile, global const float* restrict in, long rows, long cols, long top, long left) {
-  const Overlap overlap = overlap_of(rows, cols, top, left, HEIGHT, WIDTH);
+// Fills the tile with the pixels from (top, left) on. A work-item starts all its loads before it stores the first,
+// so that it waits for the memory only once.
+void load_tile(local float* tile, global const float* restrict in, long rows, long cols, long top, long left) {
+  const Inside ys = inside(top, HEIGHT, rows);
+  const Inside xs = inside(left, WIDTH, cols);
   const int lane = get_local_id(0);
   const int warp = get_local_id(1);
   float loaded[DOWN][ACROSS];
+  long first = (top + warp) * cols + left + lane;
 #pragma unroll
-  for (int i = 0; i < DOWN; ++i) {
+  for (int i = 0; i < DOWN; ++i, first += WARPS * cols) {
     const int y = warp + i * WARPS;
-    const long first = (top + y) * cols + left + lane;
 #pragma unroll
-    for (int j = 0; j < ACROSS; ++j) loaded[i][j] = has(overlap, y, lane + j * LANES) ? in[first + j * LANES] : 0;
+    for (int j = 0; j < ACROSS; ++j) loaded[i][j] = has(ys, y) && has(xs, lane + j * LANES) ? in[first + j * LANES] : 0;
   }
 #pragma unroll
   for (int i = 0; i < DOWN; ++i) {
@@ -58,10 +58,10 @@ void load_floats(local float* tile, global const float* restrict in, long rows, 
   }
 }
 
-// Stores the sums a float at a time. Straight from the patches, neighbouring work-items would write 16 bytes apart, so
-// the sums pass through the tile, from which each work-item takes every 32nd.
-void store_floats(const float4* sums, local float4* tile, global float* out, long rows, long cols, long top,
-                  long left) {
+// Straight from the patches, neighbouring work-items would write 16 bytes apart, so the sums pass through
+// the tile, from which each work-item takes every 32nd.
+void store_patches(const float4* sums, local float4* tile, global float* out, long rows, long cols, long top,
+                   long left) {
   const int lane = get_local_id(0);
   const int first = get_local_id(1) * PATCH_HEIGHT;
   barrier(CLK_LOCAL_MEM_FENCE);  // others may still be reading the pixels that we are about to overwrite
@@ -69,14 +69,15 @@ void store_floats(const float4* sums, local float4* tile, global float* out, lon
   for (int p = 0; p < PATCH_HEIGHT; ++p) tile[(first + p) * (WIDTH / 4) + lane] = sums[p];
   barrier(CLK_LOCAL_MEM_FENCE);  // each work-item reads sums that others have stored
 
-  const Overlap overlap = overlap_of(rows, cols, top, left, TILE_HEIGHT, TILE_WIDTH);
+  const Inside ys = inside(top, TILE_HEIGHT, rows);
+  const Inside xs = inside(left, TILE_WIDTH, cols);
+  long start = (top + first) * cols + left + lane;
 #pragma unroll
-  for (int p = 0; p < PATCH_HEIGHT; ++p) {
+  for (int p = 0; p < PATCH_HEIGHT; ++p, start += cols) {
     const int y = first + p;
-    const long start = (top + y) * cols + left + lane;
 #pragma unroll
     for (int x = 0; x < TILE_WIDTH; x += LANES) {
-      if (y < overlap.end_y && lane + x < overlap.end_x) out[start + x] = ((local float*)tile)[y * WIDTH + lane + x];
+      if (y < ys.count && lane + x < xs.count) out[start + x] = ((local float*)tile)[y * WIDTH + lane + x];
     }
   }
 }

@@ -9,46 +9,10 @@
 #define WIDTH (TILE_WIDTH + 2 * MARGIN)
 #include "patches.cl"
 
-#define ITEMS (WARPS * LANES)
-#define QUADS (HEIGHT * WIDTH / 4)
-#define TURNS ((QUADS + ITEMS - 1) / ITEMS)
-
 // As in expert/layout.hpp.
 typedef struct {
   float weights[GREATEST_SIDE * GREATEST_SIDE];
 } SmallFilter;
-
-// As load_floats, but 16 bytes at a time. The picture's width and `left` must be multiples of 4.
-void load_quads(local float4* tile, global const float* restrict in, long rows, long cols, long top, long left) {
-  const Overlap overlap = overlap_of(rows, cols, top, left, HEIGHT, WIDTH);
-  const uint item = get_local_id(1) * LANES + get_local_id(0);
-  const long corner = top * cols + left;
-  float4 loaded[TURNS];
-#pragma unroll
-  for (uint turn = 0; turn < TURNS; ++turn) {
-    const uint i = item + turn * ITEMS;
-    const int y = i / (WIDTH / 4);
-    const int x = i % (WIDTH / 4) * 4;
-    loaded[turn] = 0;
-    if (has(overlap, y, x)) loaded[turn] = *(global const float4*)(in + (corner + y * cols + x));
-  }
-#pragma unroll
-  for (uint turn = 0; turn < TURNS; ++turn) {
-    const uint i = item + turn * ITEMS;
-    if (i < QUADS) tile[i] = loaded[turn];
-  }
-}
-
-// As store_floats, but 16 bytes at a time, which needs no local memory. The picture's width must be a multiple of 4.
-void store_quads(const float4* sums, global float4* out, long rows, long cols, long top, long left) {
-  const long row = top + get_local_id(1) * PATCH_HEIGHT;
-  const long quad = left / 4 + get_local_id(0);
-  const long quads = cols / 4;
-#pragma unroll
-  for (int p = 0; p < PATCH_HEIGHT; ++p) {
-    if (row + p < rows && quad < quads) out[(row + p) * quads + quad] = sums[p];
-  }
-}
 
 // Row y of the pixels meets row p of the patch with row y - p of the filter. The compiler drops each test once it has
 // unrolled the loops.
@@ -75,24 +39,16 @@ kernel __attribute__((reqd_work_group_size(LANES, WARPS, 1))) void convolve(glob
                                                                             global float* restrict out,
                                                                             const SmallFilter filter, long rows,
                                                                             long cols, uint tiles_across) {
-  local float4 tile[QUADS];
+  local float4 tile[HEIGHT * WIDTH / 4];
   const long top = (long)((uint)get_group_id(0) / tiles_across) * TILE_HEIGHT;
   const long left = (long)((uint)get_group_id(0) % tiles_across) * TILE_WIDTH;
 
-  if (ROWS_ARE_ALIGNED) {
-    load_quads(tile, in, rows, cols, top - RADIUS, left - MARGIN);
-  } else {
-    load_floats((local float*)tile, in, rows, cols, top - RADIUS, left - MARGIN);
-  }
+  load_tile((local float*)tile, in, rows, cols, top - RADIUS, left - MARGIN);
   barrier(CLK_LOCAL_MEM_FENCE);  // each work-item reads pixels that others have stored
 
   float4 sums[PATCH_HEIGHT];
 #pragma unroll
   for (int p = 0; p < PATCH_HEIGHT; ++p) sums[p] = 0;
   add_products(sums, tile, filter.weights);
-  if (ROWS_ARE_ALIGNED) {
-    store_quads(sums, (global float4*)out, rows, cols, top, left);
-  } else {
-    store_floats(sums, tile, out, rows, cols, top, left);
-  }
+  store_patches(sums, tile, out, rows, cols, top, left);
 }
