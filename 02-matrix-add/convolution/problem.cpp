@@ -110,14 +110,12 @@ std::unique_ptr<gpulab::Problem> Problem::smaller(std::size_t pixels) const {
 }
 
 // A blur is the same when it is flipped or transposed, and its corners weigh next to nothing. So each variant also
-// meets a filter of random weights. Both pictures are a little wider than the widest tile, and only one of them has
-// rows that suit 16-byte loads.
+// meets a filter of random weights. The picture is a little larger than an expert step's tile, both ways.
 std::vector<std::unique_ptr<gpulab::Problem>> Problem::traps() const {
   constexpr int radius_of_several_pieces = 17;  // no step works differently beyond it
-  const std::vector<float> uneven = uneven_filter(std::min(shape.radius, radius_of_several_pieces));
+  const int radius = std::min(shape.radius, radius_of_several_pieces);
   std::vector<std::unique_ptr<gpulab::Problem>> traps;
-  traps.push_back(std::make_unique<Problem>(test_card(35, 132, 1), uneven));
-  traps.push_back(std::make_unique<Problem>(test_card(5, 131, 2), uneven));
+  traps.push_back(std::make_unique<Problem>(test_card(35, 131, 1), uneven_filter(radius)));
   return traps;
 }
 

@@ -3,6 +3,7 @@
 // Still slow because: each addition must wait for the one before it, and each product has a test of its own. See
 // step 2.
 #include "job.hpp"
+#include "overhang.hpp"
 
 namespace convolution::cpu {
 namespace {
@@ -30,7 +31,8 @@ void convolve(const float* in, float* out, const float* filter, Shape shape) {
 
 }  // namespace
 
-Plan serial(const Job& job, Workspace& /*cpu*/) {
+Plan serial(const Job& job, Workspace& cpu) {
+  skip_if_far_too_wide(job.shape, cpu);
   return {[=] {
     for (const Job::Arrays& channel : job.channels) convolve(channel.in, channel.out, job.filter, job.shape);
   }};

@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "job.hpp"
+#include "overhang.hpp"
 
 namespace convolution::cpu {
 namespace {
@@ -36,7 +37,8 @@ void convolve(const float* in, float* out, const float* filter, Shape shape) {
 
 }  // namespace
 
-Plan vectorised(const Job& job, Workspace& /*cpu*/) {
+Plan vectorised(const Job& job, Workspace& cpu) {
+  skip_if_far_too_wide(job.shape, cpu);
   return {[=] {
     for (const Job::Arrays& channel : job.channels) convolve(channel.in, channel.out, job.filter, job.shape);
   }};

@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "job.hpp"
+#include "overhang.hpp"
 
 namespace convolution::cpu {
 namespace {
@@ -37,6 +38,7 @@ void convolve(const float* in, float* out, const float* filter, Shape shape, uns
 }  // namespace
 
 Plan openmp(const Job& job, Workspace& cpu) {
+  skip_if_far_too_wide(job.shape, cpu);
   const unsigned threads = cpu.threads();
   return {[=] {
     for (const Job::Arrays& channel : job.channels) convolve(channel.in, channel.out, job.filter, job.shape, threads);

@@ -5,6 +5,7 @@
 // Still slow because: each multiply-add needs a test for the edges, two addresses and two loads from global memory.
 // See steps 2 and 3.
 #include "job.hpp"
+#include "overhang.hpp"
 #include "tiling.hpp"
 
 namespace convolution::cuda {
@@ -34,6 +35,7 @@ __global__ void convolve(const float* in, float* out, const float* filter, Shape
 }  // namespace
 
 Plan thread_per_pixel(const Job& job, Workspace& gpu) {
+  skip_if_far_too_wide(job.shape, gpu);
   const Tiling tiling(job.shape, gpu.block_size());
   const dim3 threads(tiling.threads_x, tiling.threads_y);
   const Tiles tiles = tiling.tiles;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "job.hpp"
+#include "overhang.hpp"
 #include "tiling.hpp"
 
 namespace convolution::opencl {
@@ -30,6 +31,7 @@ inline cl::LocalSpaceArg local_tile(const Tiling& tiling, const Workspace& gpu) 
 }
 
 inline Plan item_per_pixel(const Job& job, Workspace& gpu, const std::string& file) {
+  skip_if_far_too_wide(job.shape, gpu);
   const Tiling tiling(job.shape, gpu.group_size());
   return launch(job, gpu.kernel(file, "convolve"), tiling, job.shape.radius, tiling.tiles.across);
 }

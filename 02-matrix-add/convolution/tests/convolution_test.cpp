@@ -94,6 +94,12 @@ GPULAB_TEST_ON(AtFullSpeed, "cpu", "cuda", "opencl");
 
 TEST_P(AtFullSpeed, IsRightWithMoreRowsOfTilesThanAGridIsHigh) { solve({"--rows", "530000", "--cols", "1"}); }
 
+TEST_P(AtFullSpeed, AnswersForAFilterThatIsFarWiderThanThePicture) {
+  solve({"--rows", "600", "--cols", "1", "--radius", "600"},
+        {"serial", "vectorised", "openmp", "thread-per-pixel", "constant-filter", "halo-tile", "several-pixels",
+         "unrolled", "opencl/register-tiles", "cuda/register-tiles"});
+}
+
 GPULAB_TEST_ON(Counts, "sim");
 
 TEST_P(Counts, FallWithEachStep) {

@@ -34,8 +34,11 @@ const float* pixels_from(const float* row, Index cols, Index first, std::vector<
 }
 
 // Adds what row y of the patch's surroundings gives to each row of the patch. Row p meets it with filter row y - p.
-void add_row(Patch& sums, const float* pixels, const float* filter, int side, int y) {
-  for (int dx = 0; dx < side; ++dx) {
+void add_row(Patch& sums, const float* pixels, const float* filter, const Shape& shape, int y) {
+  const int side = shape.side();
+  // Beyond this, a weight lies outside the picture for every pixel.
+  const int reach = static_cast<int>(std::min<Index>(shape.radius, shape.cols - 1));
+  for (int dx = shape.radius - reach; dx <= shape.radius + reach; ++dx) {
     Floats loaded[patch_vectors];
 #pragma GCC unroll 4
     for (int v = 0; v < patch_vectors; ++v) std::memcpy(&loaded[v], pixels + dx + v * lanes, sizeof(Floats));
@@ -55,7 +58,7 @@ void convolve_patch(const Job& job, const Job::Arrays& channel, Index top, Index
   const Index end = std::min(top + patch_height + radius, rows);
   for (Index row = std::max<Index>(top - radius, 0); row < end; ++row) {
     const float* pixels = pixels_from(channel.in + row * cols, cols, left - radius, spare);
-    add_row(sums, pixels, job.filter, job.shape.side(), static_cast<int>(row - top + radius));
+    add_row(sums, pixels, job.filter, job.shape, static_cast<int>(row - top + radius));
   }
   for (int p = 0; p < patch_height && top + p < rows; ++p) {
     float* out = channel.out + (top + p) * cols + left;

@@ -12,6 +12,7 @@ using namespace expert;
 
 constexpr int patch_height = piece_patch_height;
 constexpr int warps = tile_height / patch_height;
+constexpr int block_size = lanes * warps;
 
 using Tile = float[tile_height + piece_height - 1][tile_width + piece_width];
 using Piece = float[piece_height][piece_width];
@@ -60,8 +61,8 @@ __device__ void add_columns(Quad (&sums)[patch_height], const Tile& tile, const 
   }
 }
 
-__global__ void __launch_bounds__(lanes* warps, 1) convolve(const float* __restrict__ in, float* __restrict__ out,
-                                                            const float* filter, Shape shape, unsigned tiles_across) {
+__global__ void __launch_bounds__(block_size, 1) convolve(const float* __restrict__ in, float* __restrict__ out,
+                                                          const float* filter, Shape shape, unsigned tiles_across) {
   alignas(Quad) __shared__ Tile tile;
   alignas(Quad) __shared__ Piece piece;
   const int side = 2 * shape.radius + 1;
@@ -70,8 +71,10 @@ __global__ void __launch_bounds__(lanes* warps, 1) convolve(const float* __restr
 
   Quad sums[patch_height] = {};
   // Weights that meet only the zeros outside the picture add nothing, so the pieces need not cover them.
-  const int first_dy = clamp_to(shape.radius - (top + tile_height - 1), side);
-  const int first_dx = clamp_to(shape.radius - (left + tile_width - 1), side);
+  const Index last_row = top + clamp_to(shape.rows - top, tile_height) - 1;
+  const Index last_col = left + clamp_to(shape.cols - left, tile_width) - 1;
+  const int first_dy = clamp_to(shape.radius - last_row, side);
+  const int first_dx = clamp_to(shape.radius - last_col, side);
   const int end_dy = clamp_to(shape.radius + shape.rows - top, side);
   const int end_dx = clamp_to(shape.radius + shape.cols - left, side);
   for (int dy = first_dy; dy < end_dy; dy += piece_height) {

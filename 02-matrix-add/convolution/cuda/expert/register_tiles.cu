@@ -39,8 +39,8 @@ __device__ void add_products(Quad (&sums)[patch_height], const float (&tile)[hei
   }
 }
 
-template <int radius, int patch_height = unrolled_patch_height(radius), int warps = tile_height / patch_height>
-__global__ void __launch_bounds__(lanes* warps)
+template <int radius, int patch_height = unrolled_patch_height(radius)>
+__global__ void __launch_bounds__(tile_height / patch_height * lanes)
     convolve_with(const float* __restrict__ in, float* __restrict__ out, const __grid_constant__ SmallFilter filter,
                   Shape shape, unsigned tiles_across) {
   constexpr int margin = (radius + 3) / 4 * 4;  // whole quads, so that each row of the tile starts with one
@@ -48,7 +48,7 @@ __global__ void __launch_bounds__(lanes* warps)
   const Index top = Index{blockIdx.x / tiles_across} * tile_height;
   const Index left = Index{blockIdx.x % tiles_across} * tile_width;
 
-  load_tile<warps>(tile, in, shape, top - radius, left - margin);
+  load_tile<tile_height / patch_height>(tile, in, shape, top - radius, left - margin);
   __syncthreads();  // each thread reads pixels that others have stored
 
   Quad sums[patch_height] = {};

@@ -65,8 +65,10 @@ kernel __attribute__((reqd_work_group_size(LANES, WARPS, 1))) void convolve(glob
 #pragma unroll
   for (int p = 0; p < PATCH_HEIGHT; ++p) sums[p] = 0;
   // Weights that meet only the zeros outside the picture add nothing, so the pieces need not cover them.
-  const int first_dy = max(radius - (top + TILE_HEIGHT - 1), 0L);
-  const int first_dx = max(radius - (left + TILE_WIDTH - 1), 0L);
+  const long last_row = min(top + TILE_HEIGHT, rows) - 1;
+  const long last_col = min(left + TILE_WIDTH, cols) - 1;
+  const int first_dy = max(radius - last_row, 0L);
+  const int first_dx = max(radius - last_col, 0L);
   const int end_dy = min(radius + rows - top, (long)side);
   const int end_dx = min(radius + cols - left, (long)side);
   for (int dy = first_dy; dy < end_dy; dy += PIECE_HEIGHT) {
