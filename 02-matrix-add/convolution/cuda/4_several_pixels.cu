@@ -44,12 +44,12 @@ __global__ void convolve(const float* in, float* out, Shape shape, unsigned tile
 
   float sums[pixels_per_thread] = {};
   for (int dx = 0; dx < side; ++dx) {
-    const float* column = &tile[first * width + threadIdx.x + dx];
+    const unsigned start = first * width + threadIdx.x + dx;
     float window[pixels_per_thread];  // the first move puts these in their places
-    for (unsigned p = 1; p < pixels_per_thread; ++p) window[p] = column[(p - 1) * width];
+    for (unsigned p = 1; p < pixels_per_thread; ++p) window[p] = tile[start + (p - 1) * width];
     for (int dy = 0; dy < side; ++dy) {
       for (unsigned p = 1; p < pixels_per_thread; ++p) window[p - 1] = window[p];
-      window[pixels_per_thread - 1] = column[(dy + pixels_per_thread - 1) * width];
+      window[pixels_per_thread - 1] = tile[start + (dy + pixels_per_thread - 1) * width];
       const float weight = filter[dy * side + dx];
       for (unsigned p = 0; p < pixels_per_thread; ++p) sums[p] += weight * window[p];
     }

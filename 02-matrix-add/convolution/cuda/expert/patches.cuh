@@ -16,17 +16,20 @@ __device__ inline int clamp_to(Index value, int most) {
   return value < 0 ? 0 : static_cast<int>(value < most ? value : most);
 }
 
-// Which of a tile's rows, or of its columns, lie inside the picture. It is worked out once, in 64 bits, so that each
-// load's test needs only 32.
-struct Inside {
-  __device__ Inside(Index tile_start, int tile_length, Index picture_length)
-      : first(clamp_to(-tile_start, tile_length)), count(clamp_to(picture_length - tile_start, tile_length) - first) {}
+// Which part of a tile lies inside the picture. It is worked out once, so that each load's test needs only 32 bits.
+struct Overlap {
+  __device__ Overlap(const Shape& shape, Index top, Index left, int height, int width)
+      : first_y(clamp_to(-top, height)),
+        end_y(clamp_to(shape.rows - top, height)),
+        first_x(clamp_to(-left, width)),
+        end_x(clamp_to(shape.cols - left, width)) {}
 
-  // As an unsigned number, a negative difference is huge. So one comparison tests both ends.
-  __device__ bool has(int i) const { return static_cast<unsigned>(i - first) < static_cast<unsigned>(count); }
+  __device__ bool has(int y, int x) const { return y >= first_y && y < end_y && x >= first_x && x < end_x; }
 
-  int first;
-  int count;
+  int first_y;
+  int end_y;
+  int first_x;
+  int end_x;
 };
 
 // Fills the tile with the pixels from (top, left) on. A thread starts all its loads before it stores the first,
@@ -35,19 +38,16 @@ template <int warps, int height, int width>
 __device__ void load_tile(float (&tile)[height][width], const float* in, const Shape& shape, Index top, Index left) {
   constexpr int down = (height + warps - 1) / warps;
   constexpr int across = (width + lanes - 1) / lanes;
-  const Inside rows(top, height, shape.rows);
-  const Inside cols(left, width, shape.cols);
+  const Overlap overlap(shape, top, left, height, width);
   const int lane = static_cast<int>(threadIdx.x);
   const int warp = static_cast<int>(threadIdx.y);
   float loaded[down][across];
-  Index first = (top + warp) * shape.cols + left + lane;
 #pragma unroll
-  for (int i = 0; i < down; ++i, first += warps * shape.cols) {
+  for (int i = 0; i < down; ++i) {
     const int y = warp + i * warps;
+    const Index first = (top + y) * shape.cols + left + lane;
 #pragma unroll
-    for (int j = 0; j < across; ++j) {
-      loaded[i][j] = rows.has(y) && cols.has(lane + j * lanes) ? in[first + Index{j} * lanes] : 0;
-    }
+    for (int j = 0; j < across; ++j) loaded[i][j] = overlap.has(y, lane + j * lanes) ? in[first + Index{j} * lanes] : 0;
   }
 #pragma unroll
   for (int i = 0; i < down; ++i) {
@@ -71,15 +71,14 @@ __device__ void store_patches(const Quad (&sums)[patch_height], float (&tile)[he
   for (int p = 0; p < patch_height; ++p) reinterpret_cast<Quad*>(tile[first + p])[lane] = sums[p];
   __syncwarp();  // a lane reads what other lanes of its warp have stored
 
-  const Inside rows(top, tile_height, shape.rows);
-  const Inside cols(left, tile_width, shape.cols);
-  Index start = (top + first) * shape.cols + left + lane;
+  const Overlap overlap(shape, top, left, tile_height, tile_width);
 #pragma unroll
-  for (int p = 0; p < patch_height; ++p, start += shape.cols) {
+  for (int p = 0; p < patch_height; ++p) {
     const int y = first + p;
+    const Index start = (top + y) * shape.cols + left + lane;
 #pragma unroll
     for (int x = 0; x < tile_width; x += lanes) {
-      if (y < rows.count && lane + x < cols.count) out[start + x] = tile[y][lane + x];
+      if (y < overlap.end_y && lane + x < overlap.end_x) out[start + x] = tile[y][lane + x];
     }
   }
 }

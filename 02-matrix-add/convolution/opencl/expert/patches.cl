@@ -6,21 +6,23 @@
 #define TILE_WIDTH (4 * LANES)
 #define WARPS (TILE_HEIGHT / PATCH_HEIGHT)
 
-// Which of a tile's rows, or of its columns, lie inside the picture. It is worked out once, in 64 bits, so that each
-// load's test needs only 32.
+// Which part of a tile lies inside the picture. It is worked out once, so that each load's test needs only 32 bits.
 typedef struct {
-  int first;
-  int count;
-} Inside;
+  int first_y;
+  int end_y;
+  int first_x;
+  int end_x;
+} Overlap;
 
-Inside inside(long tile_start, long tile_length, long picture_length) {
-  const int first = clamp(-tile_start, 0L, tile_length);
-  const Inside part = {first, (int)clamp(picture_length - tile_start, 0L, tile_length) - first};
-  return part;
+Overlap overlap_of(long rows, long cols, long top, long left, long height, long width) {
+  const Overlap overlap = {clamp(-top, 0L, height), clamp(rows - top, 0L, height), clamp(-left, 0L, width),
+                           clamp(cols - left, 0L, width)};
+  return overlap;
 }
 
-// As an unsigned number, a negative difference is huge. So one comparison tests both ends.
-bool has(Inside part, int i) { return (uint)(i - part.first) < (uint)part.count; }
+bool has(Overlap overlap, int y, int x) {
+  return y >= overlap.first_y && y < overlap.end_y && x >= overlap.first_x && x < overlap.end_x;
+}
 
 // The four floats of a 16-byte load go into an array, where a loop can index them.
 void unpack(float4 quad, float* floats) {
@@ -36,17 +38,16 @@ void unpack(float4 quad, float* floats) {
 // Fills the tile with the pixels from (top, left) on. A work-item starts all its loads before it stores the first,
 // so that it waits for the memory only once.
 void load_tile(local float* tile, global const float* restrict in, long rows, long cols, long top, long left) {
-  const Inside ys = inside(top, HEIGHT, rows);
-  const Inside xs = inside(left, WIDTH, cols);
+  const Overlap overlap = overlap_of(rows, cols, top, left, HEIGHT, WIDTH);
   const int lane = get_local_id(0);
   const int warp = get_local_id(1);
   float loaded[DOWN][ACROSS];
-  long first = (top + warp) * cols + left + lane;
 #pragma unroll
-  for (int i = 0; i < DOWN; ++i, first += WARPS * cols) {
+  for (int i = 0; i < DOWN; ++i) {
     const int y = warp + i * WARPS;
+    const long first = (top + y) * cols + left + lane;
 #pragma unroll
-    for (int j = 0; j < ACROSS; ++j) loaded[i][j] = has(ys, y) && has(xs, lane + j * LANES) ? in[first + j * LANES] : 0;
+    for (int j = 0; j < ACROSS; ++j) loaded[i][j] = has(overlap, y, lane + j * LANES) ? in[first + j * LANES] : 0;
   }
 #pragma unroll
   for (int i = 0; i < DOWN; ++i) {
@@ -69,15 +70,14 @@ void store_patches(const float4* sums, local float4* tile, global float* out, lo
   for (int p = 0; p < PATCH_HEIGHT; ++p) tile[(first + p) * (WIDTH / 4) + lane] = sums[p];
   barrier(CLK_LOCAL_MEM_FENCE);  // each work-item reads sums that others have stored
 
-  const Inside ys = inside(top, TILE_HEIGHT, rows);
-  const Inside xs = inside(left, TILE_WIDTH, cols);
-  long start = (top + first) * cols + left + lane;
+  const Overlap overlap = overlap_of(rows, cols, top, left, TILE_HEIGHT, TILE_WIDTH);
 #pragma unroll
-  for (int p = 0; p < PATCH_HEIGHT; ++p, start += cols) {
+  for (int p = 0; p < PATCH_HEIGHT; ++p) {
     const int y = first + p;
+    const long start = (top + y) * cols + left + lane;
 #pragma unroll
     for (int x = 0; x < TILE_WIDTH; x += LANES) {
-      if (y < ys.count && lane + x < xs.count) out[start + x] = ((local float*)tile)[y * WIDTH + lane + x];
+      if (y < overlap.end_y && lane + x < overlap.end_x) out[start + x] = ((local float*)tile)[y * WIDTH + lane + x];
     }
   }
 }
