@@ -17,7 +17,7 @@ from gpulab.project import BUILD, COMMAND, ROOT, pick_lessons
 
 @dataclass(frozen=True)
 class Picture:
-    lesson: str
+    lesson: str  # its folder, or that of a further program inside it
     variant: str
     kind: str  # the page's name for it
     flags: str
@@ -35,6 +35,8 @@ _FIRST_ROUND = {"access": "2"}
 PICTURES = (
     Picture("01-vector-add", "pinned", "timeline", "--size 2^22", _END_TO_END),
     Picture("01-vector-add", "overlapped", "timeline", "--size 2^22"),
+    Picture("02-matrix-add/convolution", "thread-per-pixel", "bounds", "--size 2^20"),
+    Picture("02-matrix-add/convolution", "halo-tile", "access", "--rows 64 --cols 256"),
     Picture("02-matrix-add", "uncoalesced", "access", "--rows 256 --cols 256"),
     Picture("02-matrix-add", "coalesced", "access", "--rows 256 --cols 256"),
     Picture("03-reduction", "interleaved-tree", "rounds", _ONE_WARP),
@@ -63,7 +65,7 @@ def run(words: Sequence[str]) -> int:
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
         closing(Browser(Path(scratch, "profile"))) as browser,
     ):
-        for picture in (one for one in PICTURES if one.lesson in lessons):
+        for picture in (one for one in PICTURES if one.path.parts[0] in lessons):
             page = Path(scratch, "page.html")
             _write_page(picture, page)
             write_whole(flags.output / picture.path, _drawn(picture, page, browser).encode())
@@ -72,7 +74,7 @@ def run(words: Sequence[str]) -> int:
 
 
 def _write_page(picture: Picture, page: Path) -> None:
-    program = BUILD / "bin" / picture.lesson[3:]
+    program = BUILD / "bin" / Path(picture.lesson[3:]).name
     if not program.exists():
         raise UnavailableError(f"{program} is not built; run {COMMAND} build {picture.lesson[:2]}")
     flags = ["--variant", f"sim/{picture.variant}", "--no-timing", *picture.flags.split(), "--explain", str(page)]
