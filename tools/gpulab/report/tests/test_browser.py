@@ -5,6 +5,7 @@ import unittest
 import xml.etree.ElementTree as ET
 
 from gpulab.browser import CHROMIUM, Browser
+from gpulab.project import ROOT
 from made_up import DATA, ReportTest, figures, record, sweep, warm_and_cold_sweep, widths
 
 CLASHES = """[...document.querySelectorAll("svg")].flatMap(svg => {
@@ -53,7 +54,7 @@ class InChromium(ReportTest):
 
     def test_the_h100s_page_loads_alone_and_fits_wide_and_narrow(self):
         page = self.draw("--h100")
-        self.assertEqual(len(figures(page, "sweep")), 12)
+        self.assertEqual(len(figures(page, "sweep")), 2 * len(list(ROOT.glob("records/h100/*-sweep.json"))))
         self.assertNotIn('class="failure"', page)
         titles = [re.search('aria-label="(.*?)"', ladder)[1] for ladder in figures(page, "ladder")]
         self.assertEqual(len(set(titles)), len(titles))
