@@ -12,3 +12,8 @@ if(GPULAB_HAS_CUDA)
   include(matmul/cuda/native.cmake)
 endif()
 gpulab_add_tests(matmul matmul)
+
+gpulab_add_minimal_programs(convolution convolution)
+gpulab_add_program(convolution convolution)
+gpulab_add_tests(convolution convolution)
+include(convolution/png/png.cmake)

@@ -35,6 +35,8 @@ _FIRST_ROUND = {"access": "2"}
 PICTURES = (
     Picture("01-vector-add", "pinned", "timeline", "--size 2^22", _END_TO_END),
     Picture("01-vector-add", "overlapped", "timeline", "--size 2^22"),
+    Picture("02-matrix-add/convolution", "thread-per-pixel", "bounds", "--size 2^20"),
+    Picture("02-matrix-add/convolution", "halo-tile", "access", "--rows 64 --cols 256"),
     Picture("02-matrix-add", "uncoalesced", "access", "--rows 256 --cols 256"),
     Picture("02-matrix-add", "coalesced", "access", "--rows 256 --cols 256"),
     Picture("02-matrix-add/matmul", "uncoalesced", "access", "--size 64"),
