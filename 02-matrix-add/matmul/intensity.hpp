@@ -16,8 +16,16 @@ inline void state_intensity(gpulab::Workspace& gpu, const Shape& shape, double b
   gpu.account_with([account](bool /*was_timed*/) { return account; });
 }
 
-// With a thread for each cell, a warp fetches `sectors` of 32 bytes for every 32 products.
-inline double bytes_loaded_by_warps(const Shape& shape, double sectors) { return shape.products() * sectors; }
+// With a thread for each cell and 32 of them side by side in x, a warp fetches these sectors for each term: one of the
+// matrix that its lanes share, and of the other one for each lane, or one for each eight neighbours.
+inline double bytes_loaded_uncoalesced(const Shape& shape) {
+  const std::size_t sectors = gpulab::divide_up(shape.rows, 32) + shape.rows;
+  return 32 * static_cast<double>(sectors) * static_cast<double>(shape.inner * shape.cols);
+}
+inline double bytes_loaded_coalesced(const Shape& shape) {
+  const std::size_t sectors = gpulab::divide_up(shape.cols, 32) + gpulab::divide_up(shape.cols, 8);
+  return 32 * static_cast<double>(sectors) * static_cast<double>(shape.inner * shape.rows);
+}
 
 // With square tiles of c, all of a is loaded once for each column of tiles, and all of b once for each row of tiles.
 inline double bytes_loaded_by_tiles(const Shape& shape, std::size_t tile, std::size_t number_size = sizeof(float)) {

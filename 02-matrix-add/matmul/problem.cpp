@@ -39,7 +39,7 @@ Problem::Problem(Shape sizes, Precision of_input, std::vector<float> left, std::
       half_a(round_to(precision, a)),
       half_b(round_to(precision, b)),
       origin_(origin),
-      reference_(shape, precision, a, b, origin) {}
+      reference_(shape, a, b, origin) {}
 
 // The side of the square matrices whose product is as much work.
 std::size_t Problem::size() const { return static_cast<std::size_t>(std::llround(std::cbrt(shape.products()))); }
@@ -70,8 +70,10 @@ gpulab::Fields Problem::result(std::optional<double> /*compute_ms*/) const {
 }
 
 std::vector<std::string> Problem::caveats() const {
-  if (origin_ == Origin::random) return {};
   std::vector<std::string> notes;
+  if (reference_.is_loose(precision == Precision::half ? Rounding::toward_zero : Rounding::to_nearest))
+    notes.emplace_back("with so many terms, the check may allow errors of over 1% for rounding");
+  if (origin_ == Origin::random) return notes;
   if (precision == Precision::half) notes.emplace_back("the files' numbers were rounded to about three digits");
   if (reference_.checksum_cancels(c))
     notes.emplace_back("the cells nearly cancel, so the checksum has few right digits");
@@ -97,6 +99,13 @@ std::unique_ptr<gpulab::Problem> Problem::smaller(std::size_t most_elements) con
   while (few.inner == few.rows) few.inner += 2;
   while (few.cols == few.rows || few.cols == few.inner) few.cols += 2;
   return random_problem(few, precision, /*seed=*/1);
+}
+
+// A problem that is small already gets no smaller copy, and may be square.
+std::vector<std::unique_ptr<gpulab::Problem>> Problem::traps() const {
+  std::vector<std::unique_ptr<gpulab::Problem>> oblong;
+  oblong.push_back(random_problem({3, 7, 5}, precision, /*seed=*/1));
+  return oblong;
 }
 
 }  // namespace matmul

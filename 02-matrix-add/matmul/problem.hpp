@@ -17,7 +17,8 @@ struct Problem final : gpulab::Problem {
 
   gpulab::Fields describe() const override;
   gpulab::Work work() const override;
-  void check() const override { reference_.check(c); }
+  void check() const override { reference_.check(c, Rounding::to_nearest); }
+  void check_tensor_cores() const { reference_.check(c, Rounding::toward_zero); }
   gpulab::Fields result(std::optional<double> compute_ms) const override;
   void print(std::ostream& out) const override;
   void write_answer(std::ostream& out) const override;
@@ -27,6 +28,7 @@ struct Problem final : gpulab::Problem {
   gpulab::Rate rate(double milliseconds) const override { return {work().operations / milliseconds / 1e6, "GFLOP/s"}; }
   std::vector<std::string> caveats() const override;
   std::unique_ptr<gpulab::Problem> smaller(std::size_t most_elements) const override;
+  std::vector<std::unique_ptr<gpulab::Problem>> traps() const override;
 
   Shape shape;
   Precision precision;

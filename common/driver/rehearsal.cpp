@@ -14,6 +14,7 @@ namespace {
 
 // A prime that fills a few of the largest blocks, and leaves three elements over after 16-byte loads.
 constexpr std::size_t awkward_size = 2063;
+constexpr std::size_t tiny_size = 131;
 
 // A copy that takes this long is past the launch overhead.
 constexpr double telling_run_ms = 40;
@@ -77,10 +78,15 @@ double Rehearsal::forecast_ms(const Variant& variant, Device& device, const Requ
                    : time_ms * problem_.work().items / copy->work().items;
     // A time that has not grown with the size is a fixed cost, and says nothing of the real problem.
     const bool scales = time_ms > telling_run_ms && time_ms > 2 * previous_ms;
-    if (scales || time_ms > limit_ms / 4 || forecast * cache_advantage < limit_ms) break;
+    if (scales || time_ms > limit_ms / 4 || forecast * cache_advantage < limit_ms) return forecast;
     previous_ms = time_ms;
   }
-  return forecast;
+  // The copies ran out before their time was seen to grow. It may be that of starting threads on a busy machine, which
+  // a tiny copy would take as well.
+  Problem* tiny = forecast > limit_ms ? copy_of_size(tiny_size) : nullptr;
+  if (tiny == nullptr) return forecast;
+  const std::optional<Attempt> least = try_on(*tiny, variant, device, request, Purpose::forecast);
+  return least && least->time_ms > previous_ms / 2 ? 0 : forecast;
 }
 
 }  // namespace gpulab

@@ -121,8 +121,9 @@ InputError column_question(const TextRows& table, std::size_t column, const char
   std::erase(others, column);
   Positions with = others;
   with.insert(std::ranges::lower_bound(with, column), column);
-  const std::string cure = others.empty() ? "name the columns of data with --columns"
-                                          : fmt::format("give --columns {} to leave it out, or --columns {} to use it",
+  const char* flag = table.options.columns_flag;
+  const std::string cure = others.empty() ? fmt::format("name the columns of data with {}", flag)
+                                          : fmt::format("give {0} {1} to leave it out, or {0} {2} to use it", flag,
                                                         as_ranges(others), as_ranges(with));
   return table.file.error(fmt::format("column {} {}, or could be data; {}", table.name_of(column), doubt, cure));
 }
@@ -165,7 +166,9 @@ void choose_data_columns(TextRows& table) {
   const Positions totals = data.size() > needed + 1 ? columns_of_totals(table, data) : Positions{};
   if (!totals.empty()) throw column_question(table, totals[0], "could be the total of the others", data);
   if (!doubtful.empty()) throw column_question(table, doubtful[0], "could number or label the rows", data);
-  if (data.empty()) throw table.file.error("no column holds numbers, other than ids; --columns can name one");
+  if (data.empty())
+    throw table.file.error(
+        fmt::format("no column holds numbers, other than ids; {} can name one", table.options.columns_flag));
   say_left_out(table, by_role[Role::text], "text");
   say_left_out(table, by_role[Role::id], "row numbers or ids");
   table.used = std::move(data);

@@ -15,14 +15,15 @@ constexpr Exact no_number = std::numeric_limits<Exact>::quiet_NaN();
 std::string why_no_number(const TextRows& table, std::string_view cell, std::string_view column_unit,
                           bool could_be_header) {
   const char* header_hint = "if this row is the header, give --header yes";
+  const std::string columns = table.options.columns_flag;
   if (cell.empty()) return could_be_header ? fmt::format("the cell is empty ({})", header_hint) : "the cell is empty";
   const std::optional<Amount> amount = parse_amount(cell, table.decimal_mark);
   if (amount && why_not_float(amount->value) != nullptr) return quote(cell) + ' ' + why_not_float(amount->value);
   if (amount && amount->unit == "%" && table.options.percent == Percent::automatic) {
     return fmt::format(
         "{} could be {:g} or {:g}; give --percent points or --percent fraction, or leave the "
-        "percentages out with --columns",
-        quote(cell), static_cast<double>(amount->value), static_cast<double>(amount->value / 100));
+        "percentages out with {}",
+        quote(cell), static_cast<double>(amount->value), static_cast<double>(amount->value / 100), columns);
   }
   if (amount && amount->is_known())
     return fmt::format("{} has another unit than the {} above it", quote(cell), quote(column_unit));
@@ -32,11 +33,11 @@ std::string why_no_number(const TextRows& table, std::string_view cell, std::str
   }
   if (is_missing(cell)) return quote(cell) + " is not a number";
   if (amount) {
-    return fmt::format("{} is not a number: delete the {} from it, or leave the column out with --columns{}",
-                       quote(cell), quote(amount->unit), could_be_header ? fmt::format("; {}", header_hint) : "");
+    return fmt::format("{} is not a number: delete the {} from it, or leave the column out with {}{}", quote(cell),
+                       quote(amount->unit), columns, could_be_header ? fmt::format("; {}", header_hint) : "");
   }
   return fmt::format("{} is not a number ({})", quote(cell),
-                     could_be_header ? header_hint : "--columns can leave a column out");
+                     could_be_header ? header_hint : columns + " can leave a column out");
 }
 
 }  // namespace

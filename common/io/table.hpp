@@ -41,6 +41,7 @@ struct TableOptions {
   std::optional<std::size_t> skip_lines = std::nullopt;
   std::optional<std::size_t> max_memory = std::nullopt;
   Layout layout = Layout::rows;
+  const char* columns_flag = "--columns";  // what a message tells the user to give, to set `columns`
 };
 
 struct Table {

@@ -27,6 +27,11 @@ TEST(SlowVariant, IsSkippedWithTheReason) {
   EXPECT_THAT(record.runs[1].reason, HasSubstr("s a run; --variant runs it anyway"));
 }
 
+// The one copy that there is room for takes 0.2 s, and has a twelfth of the elements.
+TEST(SlowVariant, IsNotOneThatOnlyTakesLongToStart) {
+  EXPECT_EQ(climb({"cpu/right", "cpu/slow-to-start"}, 24'000).runs[1].status, Status::ok);
+}
+
 TEST(SlowVariant, RunsIfItIsItsBackEndsFastest) { EXPECT_EQ(climb({"cpu/slow"}, 45'000).runs[0].status, Status::ok); }
 
 }  // namespace

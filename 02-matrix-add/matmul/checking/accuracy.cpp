@@ -21,9 +21,11 @@ std::vector<double> unrounded(const gpulab::Table& table) {
 }  // namespace
 
 // A cell that ought to be about 0, as most are in a matrix times its inverse, has no digits of its own to keep. So each
-// cell is held to four digits of the largest in its row, and of the largest in its column.
+// cell is held to four digits of the largest in its row, and of the largest in its column. In a vector that is the cell
+// itself, which may be near 0 by chance, so four digits of a typical cell are always enough.
 void require_accurate_product(const Shape& shape, const gpulab::Table& a, const gpulab::Table& b) {
   const std::vector<double> exact = product<double>(shape, unrounded(a), unrounded(b));
+  const double typical = gpulab::typical_size(exact);
   const std::vector<float> found = product<float>(shape, a.values, b.values);
   const std::vector<double> sizes = magnitudes(shape, a.values, b.values);
   std::vector<double> largest_in_row(shape.rows);
@@ -40,7 +42,7 @@ void require_accurate_product(const Shape& shape, const gpulab::Table& a, const 
       throw gpulab::InputError(
           fmt::format("the terms of {} come to {:g}, too large for float32; rescale the numbers", name(), sizes[i]));
     }
-    const double scale = std::min(largest_in_row[i / shape.cols], largest_in_col[i % shape.cols]);
+    const double scale = std::max(typical, std::min(largest_in_row[i / shape.cols], largest_in_col[i % shape.cols]));
     if (scale > float64_noise * sizes[i] && std::abs(found[i] - exact[i]) > gpulab::four_digits * scale) {
       throw gpulab::lost_to_float32(name(), found[i], exact[i],
                                     "subtract the part that the numbers have in common, or rescale them");

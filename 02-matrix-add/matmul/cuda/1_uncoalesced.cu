@@ -23,7 +23,7 @@ Plan uncoalesced(const Job& job, Workspace& gpu) {
   const BlockShape block(gpu.block_size());
   const dim3 threads(block.x, block.y);
   const dim3 blocks(blocks_in_x(job.rows, threads.x), blocks_in_y(job.cols, threads.y));
-  if (block.x == 32) state_intensity(gpu, job, bytes_loaded_by_warps(job, /*sectors=*/32 + 1));
+  if (block.x == 32) state_intensity(gpu, job, bytes_loaded_uncoalesced(job));
   return {[=] { multiply<<<blocks, threads>>>(job.a, job.b, job.c, job.rows, job.inner, job.cols); }};
 }
 

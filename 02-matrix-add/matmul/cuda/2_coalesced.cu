@@ -24,7 +24,7 @@ Plan coalesced(const Job& job, Workspace& gpu) {
   const BlockShape block(gpu.block_size());
   const dim3 threads(block.x, block.y);
   const dim3 blocks(blocks_in_x(job.cols, threads.x), blocks_in_y(job.rows, threads.y));
-  if (block.x == 32) state_intensity(gpu, job, bytes_loaded_by_warps(job, /*sectors=*/1 + 4));
+  if (block.x == 32) state_intensity(gpu, job, bytes_loaded_coalesced(job));
   return {[=] { multiply<<<blocks, threads>>>(job.a, job.b, job.c, job.rows, job.inner, job.cols); }};
 }
 

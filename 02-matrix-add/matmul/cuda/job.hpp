@@ -29,6 +29,7 @@ struct HalfJob : Shape {
     a = reinterpret_cast<const __half*>(gpu.input(problem.half_a));
     b = reinterpret_cast<const __half*>(gpu.input(problem.half_b));
     c = gpu.output(problem.c);
+    gpu.check_with([&problem] { problem.check_tensor_cores(); });
   }
 
   const __half* a;

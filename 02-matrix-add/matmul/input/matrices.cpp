@@ -48,10 +48,14 @@ std::unique_ptr<Problem> generate(const Shape& shape, Precision precision, const
   return random_problem(shape, precision, options.seed);
 }
 
-std::unique_ptr<Problem> load(Precision precision, const gpulab::Options& options) {
+std::unique_ptr<Problem> load(Precision precision, const std::vector<std::string>& right_columns,
+                              const gpulab::Options& options) {
   if (options.inputs.size() != 2) throw gpulab::InputError("give --input twice: the left matrix, and then the right");
   gpulab::Table a = gpulab::read_table(options.inputs[0], options.table);
-  gpulab::Table b = gpulab::read_table(options.inputs[1], options.table);
+  gpulab::TableOptions on_the_right = options.table;
+  on_the_right.columns = right_columns;
+  on_the_right.columns_flag = "--right-columns";
+  gpulab::Table b = gpulab::read_table(options.inputs[1], on_the_right);
   if (a.columns != b.rows) {
     throw gpulab::InputError(fmt::format(
         "the left matrix needs as many columns as the right has rows, but {} is {} by {}, and {} is {} by {}",

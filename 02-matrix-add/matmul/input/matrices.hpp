@@ -13,6 +13,7 @@ std::unique_ptr<Problem> random_problem(const Shape& shape, Precision precision,
 
 // These two throw InputError.
 std::unique_ptr<Problem> generate(const Shape& shape, Precision precision, const gpulab::Options& options);
-std::unique_ptr<Problem> load(Precision precision, const gpulab::Options& options);
+std::unique_ptr<Problem> load(Precision precision, const std::vector<std::string>& right_columns,
+                              const gpulab::Options& options);
 
 }  // namespace matmul

@@ -15,13 +15,13 @@ inline Plan launch(const Job& job, Workspace& gpu, const std::string& file, cons
 
 inline Plan rows_along_x(const Job& job, Workspace& gpu, const std::string& file) {
   const BlockShape group(gpu.group_size());
-  if (group.x == 32) state_intensity(gpu, job, bytes_loaded_by_warps(job, /*sectors=*/32 + 1));
+  if (group.x == 32) state_intensity(gpu, job, bytes_loaded_uncoalesced(job));
   return launch(job, gpu, file, {blocks_in_x(job.rows, group.x), blocks_in_y(job.cols, group.y), group.x, group.y});
 }
 
 inline Plan cols_along_x(const Job& job, Workspace& gpu, const std::string& file) {
   const BlockShape group(gpu.group_size());
-  if (group.x == 32) state_intensity(gpu, job, bytes_loaded_by_warps(job, /*sectors=*/1 + 4));
+  if (group.x == 32) state_intensity(gpu, job, bytes_loaded_coalesced(job));
   return launch(job, gpu, file, {blocks_in_x(job.cols, group.x), blocks_in_y(job.rows, group.y), group.x, group.y});
 }
 

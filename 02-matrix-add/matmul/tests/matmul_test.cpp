@@ -128,7 +128,13 @@ TEST(Check, SeesOneTermLeftOutOfMany) {
     EXPECT_NO_THROW(problem->check());
     answer_with(*problem, [](std::size_t k, float a, float b) { return k == 16383 ? 0 : a * b; });
     EXPECT_THROW(problem->check(), WrongAnswer);
+    EXPECT_THROW(problem->check_tensor_cores(), WrongAnswer);
   }
+}
+
+TEST(Check, SaysWhenItIsLoose) {
+  EXPECT_TRUE(matmul::random_problem({2, 16384, 2}, Precision::half, 1)->caveats().empty());
+  EXPECT_THAT(matmul::random_problem({2, 1 << 20, 2}, Precision::half, 1)->caveats().at(0), HasSubstr("over 1%"));
 }
 
 TEST(Check, SeesHalfPrecisionPassedOffAsFloat32) {
@@ -168,6 +174,18 @@ TEST_F(Files, MayHaveCellsThatCancel) {
   const Outcome zero = run(of("0.1,0.2,-0.3\n", "1\n1\n1\n"));
   EXPECT_EQ(zero.exit_code, 0);
   EXPECT_THAT(zero.out, HasSubstr("nearly cancel"));
+}
+
+TEST_F(Files, MayBeAMatrixAndAVector) {
+  EXPECT_EQ(run(of("0.3,0.7\n0.1000001,-0.1\n0.9,0.2\n", "1\n1\n")).exit_code, 0);  // one cell is near 0 by chance
+}
+
+TEST_F(Files, EachHaveTheirOwnColumns) {
+  const std::string counted = "1,0.5,0.25\n2,0.5,0.25\n3,1.5,0.25\n";
+  EXPECT_THAT(refusal(of(counted, counted)), HasSubstr("--columns 0-2 to use it"));
+  const Arguments both = of(counted, counted) + Arguments{"--columns", "0-2"};
+  EXPECT_THAT(refusal(both), HasSubstr("--right-columns 1-2 to leave it out"));
+  EXPECT_EQ(run(both + Arguments{"--right-columns", "2", "--output", "-"}).out, "0.4375\n0.6875\n1.1875\n");
 }
 
 TEST_F(Files, AreRefusedWithTheCause) {

@@ -67,6 +67,11 @@ gpulab::Ladder steps() {
              std::this_thread::sleep_for(std::chrono::microseconds(50) * job.n);
              job.double_first(job.n);
            }),
+      step("slow-to-start",
+           [](const Job& job, int) {
+             std::this_thread::sleep_for(std::chrono::milliseconds(200));
+             job.double_first(job.n);
+           }),
       gpulab::make_variant<Problem>("threaded", "planted", threaded).expert(),
   };
 }

@@ -69,7 +69,8 @@ def write_handout(target: Path, lessons: Sequence[Path], tasks: Sequence[Task]) 
         ]
         for readme in draft.glob("[0-9][0-9]-*/README.md"):
             _point_at_the_table(readme)
-            _unlink_absent_lessons(readme)
+        for readme in draft.glob("[0-9][0-9]-*/**/README.md"):
+            _unlink_what_is_absent(readme)
         links = ", ".join(f"[{lesson.name}]({lesson.name}/README.md)" for lesson in lessons)
         reading = f"\nThe lessons are {links}. `./gpulab run {lessons[0].name[:2]}` runs one.\n" if lessons else ""
         (draft / "README.md").write_text(_README + "".join(rows) + reading, encoding="utf-8")
@@ -107,13 +108,13 @@ def _add_exercise(draft: Path, place: Path, task: Task) -> str:
     )
 
 
-def _unlink_absent_lessons(readme: Path) -> None:
-    """A lesson may link to another that this handout leaves out. The words stay."""
+def _unlink_what_is_absent(readme: Path) -> None:
+    """A lesson may link to another that this handout leaves out, or to an exercise that it has moved. The words stay."""
 
     def kept(link: re.Match[str]) -> str:
         return link[0] if (readme.parent / link[2]).exists() else link[1]
 
-    text = re.sub(r"\[([^]]*)\]\((\.\./\d\d-[^/)]+)[^)]*\)", kept, readme.read_text(encoding="utf-8"))
+    text = re.sub(r"\[([^]]*)\]\(((?:\.\./)+(?:\d\d-|exercises/)[^)#]*)[^)]*\)", kept, readme.read_text(encoding="utf-8"))
     readme.write_text(text, encoding="utf-8")
 
 

@@ -48,6 +48,12 @@ class HandoutTest(CommandTest):
             links = re.findall(r"\]\(([^)#]+)", page.read_text())
             self.assertEqual([link for link in links if not (page.parent / link).exists()], [])
 
+    def test_the_links_of_a_further_program_hold(self):
+        self.gpulab("handout", "course", "--lessons", "03")
+        page = self.folder / "course/03-reduction/scan/README.md"
+        links = re.findall(r"\]\(([^)#]+)", page.read_text())
+        self.assertEqual([link for link in links if not (page.parent / link).exists()], [])
+
     def test_it_carries_a_lessons_subfolders_and_the_reference(self):
         self.gpulab("handout", "first", "--only", "smooth")
         self.root = self.folder / "first"
