@@ -114,7 +114,9 @@ def _unlink_what_is_absent(readme: Path) -> None:
     def kept(link: re.Match[str]) -> str:
         return link[0] if (readme.parent / link[2]).exists() else link[1]
 
-    text = re.sub(r"\[([^]]*)\]\(((?:\.\./)+(?:\d\d-|exercises/)[^)#]*)[^)]*\)", kept, readme.read_text(encoding="utf-8"))
+    text = re.sub(
+        r"\[([^]]*)\]\(((?:\.\./)+(?:\d\d-|exercises/)[^)#]*)[^)]*\)", kept, readme.read_text(encoding="utf-8")
+    )
     readme.write_text(text, encoding="utf-8")
 
 
