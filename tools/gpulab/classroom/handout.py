@@ -109,7 +109,7 @@ def _add_exercise(draft: Path, place: Path, task: Task) -> str:
 
 
 def _unlink_what_is_absent(readme: Path) -> None:
-    """A lesson may link to another that this handout leaves out, or to an exercise that it has moved. The words stay."""
+    """A lesson may link to another that this handout leaves out, or to an exercise that it moves. The words stay."""
 
     def kept(link: re.Match[str]) -> str:
         return link[0] if (readme.parent / link[2]).exists() else link[1]
