@@ -96,7 +96,7 @@ expect_calls "$waits=ON first" run 01
 expect_calls "$waits=ON devices" doctor
 expect_calls "$waits=ON gpulab-classroom" check
 expect_calls "$waits=OFF first" build 01
-expect_calls "$waits=OFF extra" build # the further programs come last
+expect_calls "$waits=OFF convolution" build # the further programs come last
 expect_calls "$waits=OFF all" test
 DRIVER=yes expect_calls "$waits=OFF first" run 01
 
