@@ -49,14 +49,18 @@ TEST_P(Ladder, MultipliesTwoFiles) {
 
 GPULAB_TEST_ON(AtFullSpeed, "cpu", "cuda");
 
-TEST_P(AtFullSpeed, IsRightWithSeveralWavesOfTiles) {
-  solve(shape(2500, 72, 4100) + half);
-  solve(shape(2305, 530, 1027) + half);
-}
+TEST_P(AtFullSpeed, IsRightAcrossTheBlocksOfTheCache) { solve(shape(50, 530, 520) + half); }
 
 TEST_P(AtFullSpeed, IsRightWithOneVeryLongSide) {
   solve(shape(1, 200'001, 3) + half);
   solve(shape(600'000, 2, 3) + half, {"/coalesced"});
+}
+
+GPULAB_TEST_ON(OnAGpu, "cuda");
+
+TEST_P(OnAGpu, IsRightWithSeveralWavesOfTiles) {
+  solve(shape(2500, 72, 4100) + half);
+  solve(shape(2305, 530, 1027) + half);
 }
 
 GPULAB_TEST_ON(Counts, "sim");
