@@ -38,8 +38,12 @@ struct Problem final : gpulab::Problem {
   // The same numbers as a and b, in 16 bits each. They are empty unless the precision is half.
   std::vector<HalfBits> half_a;
   std::vector<HalfBits> half_b;
+  // Of files in float32. In half precision the user has asked for the product of the rounded numbers.
+  std::optional<double> unrounded_checksum;
 
  private:
+  bool has_no_checksum() const;
+
   Origin origin_;
   Reference reference_;
 };

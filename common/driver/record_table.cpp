@@ -174,7 +174,8 @@ std::string to_table(const Record& record) {
   for (const Run& run : record.runs) {
     if (record.can_answer(run)) last_right = &run;
   }
-  if (last_right != nullptr) text += wrap_line("Result of " + last_right->variant + ':', to_text(last_right->result));
+  if (last_right != nullptr && !last_right->result.empty())
+    text += wrap_line("Result of " + last_right->variant + ':', to_text(last_right->result));
   return text + "Checked: " + verdicts(record) + ".\n";
 }
 

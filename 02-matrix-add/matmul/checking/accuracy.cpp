@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "checking/product.hpp"
 #include "harness/accuracy.hpp"
@@ -23,7 +24,7 @@ std::vector<double> unrounded(const gpulab::Table& table) {
 // A cell that ought to be about 0, as most are in a matrix times its inverse, has no digits of its own to keep. So each
 // cell is held to four digits of the largest in its row, and of the largest in its column. In a vector that is the cell
 // itself, which may be near 0 by chance, so four digits of a typical cell are always enough.
-void require_accurate_product(const Shape& shape, const gpulab::Table& a, const gpulab::Table& b) {
+double require_accurate_product(const Shape& shape, const gpulab::Table& a, const gpulab::Table& b) {
   const std::vector<double> exact = product<double>(shape, unrounded(a), unrounded(b));
   const double typical = gpulab::typical_size(exact);
   const std::vector<float> found = product<float>(shape, a.values, b.values);
@@ -48,6 +49,7 @@ void require_accurate_product(const Shape& shape, const gpulab::Table& a, const 
                                     "subtract the part that the numbers have in common, or rescale them");
     }
   }
+  return std::accumulate(exact.begin(), exact.end(), 0.0);
 }
 
 void require_range_of_half(const gpulab::Table& matrix, const std::string& path) {

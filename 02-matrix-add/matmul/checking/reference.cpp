@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "checking/product.hpp"
-#include "harness/accuracy.hpp"
 #include "harness/checking.hpp"
 #include "harness/problem.hpp"
 
@@ -50,8 +49,6 @@ bool Reference::is_loose(Rounding rounding) const {
   return shape_.inner > many_terms && tolerances > sizes / 100;
 }
 
-bool Reference::checksum_cancels(const std::vector<float>& c) const {
-  return !gpulab::keeps_four_digits(gpulab::sum_in_float64(c), std::accumulate(cells_.begin(), cells_.end(), 0.0));
-}
+double Reference::checksum() const { return std::accumulate(cells_.begin(), cells_.end(), 0.0); }
 
 }  // namespace matmul

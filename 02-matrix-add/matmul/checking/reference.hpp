@@ -22,8 +22,7 @@ class Reference {
   void check(const std::vector<float>& c, Rounding rounding) const;
   // Whether there are so many terms that an error of one part in a hundred could pass.
   bool is_loose(Rounding rounding) const;
-  // Whether the sum of `c` is so near to 0 that rounding has spoilt its first four digits.
-  bool checksum_cancels(const std::vector<float>& c) const;
+  double checksum() const;
 
  private:
   double tolerance(std::size_t cell, Rounding rounding) const;

@@ -67,8 +67,10 @@ std::unique_ptr<Problem> load(Precision precision, const std::vector<std::string
     require_range_of_half(a, options.inputs[0]);
     require_range_of_half(b, options.inputs[1]);
   }
-  require_accurate_product(shape, a, b);
-  return std::make_unique<Problem>(shape, precision, std::move(a.values), std::move(b.values), Origin::file);
+  const double checksum = require_accurate_product(shape, a, b);
+  auto problem = std::make_unique<Problem>(shape, precision, std::move(a.values), std::move(b.values), Origin::file);
+  if (precision == Precision::float32) problem->unrounded_checksum = checksum;
+  return problem;
 }
 
 }  // namespace matmul

@@ -180,6 +180,13 @@ TEST_F(Files, MayHaveCellsThatCancel) {
   EXPECT_THAT(zero.out, HasSubstr("nearly cancel"));
 }
 
+TEST_F(Files, GetNoChecksumRatherThanAWrongOne) {
+  const Outcome ledger = run(of("123456789.01\n-123456788\n", "1\n") + Arguments{"--json", "-"});
+  EXPECT_EQ(ledger.exit_code, 0);
+  for (const Json& one : ledger.runs()) EXPECT_FALSE(one.at("result").contains("checksum"));
+  EXPECT_THAT(ledger.err, HasSubstr("there is no checksum"));
+}
+
 TEST_F(Files, MayBeAMatrixAndAVector) {
   EXPECT_EQ(run(of("0.3,0.7\n0.1000001,-0.1\n0.9,0.2\n", "1\n1\n")).exit_code, 0);  // one cell is near 0 by chance
 }
