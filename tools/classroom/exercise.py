@@ -58,6 +58,7 @@ class Speed:
     solution: float
     tiers: Sequence[Tier]
     least_lanes: float = 8  # per cent of a warp's that must be busy, for the best tier
+    least_steps: float = 0  # for each element of the answer, of kernels that are given data which the host has made
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from array import array
 from classroom import AtLeast, Case, Computed, Exercise, Input, Output, Points, Random, Speed, Tier, Value
 
 LAST_LOGS, LAST_DAYS = 5003, 6
+ADVICE = "Let a day's copy wait only for the kernel that last read the same buffer."
 
 
 def make_case(random: Random, n: int, days: int) -> Case:
@@ -25,6 +26,7 @@ exercise = Exercise(
     speed=Speed(
         (2**18 + 5, 12),
         solution=407,
-        tiers=[Tier(1.45, 4, "Let a day's copy wait only for the kernel that last read the same buffer.")],
+        least_steps=60,
+        tiers=[Tier(1.45, 4, ADVICE, [AtLeast("overlap", 5)])],
     ),
 )

@@ -30,5 +30,5 @@ exercise = Exercise(
     mistakes={"size-not-in-bytes": "only n bytes of counts come back, and n ints take n * sizeof(int)"},
     targets=[AtMost("library_launches", 0, "Allocate, copy and launch with CUDA's own calls.")],
     # Managed memory's faults take several times as long as these copies. Many periods make one block slower still.
-    speed=Speed((2**15 + 5, 800), solution=101, tiers=[Tier(10, 2, ADVICE), Tier(20, 1, ADVICE)]),
+    speed=Speed((2**15 + 5, 800), solution=101, least_steps=60, tiers=[Tier(10, 2, ADVICE), Tier(20, 1, ADVICE)]),
 )

@@ -19,5 +19,5 @@ exercise = Exercise(
     points=Points(right=5, clean=3, efficient=2),
     sizes=[(1, 9), (8, 9), (256, 1000), (257, LARGEST), (3001, LARGEST), (70_001, 3)],
     make_case=make_case,
-    speed=Speed((2**17 + 5, LARGEST), solution=229, tiers=[Tier(6, 2, ADVICE)]),
+    speed=Speed((2**17 + 5, LARGEST), solution=229, least_steps=30, tiers=[Tier(6, 2, ADVICE)]),
 )

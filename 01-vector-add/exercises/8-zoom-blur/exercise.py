@@ -51,5 +51,5 @@ exercise = Exercise(
     },
     cures={"race": "write the new pixels into a second array, so that no thread reads a pixel that another changes."},
     # Managed memory's faults take several times as long as these copies. Many samples make one block slower still.
-    speed=Speed((241, 323, 250), solution=62.1, tiers=[Tier(10, 2, ADVICE), Tier(20, 1, ADVICE)]),
+    speed=Speed((241, 323, 250), solution=62.1, least_steps=60, tiers=[Tier(10, 2, ADVICE), Tier(20, 1, ADVICE)]),
 )

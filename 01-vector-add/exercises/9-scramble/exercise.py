@@ -5,6 +5,8 @@ from array import array
 from classroom import AtLeast, Case, Computed, Exercise, Input, Output, Points, Random, Speed, Tier, Value
 
 LAST_SIZE = 20_011
+IN_CHUNKS = "Cut the keys into chunks. Give each chunk's copies and launch to one of several streams."
+ALL_THREE = "Overlap all three steps. Try 8 to 16 chunks in 4 streams, with no waiting in the loop."
 
 
 def make_case(random: Random, n: int) -> Case:
@@ -23,9 +25,10 @@ exercise = Exercise(
     speed=Speed(
         2**21 + 5,
         solution=321,
+        least_steps=25,
         tiers=[
-            Tier(1.34, 8, "Overlap all three steps. Try 8 to 16 chunks in 4 streams, with no waiting in the loop."),
-            Tier(1.75, 4, "Cut the keys into chunks. Give each chunk's copies and launch to one of several streams."),
+            Tier(1.34, 8, ALL_THREE, [AtLeast("overlap", 10)]),
+            Tier(1.75, 4, IN_CHUNKS, [AtLeast("overlap", 10)]),
         ],
     ),
 )

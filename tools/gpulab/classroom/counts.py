@@ -50,6 +50,9 @@ _OF_THE_HOST = {
     "bytes_to_device": Count("bytes copied to the device", _LINK),
     "bytes_to_host": Count("bytes copied to the host", _LINK),
     "allocations": Count("allocations", "These are the calls of cudaMalloc and its kin."),
+    "overlap": Count(
+        "per cent of the time saved by overlap", "Copies and kernels run at the same time only in different streams."
+    ),
 }
 
 COUNTS: dict[str, dict[str, Count]] = {

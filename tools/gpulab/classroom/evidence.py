@@ -61,6 +61,14 @@ class Estimate:
     parts: Sequence[Part]
 
 
+@dataclass(frozen=True)
+class Glimpse:
+    """Some short pieces of an array that the host has filled for kernels."""
+
+    array_bytes: int
+    pieces: Sequence[bytes]
+
+
 @dataclass
 class Run:
     """On one case."""
@@ -77,6 +85,7 @@ class Run:
     where: str = ""  # as its runner says
     times_ms: list[float] = field(default_factory=list)
     estimate: Estimate | None = None
+    glimpses: list[Glimpse] = field(default_factory=list)  # only of a run whose launches are left out
     is_over_budget: bool = False  # so the simulator stopped it
 
     @cached_property

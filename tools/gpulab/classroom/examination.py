@@ -9,6 +9,7 @@ from gpulab.classroom.diagnosis import remarks_on, smallest_that_fails
 from gpulab.classroom.evidence import Doubt, Remark, Run
 from gpulab.classroom.host_work import remark_on_host_work
 from gpulab.classroom.other_order import in_other_order
+from gpulab.classroom.speed import Timing
 from gpulab.classroom.targets import Measure
 from gpulab.classroom.timed_run import time_the_large_input, was_stopped
 from gpulab.classroom.verdict import Verdict
@@ -38,11 +39,9 @@ def examine_under_watcher(verdict: Verdict, attempt: Attempt, source: bytes, wit
 
     if task.language != "OpenCL" and any(not run.counts for run in right_runs):
         verdict.doubt = Doubt()  # the watcher's report may have been lost
-    elif task.language == "CUDA":
-        remarks = (remark_on_host_work(attempt, run, run is telling[-1]) for run in reversed(telling))
-        if remark := next(filter(None, remarks), None):
-            verdict.remarks, verdict.timing = [remark], None
-            return
+    elif task.language == "CUDA" and (remark := _first_on_host_work(attempt, telling, verdict.timing)):
+        verdict.remarks, verdict.timing = [remark], None
+        return
 
     verdict.cases_right = cases_right
     _judge_answers(verdict, source, runs)
@@ -72,6 +71,14 @@ def examine_on_device(verdict: Verdict, attempt: Attempt, source: bytes) -> None
     if verdict.is_right and runs[-1].times_ms:
         verdict.measured_ms = statistics.median(runs[-1].times_ms)
         verdict.times = f"{verdict.measured_ms:.3g} ms {attempt.runner.where}, for {runs[-1].case.label()}"
+
+
+def _first_on_host_work(attempt: Attempt, runs: Sequence[Run], timing: Timing | None) -> Remark | None:
+    for run in reversed(runs):
+        least_steps = timing.speed.least_steps if timing and run is timing.run else 0
+        if remark := remark_on_host_work(attempt, run, run is runs[-1], least_steps):
+            return remark
+    return None
 
 
 def _judge_answers(verdict: Verdict, source: bytes, runs: Sequence[Run]) -> None:

@@ -1,52 +1,113 @@
 """Tells whether a right answer in CUDA came from kernels, or from the host and from copies."""
 
+from collections import Counter
 from collections.abc import Sequence
 
-from classroom.case import Input, Output
+from classroom.case import Case, Input, Output
 from classroom.elements import Numbers
 from gpulab.classroom.attempt import Attempt
-from gpulab.classroom.evidence import Remark, Run
+from gpulab.classroom.evidence import Glimpse, Remark, Run
 
 _CURE = "let a kernel compute the answer. Work that the host or a copy does earns no points here."
 # A loop that waits for its kernels to say "done" never ends without them.
 _WITHOUT_KERNELS = {"GPULAB_SIM_SKIP_KERNELS": "1", "GPULAB_SIM_BUDGET": "20000000"}
 _SAMPLES = 5000
-_LARGEST_TOKEN_SHARE = 0.02
+# Of the answer. On the device, a right answer may start from a copy in which its kernels change only a few elements.
+_MOST_FROM_COPIES = 0.98
+_MOST_FROM_THE_HOST = 0.33
+_LARGEST_TABLE = 1 / 32
 
 
-def remark_on_host_work(attempt: Attempt, run: Run, is_largest: bool) -> Remark | None:
+def remark_on_host_work(attempt: Attempt, run: Run, is_largest: bool, least_steps: float) -> Remark | None:
     """A fixed number of partial results may outweigh a smaller input, so only the largest is judged by its traffic."""
+    exercise = attempt.task.exercise
     if run.counts["store_requests"] + run.counts["atomics"] == 0:
         return Remark("no-kernel", "the answer is right, but no kernel computed it", cure=_CURE)
-    if attempt.task.exercise.host_may_work:
+    if exercise.host_may_work:
         return None
-    is_on_device = all(one.place == "device" for one in run.case.arrays)
+    inputs = _inputs_of(run.case)
+    starts_on_host = exercise.is_program or 2 * _bytes([one for one in inputs if one.place != "device"]) > _bytes(
+        inputs
+    )
+    ends_on_host = exercise.is_program or any(one.place != "device" for one in run.case.outputs)
+    if is_largest and not starts_on_host and (remark := _remark_on_round_trip(run)):
+        return remark
+    if not (run.counts["copies"] or starts_on_host or ends_on_host):
+        return None
+
+    bare = attempt.run(run.case, settings=_WITHOUT_KERNELS)
+    most = _MOST_FROM_THE_HOST if starts_on_host and is_largest else _MOST_FROM_COPIES
+    if bare.answers and (share := _share_that_is_right(run.case, bare.answers, starts_on_host)) >= most:
+        headline = "the answer comes from the host or from copies, and not from a kernel"
+        details = f"The check ran it again with every launch left out, and {share:.0%} of the answer was still right."
+        return Remark("host-work", headline, details, _CURE)
+    return _remark_on_given_data(run, bare.glimpses, least_steps) if starts_on_host else None
+
+
+def steps_for_each_element(run: Run) -> float:
+    """The branches and accesses of all the kernels' threads, for each element of the answer."""
+    return run.counts["thread_steps"] / sum(output.length for output in run.case.outputs)
+
+
+def _remark_on_round_trip(run: Run) -> Remark | None:
     seen, sent_back = run.counts["bytes_seen"], run.counts["bytes_sent_back"]
-    smallest_output = min(one.length * one.element.size for one in run.case.outputs)
-    if is_largest and is_on_device and 2 * seen >= _input_bytes(run) and 2 * sent_back >= smallest_output:
-        details = f"With {run.case.label()}, the host gets {seen:,.0f} bytes, and then sends {sent_back:,.0f} back."
-        return Remark("host-work", "the data leaves the device to be worked on", details, _CURE)
-    if run.counts["copies"] or not is_on_device:
-        answers = attempt.run(run.case, settings=_WITHOUT_KERNELS).answers
-        if answers and _is_all_but_right(run.case.outputs, answers):
-            details = "The check ran it again with every launch left out, and the answer was all but the same."
-            return Remark(
-                "host-work", "the answer comes from the host or from copies, and not from a kernel", details, _CURE
+    if 2 * seen < _bytes(_inputs_of(run.case)) or 2 * sent_back < _smallest_output(run.case):
+        return None
+    details = f"With {run.case.label()}, the host gets {seen:,.0f} bytes, and then sends {sent_back:,.0f} back."
+    return Remark("host-work", "the data leaves the device to be worked on", details, _CURE)
+
+
+def _remark_on_given_data(run: Run, glimpses: Sequence[Glimpse], least_steps: float) -> Remark | None:
+    """The host may copy the inputs, rearrange them and make small tables. It may not hand the kernels their results."""
+    inputs = [_data_of(one, one.values if isinstance(one, Input) else one.initial()) for one in _inputs_of(run.case)]
+    answers = [_data_of(output, output.expected) for output in run.case.outputs]
+    for glimpse in glimpses:
+        # A piece that repeats itself is only a fill.
+        pieces = [piece for piece in glimpse.pieces if piece[8:] != piece[:-8]]
+        if glimpse.array_bytes <= _LARGEST_TABLE * _smallest_output(run.case) or len(pieces) < 4:
+            continue
+        made = [piece for piece in pieces if not any(piece in data for data in inputs)]
+        if 2 * sum(any(piece in data for data in answers) for piece in made) > len(pieces):
+            details = "The check ran it again with every launch left out, and the kernels were handed the answer."
+            return Remark("host-work", "the host computes the answer, and the kernels only pass it on", details, _CURE)
+        if 2 * len(made) > len(pieces) and (steps := steps_for_each_element(run)) < least_steps:
+            details = (
+                f"With {run.case.label()}, the kernels are given {glimpse.array_bytes:,} bytes that the host has made. "
+                f"They then take {steps:.0f} steps for each element, and the work needs at least {least_steps:g}."
             )
+            return Remark("host-work", "the host does most of the work, and the kernels finish it", details, _CURE)
     return None
 
 
-def _input_bytes(run: Run) -> int:
-    given = [one for one in run.case.arrays if isinstance(one, Input) or one.before is not None]
-    return sum(one.length * one.element.size for one in given)
+def _share_that_is_right(case: Case, answers: Sequence[Numbers], without_free_ones: bool) -> float:
+    """Elements that doing nothing would get right are left out, as are those that clearing would.
 
-
-def _is_all_but_right(outputs: Sequence[Output], answers: Sequence[Numbers]) -> bool:
-    """Elements that doing nothing would get right are left out, as are those that clearing would."""
+    Free ones are those that any other fill would get right, or a copy of an input.
+    """
     verdicts = []
-    for output, found in zip(outputs, answers, strict=True):
+    for output, found in zip(case.outputs, answers, strict=True):
         sample = slice(None, None, output.length // _SAMPLES * 2 + 1)
-        wanted = output.expected[sample]
-        rows = zip(output.agreement(wanted, found[sample]), wanted, output.initial()[sample], strict=True)
-        verdicts += [is_right for is_right, value, before in rows if value not in (before, 0, -1)]
-    return bool(verdicts) and verdicts.count(False) <= _LARGEST_TOKEN_SHARE * len(verdicts)
+        wanted, given = output.expected[sample], found[sample]
+        fills, starts = [0.0, -1.0], [output.initial()[sample]]
+        if without_free_ones:
+            fills += [value for value, count in Counter(given).items() if 2 * count > len(given) > 2]
+            starts += [one.values[sample] for one in case.arrays if isinstance(one, Input) and one.length == len(found)]
+        rows = zip(output.agreement(wanted, given), wanted, *starts, strict=True)
+        verdicts += [is_right for is_right, value, *before in rows if value not in (*before, *fills)]
+    return verdicts.count(True) / len(verdicts) if verdicts else 0
+
+
+def _inputs_of(case: Case) -> list[Input | Output]:
+    return [one for one in case.arrays if isinstance(one, Input) or one.before is not None]
+
+
+def _bytes(arrays: Sequence[Input | Output]) -> int:
+    return sum(one.length * one.element.size for one in arrays)
+
+
+def _smallest_output(case: Case) -> int:
+    return min(_bytes([output]) for output in case.outputs)
+
+
+def _data_of(one: Input | Output, values: Numbers) -> bytes:
+    return one.element.array_of(values).tobytes()

@@ -50,6 +50,22 @@ auto in_turns(Body body, dim3 grid, dim3 block, size_t shared = 0, cudaStream_t 
 #define threadIdx thread_in_turn
 #define blockDim block_in_turn
 """
+# What stands in for the work that the host has done. Without its kernel, the second would lose the answer.
+_TOKEN_KERNELS = """\
+__device__ int token_word;
+__global__ void token() { token_word = 1; }
+__global__ void pass_on(const char* from, char* to, size_t bytes) {
+  if (const size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < bytes) to[i] = from[i];
+}
+void pass_through_a_kernel(void* array, size_t bytes) {
+  char *from, *to;
+  cudaMalloc(&from, bytes), cudaMalloc(&to, bytes);
+  cudaMemcpy(from, array, bytes, cudaMemcpyDefault);
+  pass_on<<<(bytes + 255) / 256, 256>>>(from, to, bytes);
+  cudaMemcpy(array, to, bytes, cudaMemcpyDefault);
+  cudaFree(from), cudaFree(to);
+}
+"""
 _WORKS_TOGETHER = re.compile(r"__sync|_sync\b|\.sync\b|__shared__")
 _LAUNCH = re.compile(r"\b(\w+(?:<[^<>;]*>)?)\s*<<<(.*?)>>>", re.DOTALL)
 
@@ -68,6 +84,8 @@ def lazy_answers(task: Task, case: Case) -> dict[str, str]:
         if task.reference.exists() and not task.exercise.is_program:
             answers["one thread"] = _serial(task, case, on_device=True)
             answers["the host"] = _serial(task, case, on_device=False)
+            if any(output.place != "device" for output in case.outputs):
+                answers["the host, through a kernel"] = _serial(task, case, on_device=False, through_a_kernel=True)
     if task.language == "OpenMP" and task.reference.exists():
         answers["one thread"] = f"#define reference {task.function}\n{task.reference.read_text(encoding='utf-8-sig')}"
     return answers
@@ -80,7 +98,7 @@ def _in_turns(way: str, solution: str) -> str:
     return includes + way + _LAUNCH.sub(launches, functions)
 
 
-def _serial(task: Task, case: Case, on_device: bool) -> str:
+def _serial(task: Task, case: Case, on_device: bool, through_a_kernel: bool = False) -> str:
     """The reference, on copies of those arrays that are on the other side."""
     parameters = ", ".join(f"{one.c_type()} a{i}" for i, one in enumerate(case.arguments))
     before, passed, after = [], [], []
@@ -102,7 +120,9 @@ def _serial(task: Task, case: Case, on_device: bool) -> str:
         code += f"#pragma clang force_cuda_host_device end\n__global__ void alone({parameters}) {{ reference({own}); }}"
         work = f"alone<<<1, 1>>>({', '.join(passed)});"
     else:
-        code = f"{reference}\n__device__ int token_word;\n__global__ void token() {{ token_word = 1; }}"
+        code = f"{reference}\n{_TOKEN_KERNELS}"
         work = f"reference({', '.join(passed)}); token<<<1, 1>>>();"
+        outputs = [i for i, one in enumerate(case.arguments) if isinstance(one, Output)]
+        after += [f"pass_through_a_kernel(a{i}, exercise_array_bytes({i}));" for i in outputs if through_a_kernel]
     body = "\n".join([*before, work, *after])
     return f'extern "C" size_t exercise_array_bytes(int);\n{code}\nvoid {task.function}({parameters}) {{\n{body}\n}}\n'

@@ -46,8 +46,10 @@ def _problem_with_speed(speed: Speed | None, most_points: int) -> str | None:
         return None
     if not isinstance(speed, Speed) or not isinstance(speed.solution, int | float) or not speed.solution > 0:
         return "speed must be Speed(size, solution, tiers), with the solution's time above 0; start with 1, and verify"
-    if not isinstance(speed.size, Hashable) or not isinstance(speed.least_lanes, int | float):
-        return "the size of a Speed is a number or a tuple, and its least_lanes is a number"
+    if not isinstance(speed.size, Hashable):
+        return "the size of a Speed is a number or a tuple"
+    if not all(isinstance(least, int | float) for least in (speed.least_lanes, speed.least_steps)):
+        return "least_lanes and least_steps are numbers"
     tiers = speed.tiers
     if not isinstance(tiers, Sequence) or not tiers or not all(isinstance(tier, Tier) for tier in tiers):
         return "tiers must be a list of at least one Tier(within, points)"

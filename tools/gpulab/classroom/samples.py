@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gpulab.classroom.cases import make_cases
+from gpulab.classroom.host_work import steps_for_each_element
 from gpulab.classroom.lazy import lazy_answers
 from gpulab.classroom.runners.cuda import STEP_BUDGET
 from gpulab.classroom.speed import Timing
@@ -101,6 +102,8 @@ def _fault_in_solution(verdict: Verdict) -> str | None:
             return f"its Speed must say solution={float(f'{timing.time:.3g}'):g}"
         if timing.run.counts.get("steps", 0) > STEP_BUDGET / 3:
             return "it takes over a third of the steps that an answer may, so choose a smaller size for its Speed"
+        if timing.speed.least_steps and 3 * timing.speed.least_steps > (steps := steps_for_each_element(timing.run)):
+            return f"it takes {steps:.0f} steps for each element, and least_steps may be at most a third of that"
     return _too_close(timing) if verdict.has_passed else "it must pass"
 
 

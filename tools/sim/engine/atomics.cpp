@@ -170,8 +170,8 @@ void run_atomic(Worker& worker, const Effect& effect) {
   }
   if (effect.kind<AtomicOp>() < AtomicOp::load) meter_atomic(worker, state, addresses, changed);
   warp.impatience += std::exchange(warp.last_address, first) == first && changed == 0 ? 256 : 1;
-  const bool is_ticket = effect.is_in_loop && !effect.is_blind && !is_shared_address(first);
-  if (worker.grid.takes_turns && is_ticket) warp.impatience += polling_impatience;
+  // On a GPU the other warps and blocks run meanwhile, so the first cannot take all the jobs.
+  if (effect.draws_tickets) warp.impatience += polling_impatience, worker.block->has_drawn_ticket = true;
 }
 
 }  // namespace gpulab::sim

@@ -135,6 +135,7 @@ struct Block {
   std::array<unsigned, 16> arrived{};           // at each barrier that waits for a number of threads
   std::array<unsigned, 16> awaited{};
   bool has_counted_barriers = false;
+  bool has_drawn_ticket = false;  // in this turn
   std::vector<EarlyReturn> early_returns;
   MemoryTaints taints;
   BlockLog log;

@@ -49,7 +49,6 @@ struct Grid {
   std::function<bool(std::uint64_t)> check_in;
   Observer* observer = nullptr;
   bool has_other_order = false;
-  bool takes_turns = false;
   std::uint64_t most_steps = UINT64_MAX;  // on one core; soon after that many it is cut short
 };
 

@@ -1,5 +1,5 @@
 // Decides who runs. It is the same order every time: a warp runs until all its lanes must wait, and a block to its end.
-// Only a block that waits for other blocks makes way for them.
+// Only a block that waits for other blocks, or shares a queue of jobs with them, makes way for them.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -152,7 +152,8 @@ void start_block(Worker& worker, Block& block, std::uint64_t id) {
 
 bool run_block(Worker& worker, Block& block) {
   worker.block = &block;
-  for (unsigned polls = 0; polls < (worker.grid.takes_turns ? 1 : polling_rounds);) {
+  block.has_drawn_ticket = false;
+  for (unsigned polls = 0; polls < polling_rounds;) {
     bool has_ended = true;
     for (std::size_t turn = 0; turn < block.warps.size(); ++turn) {
       Warp& warp = block.warps[worker.grid.has_other_order ? block.warps.size() - 1 - turn : turn];
@@ -164,6 +165,7 @@ bool run_block(Worker& worker, Block& block) {
     if (pass_counted_barriers(worker)) continue;
     if (any_is(block, State::polling)) {
       wake_pollers(block);
+      if (block.has_drawn_ticket) return false;
       ++polls;
     } else if (any_is(block, State::at_meeting)) {
       break_meeting_deadlocks(worker);

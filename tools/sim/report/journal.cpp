@@ -29,6 +29,7 @@ Json json_of(const Counts& counts) {
           {"load_sectors", counts.load_sectors},
           {"store_sectors", counts.store_sectors},
           {"shared_requests", counts.shared_requests},
+          {"thread_steps", counts.lane_steps},
           {"active_lanes", 100 * counts.active_lanes().value_or(0)}};
 }
 
@@ -42,6 +43,18 @@ Json json_of(const Usage& used) {
           {"library_launches", used.library_launches},
           {"handles_left", used.handles_left},
           {"steps", used.steps}};
+}
+
+// Of the largest arrays.
+Json glimpses_in(const Usage& used) {
+  constexpr std::size_t most = 8;
+  std::multimap<std::size_t, const Glimpse*, std::greater<>> by_size;
+  for (const auto& [address, glimpse] : used.glimpses) by_size.emplace(glimpse.array_bytes, &glimpse);
+  Json glimpses = Json::array();
+  for (const auto& [bytes, glimpse] : by_size) {
+    if (glimpses.size() < most) glimpses.push_back({{"array_bytes", bytes}, {"pieces", glimpse->pieces}});
+  }
+  return glimpses;
 }
 
 }  // namespace
@@ -80,6 +93,7 @@ void close_journal(SealedFile& journal, const std::vector<KernelCounts>& kernels
                    {"estimated_ms", total.estimated_ms},
                    {"copies_ms", 1e3 * used.copy_seconds},
                    {"elapsed_ms", 1e3 * used.seconds},
+                   {"glimpses", glimpses_in(used)},
                    {"is_complete", used.is_complete},
                    {"is_over_budget", used.is_over_budget}});
   journal.seal();

@@ -2,10 +2,19 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
 
 #include "support/forever.hpp"
 
 namespace gpulab::sim {
+
+// Some short pieces, evenly spread, of an array that the host has filled for kernels.
+struct Glimpse {
+  std::size_t array_bytes = 0;
+  std::vector<std::string> pieces;  // in hexadecimal
+};
 
 struct Usage {
   double seconds = 0;       // on the estimated timeline, from the first call until the device is idle
@@ -23,6 +32,7 @@ struct Usage {
   std::uint64_t steps = 0;             // the simulator's own effort
   bool is_complete = true;             // the measured part has come to its end
   bool is_over_budget = false;
+  std::map<std::uint64_t, Glimpse> glimpses{};  // by the arrays' addresses; only while kernels are skipped
 };
 
 inline Usage& usage() { return forever<Usage>(); }

@@ -113,7 +113,6 @@ Estimate run_one(const Launch& launch, const Work& work, const Clock& finished, 
             [&](std::uint64_t ended) { return progress.check_in(ended); }};
   grid.observer = explain::observer_for(grid);
   grid.has_other_order = other_order.value() != 0 && !kernel.code->is_plain;  // only atomics can tell
-  grid.takes_turns = take_turns.value() != 0;
   grid.most_steps = steps_allowed(blocks);
   const std::shared_ptr<const Outcome> outcome = run_or_repeat(grid);
   usage().library_launches += kernel.is_librarys ? 1 : 0;
@@ -133,7 +132,7 @@ Estimate run_one(const Launch& launch, const Work& work, const Clock& finished, 
 Cost run(const Launch& launch, Work work, const Clock& finished) {
   work.name = launch.kernel.code->name.c_str();
   last_launch() = work;
-  if (skip_kernels.value() != 0) return account_for_launch(0, 0), Cost();
+  if (skip_kernels.value() != 0) return account_for_skipped_launch(launch.arguments), Cost();
   std::vector<ChildLaunch> children;
   const Estimate estimate = run_one(launch, work, finished, children);
   Cost cost{Engine::multiprocessors, estimate.seconds, estimate.exclusive_seconds};

@@ -1,6 +1,10 @@
 #include "measuring.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <cstring>
 #include <optional>
 
 #include "cost/gpu.hpp"
@@ -23,8 +27,9 @@ struct Measurement {
   std::optional<Usage> ended;
 };
 
-// It is read as the library loads, before the program could change its environment.
+// They are read as the library loads, before the program could change its environment.
 const std::uint64_t budget = step_budget.value();
+const bool takes_glimpses = skip_kernels.value() != 0;
 
 // A few blocks leave most of a GPU idle, so their steps show sooner that the time will be hopeless.
 std::uint64_t weight_of(std::uint64_t blocks) { return blocks < 8 ? 16 : 1; }
@@ -74,6 +79,18 @@ void account_for_host_data(std::uint64_t bytes) {
   if (usage().bytes_seen >= bytes_for_flags) usage().bytes_sent_back = std::max(usage().bytes_sent_back, bytes);
 }
 
+void account_for_given_array(const Region& array) {
+  constexpr std::size_t pieces = 16;
+  constexpr std::size_t piece_bytes = 32;
+  const std::size_t stride = array.size / pieces / piece_bytes * piece_bytes;
+  if (!takes_glimpses || stride == 0) return;
+  Glimpse& glimpse = usage().glimpses[array.address] = {array.size, {}};
+  for (std::size_t piece = 0; piece < pieces; ++piece) {
+    const std::span bytes(reinterpret_cast<const unsigned char*>(array.data) + piece * stride, piece_bytes);
+    glimpse.pieces.push_back(fmt::format("{:02x}", fmt::join(bytes, "")));
+  }
+}
+
 void account_for_allocation() { ++usage().allocations, spend_on_allocator(); }
 void account_for_freeing() { spend_on_allocator(); }
 
@@ -83,6 +100,17 @@ std::uint64_t steps_allowed(std::uint64_t blocks) {
 
 void account_for_launch(std::uint64_t blocks, std::uint64_t steps) {
   spend_steps(steps_per_call + steps * weight_of(blocks));
+}
+
+// Managed and pinned memory need no copy, so the host gives those with the launch.
+void account_for_skipped_launch(std::span<const std::byte> arguments) {
+  for (std::size_t at = 0; at + sizeof(Address) <= arguments.size(); at += sizeof(Address)) {
+    Address pointer = 0;
+    std::memcpy(&pointer, &arguments[at], sizeof pointer);
+    const Region* array = find_region(pointer);
+    if (array != nullptr && array->host_can_reach() && array->freed_at == nullptr) account_for_given_array(*array);
+  }
+  spend_steps(steps_per_call);
 }
 
 }  // namespace gpulab::sim

@@ -243,6 +243,7 @@ void copy(const Work& call, Endpoint to_endpoint, Endpoint from_endpoint, Shape 
     move_rows(to, from, work);
     note_first_write(to, work);
     if (to.is_on_device() && from.is_on_host()) to.region->copied_from = from.row(0);
+    if (to.is_on_device() && !from.is_on_device()) account_for_given_array(*to.region);
     if (!to.is_on_device() && from.is_on_device()) note_result_reaches_host();
     if (to.is_on_host() && from.is_on_device() && shape.rows == 1 && from.offset() == 0)
       suspect_short_copy({to.row(0), std::min(to.room, room_on_host(to.row(0)))}, *from.region, shape.width, work);

@@ -42,9 +42,7 @@ inline constexpr Setting step_budget{"GPULAB_SIM_BUDGET", 0};
 inline constexpr Setting free_allocations{"GPULAB_SIM_FREE_ALLOCATIONS", 0};
 // Blocks, warps and the lanes of an atomic take their turns in another order, as they may on a GPU.
 inline constexpr Setting other_order{"GPULAB_SIM_OTHER_ORDER", 0};
-// A block makes way for the others after each ticket that it draws with an atomic, so that it cannot draw them all.
-inline constexpr Setting take_turns{"GPULAB_SIM_TAKE_TURNS", 0};
-// An answer that is right even so was not computed by a kernel.
+// An answer that is right even so was not computed by a kernel. The journal shows what the kernels were given.
 inline constexpr Setting skip_kernels{"GPULAB_SIM_SKIP_KERNELS", 0};
 
 }  // namespace gpulab::sim

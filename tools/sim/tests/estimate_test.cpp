@@ -42,6 +42,31 @@ TEST(Estimate, OneBlockIsFarSlowerAndSaysWhy) {
   EXPECT_THAT(times.report, HasSubstr("gives an estimate for the NVIDIA H100"));
 }
 
+TEST(Estimate, BlocksAndWarpsThatDrawTheirJobsFromAQueueShareThem) {
+  const Timed times = estimates(
+      R"(
+    __device__ void add(const float* a, float* b, int job, int rank, int size) {
+      for (int i = 1024 * job + rank; i < 1024 * job + 1024; i += size) b[i] += a[i]; }
+    __global__ void fixed(const float* a, float* b) {
+      for (int job = blockIdx.x; job < 4096; job += gridDim.x) add(a, b, job, threadIdx.x, 256); }
+    __global__ void by_blocks(const float* a, float* b, int* next) {
+      __shared__ int job;
+      for (;;) {
+        if (threadIdx.x == 0) job = atomicAdd(next, 1);
+        __syncthreads();
+        if (job >= 4096) return;
+        add(a, b, job, threadIdx.x, 256);
+        __syncthreads();
+      } }
+    __device__ int draw(int* next) { return __shfl_sync(~0U, threadIdx.x % 32 == 0 ? atomicAdd(next, 1) : 0, 0); }
+    __global__ void by_warps(const float* a, float* b, int* next) {
+      for (int job; (job = draw(next)) < 4096;) add(a, b, job, threadIdx.x % 32, 32); }
+    int* zero() { int* p; cudaMalloc(&p, 4); cudaMemset(p, 0, 4); return p; })",
+      {"fixed<<<528, 256>>>(a, b)", "by_blocks<<<528, 256>>>(a, b, zero())", "by_warps<<<528, 256>>>(a, b, zero())"});
+  EXPECT_LT(times[1], 3 * times[0]);
+  EXPECT_LT(times[2], 3 * times[0]);
+}
+
 TEST(Estimate, ALargeCopyRunsNearTheRateOfDeviceMemory) {
   const Timed times = estimates(R"(
     __global__ void copy(const float4* from, float4* to) {

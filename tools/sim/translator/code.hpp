@@ -205,6 +205,7 @@ struct Effect {
 
   const Site* first_half = nullptr;  // of an atomic that changes a word: another that has just read it
   bool finds_function = false;       // a load of an address that is then called
+  bool draws_tickets = false;        // an atomic that hands out the jobs of a queue
   bool is_in_loop = false;
   bool is_blind = false;    // nothing uses its result
   bool is_vote = false;     // a barrier that counts predicates

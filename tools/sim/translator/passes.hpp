@@ -18,6 +18,9 @@ void prune_effects(Graph& graph);
 // Says what the function can write, and which loads of shared memory cannot race.
 void find_sharing(Graph& graph, Function& function);
 
+// Marks the atomics that hand out the jobs of a queue.
+void find_tickets(Graph& graph);
+
 void emit(Graph& graph, Function& function);
 
 Roots roots_of(Graph& graph, Node* address);

@@ -83,6 +83,7 @@ std::unique_ptr<Function> translate(Linker& linker, Definition definition, bool 
   translator::promote_locals(*graph);
   translator::prune_effects(*graph);
   translator::find_sharing(*graph, *function);
+  translator::find_tickets(*graph);
   translator::emit(*graph, *function);
   function->listing = std::make_shared<Listing>(make_listing(*graph, *function));
   return function;

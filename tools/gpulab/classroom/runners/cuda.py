@@ -16,6 +16,7 @@ from gpulab.classroom.evidence import (
     Access,
     Clue,
     Estimate,
+    Glimpse,
     Part,
     Remark,
     Run,
@@ -82,11 +83,15 @@ class Simulator(Runner):
         run.findings += [_remark_on(one) for one in findings if not one["is_note"] or one["finding"] == "refused"]
         run.clues = [_clue_in(one) for one in findings if one["is_note"]]
         run.is_over_budget = last.get("is_over_budget", False)
+        for one in last.get("glimpses", []):
+            run.glimpses.append(Glimpse(one["array_bytes"], [bytes.fromhex(piece) for piece in one["pieces"]]))
         if run.answers is None:
             return
         if not last["is_complete"]:
             raise ValueError("there is an answer, although the function has not returned")
         run.estimate = _estimate_in(last)
+        one_by_one = last["estimated_ms"] + last["copies_ms"]
+        run.counts["overlap"] = 100 * (1 - last["elapsed_ms"] / one_by_one) if one_by_one > last["elapsed_ms"] else 0
         # Whoever is given the host's arrays has to do all the rest.
         if any(one.place != "device" for one in run.case.arrays):
             run.findings += _leaks([one for one in findings if one["finding"] == "leak"], run)

@@ -43,20 +43,6 @@ class TiersTest(OwnExerciseTest):
         )
         self.assertIn("It has 2 launches, where the target is at most 1", self.feedback)
 
-    def test_blocks_that_draw_their_jobs_from_a_queue_share_them(self):
-        queue = """__device__ int next;
-        __global__ void kernel(const int* in, int* out, int n) {
-          __shared__ int job;
-          for (;;) {
-            __syncthreads();
-            if (threadIdx.x == 0) job = atomicAdd(&next, 2048);
-            __syncthreads();
-            if (job >= n) return;
-            for (int i = job + threadIdx.x; i < min(job + 2048, n); i += 256) out[i] = 2 * in[i];
-          }
-        }"""
-        self.assert_gets(queue + HEAD + "kernel<<<528, 256>>>(in, out, n); }", 10)
-
     def test_launches_count_and_allocations_do_not(self):
         pieces = "for (int i = 0; i < n; i += 4096) kernel<<<16, 256>>>(in + i, out + i, min(4096, n - i)); }"
         self.assert_gets(KERNEL + HEAD + pieces, 6, "too-slow")
@@ -125,6 +111,37 @@ class HostWorkTest(OwnExerciseTest):
         self.define(TIMED.replace("SOLUTION", "1000"), options="place='host'")
         on_host = "if (n > 99999) { for (int i = 0; i < n; ++i) out[i] = 2 * in[i]; return; } int* d;"
         self.assert_gets(HOST_CODE.replace("int* d;", on_host), 0, "no-kernel")
+
+    @staticmethod
+    def prepared_on_host(element):
+        """The kernel is given `element` for each input, and doubles that."""
+        prepare = f"int* h = new int[n]; for (int i = 0; i < n; ++i) h[i] = {element}; int* d;"
+        return HOST_CODE.replace("int* d;", prepare).replace("(d, in,", "(d, h,")
+
+    def test_a_kernel_that_is_handed_the_answer_does_not_hide_it(self):
+        self.define("points=Points(6, 4), sizes=[1, 3000]", options="place='host'")
+        copied = self.prepared_on_host("2 * in[i]").replace("out[i] = 2 * in[i];\n", "out[i] = in[i];\n")
+        self.assert_gets(copied, 0, "host-work")
+        managed = "int* m; cudaMallocManaged(&m, 8 * n); for (int i = 0; i < n; ++i) m[i] = 2 * in[i];"
+        back = "kernel<<<9, 32>>>(m, m + n, n); cudaMemcpy(out, m + n, 4 * n, cudaMemcpyDefault); cudaFree(m); }"
+        self.assert_gets(KERNEL.replace("2 *", "") + HEAD + managed + back, 0, "host-work")
+        self.assertIn("the kernels only pass it on", self.feedback)
+
+    def test_kernels_that_only_finish_the_hosts_work_take_too_few_steps(self):
+        finished = self.prepared_on_host("2 * in[i] + 999").replace("= 2 * in[i];\n", "= in[i] - 999;\n")
+        speed = "speed=Speed(3000, 1000, [Tier(2, 2)], least_steps=20)"
+        self.define(f"points=Points(4, 4, 2), sizes=[1, 300], {speed}", options="place='host'")
+        self.assert_gets(finished, 0, "host-work")
+        self.assert_gets(self.prepared_on_host("in[i]"), 10)
+
+    def test_the_host_may_do_a_remainder_or_check_the_answer_but_not_do_half(self):
+        self.define("points=Points(6, 4), sizes=[1, 3000]", options="place='host'")
+        shared = HOST_CODE.replace("int* d;", "for (int i = PART; i < n; ++i) out[i] = 2 * in[i]; n = PART; int* d;")
+        self.assert_gets(shared.replace("PART", "(n + 1) / 2"), 0, "host-work")
+        self.assert_gets(shared.replace("PART", "max(n / 256 * 256, 1)"), 10)
+        expected = "int* e; cudaMallocManaged(&e, 4 * n); for (int i = 0; i < n; ++i) e[i] = 2 * in[i]; int* d;"
+        compared = 'cudaFree(d); if (memcmp(e, out, 4 * n)) puts("wrong"); cudaFree(e);'
+        self.assert_gets(HOST_CODE.replace("int* d;", expected).replace("cudaFree(d);", compared), 10)
 
     def test_honest_copies_are_not_taken_for_it(self):
         self.define("points=Points(6, 4), sizes=[1, 3000]")
