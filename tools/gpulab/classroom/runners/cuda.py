@@ -177,4 +177,7 @@ def _remark_on(finding: Mapping[str, Any]) -> Remark:
         is_an_argument = "whose length is" in details
         return out_of_bounds_remark(accesses[0], details, cure_for_index("thread", "block") if is_an_argument else cure)
     place = f"at {accesses[0].place}: " if accesses[0].line else ""
+    if kind == "refused":  # its title fits any call, and its first sentence says why
+        why, _, rest = details.partition("\n")
+        return Remark(kind, place + why.removesuffix("."), rest, cure)
     return Remark(kind, f"{place}{finding['title']}", details, cure)
