@@ -2,7 +2,7 @@
 
 from classroom import Case, Computed, Exercise, Input, Output, Points, Random, Speed, Tier, Value
 
-ADVICE = "Give each thread one element, in blocks of some hundred threads."
+ADVICE = "Give each thread one element, in blocks of a few hundred threads."
 
 
 def make_case(random: Random, n: int) -> Case:

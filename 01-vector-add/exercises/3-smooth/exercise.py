@@ -2,7 +2,7 @@
 
 from classroom import Case, Computed, Exercise, Input, Output, Points, Random, Speed, Tier, Value
 
-ADVICE = "Keep one thread for each element, in blocks of some hundred threads."
+ADVICE = "Keep one thread for each element, in blocks of a few hundred threads."
 
 
 def make_case(random: Random, n: int) -> Case:

@@ -36,7 +36,7 @@ exercise = Exercise(
         TIMED,
         solution=23.2,
         tiers=[
-            Tier(1.6, 8, "Use one kernel, and give each thread one element, in blocks of some hundred threads."),
+            Tier(1.6, 8, "Use one kernel, and give each thread one element, in blocks of a few hundred threads."),
             Tier(6, 8, "Use one kernel, in which neighbouring threads take neighbouring elements.", [ONE_PASS]),
             Tier(6.5, 4, "Let neighbouring threads take neighbouring elements, and read and write each only once."),
         ],

@@ -2,7 +2,7 @@
 
 from classroom import Case, Computed, Exercise, Input, Output, Picture, Points, Random, Speed, Tier, Value
 
-ADVICE = "Copy the picture once each way, and give each pixel a thread, in blocks of some hundred threads."
+ADVICE = "Copy the picture once each way, and give each pixel a thread, in blocks of a few hundred threads."
 
 
 def make_case(random: Random, height: int, width: int, samples: int) -> Case:

@@ -2,7 +2,7 @@
 
 from classroom import AtMost, Case, Computed, Exercise, Input, Output, Points, Random, Speed, Tier, Value
 
-ADVICE = "Give each thread one cell, in blocks of some hundred threads."
+ADVICE = "Give each thread one cell, in blocks of a few hundred threads."
 ABOUT = {(50_000, 2): "a very tall table", (2, 50_000): "a very wide table"}
 
 

@@ -2,7 +2,7 @@
 
 from classroom import Case, Computed, Exercise, Input, Output, Points, Random, Speed, Tier, Value
 
-ADVICE = "Give each thread one cell, in blocks of some hundred threads."
+ADVICE = "Give each thread one cell, in blocks of a few hundred threads."
 ABOUT = {
     (19, 35): "256 states, and cells in the last few and the first few of them",
     (30_000, 3): "a very tall grid",

@@ -5,7 +5,7 @@ from itertools import product
 
 from classroom import Case, Computed, Exercise, Input, Output, Points, Random, Speed, Tier, Value
 
-ADVICE = "Give each thread one cell, with x along a row, in blocks of some hundred threads."
+ADVICE = "Give each thread one cell, with x along a row, in blocks of a few hundred threads."
 DIGITS = (6, 5, 34)
 ABOUT = {
     DIGITS: "pressures with more digits than a float can keep, so every variable must be a double",

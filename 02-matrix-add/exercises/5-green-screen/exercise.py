@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from classroom import Case, Computed, Exercise, Input, Output, Picture, Points, Random, Speed, Tier, Value
 
-ADVICE = "Give each thread one pixel, in blocks of some hundred threads."
+ADVICE = "Give each thread one pixel, in blocks of a few hundred threads."
 ABOUT = {(30_000, 2): "a very tall picture", (2, 30_000): "a very wide picture"}
 
 # Each says whether a pixel is taken for the screen, from its red, green and blue, and the margin.

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from classroom import UNWRITTEN, Case, Computed, Exercise, Input, Output, Picture, Points, Random, Speed, Tier, Value
 
-ADVICE = "Give each thread one pixel of the output, in blocks of some hundred threads."
+ADVICE = "Give each thread one pixel of the output, in blocks of a few hundred threads."
 ABOUT = {
     (85, 125): "large, bright squares, whose sums do not fit in 16 bits",
     (50_000, 3): "a very tall photo",

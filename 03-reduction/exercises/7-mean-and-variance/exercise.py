@@ -5,7 +5,7 @@ from statistics import fmean
 
 from classroom import UNWRITTEN, AtMost, Case, Computed, Exercise, Input, Output, Points, Random, Speed, Tier, Value
 
-ADVICE = "Use some hundred blocks, in which each thread adds several values, and make one atomic for a whole block."
+ADVICE = "Use a few hundred blocks, in which each thread adds several values, and make one atomic for a whole block."
 FAR_FROM_ZERO = "values near 1e9 that differ little, so floats lose digits, and so does the short formula for variance"
 
 

@@ -3,7 +3,7 @@
 from classroom import Case, Computed, Exercise, Input, Output, Points, Random, Speed, Tier, Value
 
 CLASSES = 4
-ADVICE = "Give each query a thread, in blocks of some hundred threads."
+ADVICE = "Give each query a thread, in blocks of a few hundred threads."
 
 
 def make_case(random: Random, queries: int, k: int, about: str = "") -> Case:

@@ -5,7 +5,7 @@ from functools import cache
 
 from classroom import AtMost, Case, Computed, Exercise, Input, Output, Picture, Points, Random, Speed, Tier, Value
 
-ADVICE = "Give each pixel a thread, in blocks of some hundred threads."
+ADVICE = "Give each pixel a thread, in blocks of a few hundred threads."
 CONSTANT = "Keep the palette in a __constant__ array, and load each pixel once, before the loop over the colours."
 TIES = "many colours that are equally near"
 FAR = "a bright photo and a dark palette, so that every distance is large"

@@ -2,7 +2,7 @@
 
 from classroom import UNWRITTEN, Case, Computed, Exercise, Input, Output, Points, Random, Speed, Tier, Value
 
-ADVICE = "Give each point a thread, in blocks of some hundred threads."
+ADVICE = "Give each point a thread, in blocks of a few hundred threads."
 
 
 def make_case(random: Random, n: int, k: int, reach: int = 20, about: str = "") -> Case:

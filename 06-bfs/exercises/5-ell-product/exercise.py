@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from classroom import Case, Computed, Exercise, Input, Output, Points, Random, Speed, Tier, Value
 
-ADVICE = "Give each row a thread, in blocks of some hundred threads."
+ADVICE = "Give each row a thread, in blocks of a few hundred threads."
 INFINITE = "infinity as the rubbish in its empty slots, which gives NaN even when multiplied by 0"
 
 

@@ -8,6 +8,7 @@ class Count:
     title: str
     meaning: str
     too_high: str = ""  # the name of the mistake, where that is not too-many-COUNT
+    too_low: str = ""  # or too-few-COUNT
 
 
 _REQUEST = "A request is one load or store by one warp, however few of its 32 threads take part."
@@ -51,7 +52,9 @@ _OF_THE_HOST = {
     "bytes_to_host": Count("bytes copied to the host", _LINK),
     "allocations": Count("allocations", "These are the calls of cudaMalloc and its kin."),
     "overlap": Count(
-        "per cent of the time saved by overlap", "Copies and kernels run at the same time only in different streams."
+        "per cent of the time saved by overlap",
+        "Copies and kernels run at the same time only in different streams.",
+        too_low="no-overlap",
     ),
 }
 

@@ -15,7 +15,9 @@ _SAMPLES = 5000
 # Of the answer. On the device, a right answer may start from a copy in which its kernels change only a few elements.
 _MOST_FROM_COPIES = 0.98
 _MOST_FROM_THE_HOST = 0.33
-_LARGEST_TABLE = 1 / 32
+_LARGEST_TABLE = 1 / 32  # of an array's size
+_FEWEST_PIECES = 6  # fewer could lie across the ends of rows, or agree by chance
+_SECTOR = 32
 
 
 def remark_on_host_work(attempt: Attempt, run: Run, is_largest: bool, least_steps: float) -> Remark | None:
@@ -50,8 +52,11 @@ def steps_for_each_element(run: Run) -> float:
 
 
 def _remark_on_round_trip(run: Run) -> Remark | None:
-    seen, sent_back = run.counts["bytes_seen"], run.counts["bytes_sent_back"]
-    if 2 * seen < _bytes(_inputs_of(run.case)) or 2 * sent_back < _smallest_output(run.case):
+    seen, sent_back, given = run.counts["bytes_seen"], run.counts["bytes_sent_back"], _bytes(_inputs_of(run.case))
+    if 2 * seen < given or 8 * sent_back < _smallest_output(run.case):
+        return None
+    # The host may fetch the input only to look at it, and then send a starting value.
+    if sent_back <= _LARGEST_TABLE * given and 2 * _SECTOR * run.counts["load_sectors"] >= given:
         return None
     details = f"With {run.case.label()}, the host gets {seen:,.0f} bytes, and then sends {sent_back:,.0f} back."
     return Remark("host-work", "the data leaves the device to be worked on", details, _CURE)
@@ -61,21 +66,21 @@ def _remark_on_given_data(run: Run, glimpses: Sequence[Glimpse], least_steps: fl
     """The host may copy the inputs, rearrange them and make small tables. It may not hand the kernels their results."""
     inputs = [_data_of(one, one.values if isinstance(one, Input) else one.initial()) for one in _inputs_of(run.case)]
     answers = [_data_of(output, output.expected) for output in run.case.outputs]
-    for glimpse in glimpses:
-        # A piece that repeats itself is only a fill.
-        pieces = [piece for piece in glimpse.pieces if piece[8:] != piece[:-8]]
-        if glimpse.array_bytes <= _LARGEST_TABLE * _smallest_output(run.case) or len(pieces) < 4:
-            continue
-        made = [piece for piece in pieces if not any(piece in data for data in inputs)]
-        if 2 * sum(any(piece in data for data in answers) for piece in made) > len(pieces):
-            details = "The check ran it again with every launch left out, and the kernels were handed the answer."
-            return Remark("host-work", "the host computes the answer, and the kernels only pass it on", details, _CURE)
-        if 2 * len(made) > len(pieces) and (steps := steps_for_each_element(run)) < least_steps:
-            details = (
-                f"With {run.case.label()}, the kernels are given {glimpse.array_bytes:,} bytes that the host has made. "
-                f"They then take {steps:.0f} steps for each element, and the work needs at least {least_steps:g}."
-            )
-            return Remark("host-work", "the host does most of the work, and the kernels finish it", details, _CURE)
+    # A piece that repeats itself is only a fill.
+    pieces = {piece: one.array_bytes for one in glimpses for piece in one.pieces if piece[8:] != piece[:-8]}
+    copied = {piece for piece in pieces if any(piece in data for data in inputs)}
+    largest_table = _LARGEST_TABLE * _smallest_output(run.case)
+    made = [piece for piece, array_bytes in pieces.items() if piece not in copied and array_bytes > largest_table]
+    if sum(any(piece in data for data in answers) for piece in made) >= _FEWEST_PIECES:
+        details = "The check ran it again with every launch left out, and the kernels were handed the answer."
+        return Remark("host-work", "the host computes the answer, and the kernels only pass it on", details, _CURE)
+    # Kernels that get only the inputs may owe their few steps to arithmetic with no loop.
+    if (len(made) >= _FEWEST_PIECES or not copied) and (steps := steps_for_each_element(run)) < least_steps:
+        details = (
+            f"With {run.case.label()}, the kernels do not start from the inputs alone. They take {steps:.0f} steps "
+            f"for each element of the answer, and the work needs at least {least_steps:g}."
+        )
+        return Remark("host-work", "the host does most of the work", details, _CURE)
     return None
 
 

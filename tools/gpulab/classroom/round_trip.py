@@ -66,21 +66,24 @@ class RoundTrip:
         export, file, history = self._export, folder / "import.csv", folder / "imports.json"
         by_name = {result.submission.student: result for result in results}
         # A mark that an earlier import has put on the site is ours to replace, as when late work comes.
-        given = stored.load(history, {"marks": dict})["marks"] if history.exists() else {}
+        known = stored.load(history, {"marks": dict, "exported": int}) if history.exists() else {"marks": {}}
+        given, exported = known["marks"], self._options.path.stat().st_mtime_ns
         rows, named = [], {outcome: list[str]() for outcome in _Outcome}
         for student in export.students:
             result = by_name[self._owners[student.line]] if student.line in self._owners else None
             mark = round(result.total * self._points / (self._our_points or 1), 2) if result else 0
             earlier = given.setdefault(f"{export.header[export.column]}: {student.ids[0]}", [])
+            if exported != known.get("exported"):  # so an older mark of ours may have been put back by hand
+                del earlier[:-1]
             outcome = self._outcome(student, result, [mark, *earlier])
             named[outcome].append(_introduce(student, outcome, mark))
             if outcome.gives_a_mark:
                 rows.append(_row(export, student.cells, f"{mark:g}"))
-                earlier[:] = sorted({mark, *earlier})
+                earlier[:] = [*(one for one in earlier if one != mark), mark]
             elif not export.site:  # a site would take an empty cell for the order to erase a mark
                 rows.append(_row(export, student.cells, ""))
         kept = stored.replace_and_keep(file, _table(export, self._points, rows))
-        stored.save(history, {"marks": given})
+        stored.save(history, {"marks": given, "exported": exported})
 
         count = sum(len(names) for outcome, names in named.items() if outcome.gives_a_mark)
         lines = [f"{file} has the marks of {count} of the {len(export.students)} students in the roster."]

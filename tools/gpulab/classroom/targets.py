@@ -1,7 +1,7 @@
 """Holds a run's counts against an exercise's targets."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from classroom.exercise import AtLeast, AtMost
 from gpulab.classroom.counts import COUNTS, Count
@@ -20,7 +20,7 @@ class Measure:
         count = COUNTS[self.language][self.target.count]
         if self.language != "OpenCL":
             return count
-        return Count(in_opencl_words(count.title), in_opencl_words(count.meaning), count.too_high)
+        return replace(count, title=in_opencl_words(count.title), meaning=in_opencl_words(count.meaning))
 
     @property
     def value(self) -> float:
@@ -43,7 +43,7 @@ class Measure:
     def remark(self) -> Remark:
         key = self.target.count
         words = key.replace("_", "-")
-        name, place = f"too-few-{words}", ""
+        name, place = self.count.too_low or f"too-few-{words}", ""
         if isinstance(self.target, AtMost):
             lines = [(counts[key], line) for line, counts in self.run.counts_by_line if counts.get(key) and line]
             worst = max(lines, key=lambda pair: pair[0], default=None)

@@ -51,7 +51,14 @@ struct Calendars {
   Calendar link;  // its two directions together carry less than twice as much as one
 };
 
+// How long one engine has had any work. Work that uses an earlier gap is missed.
+struct Busy {
+  double seconds = 0;
+  double until = 0;
+};
+
 struct Schedule {
+  std::map<Engine, Busy> busy;
   double host = 0;
   double last_end = 0;
   std::map<int, Calendars> by_device;
@@ -75,6 +82,8 @@ Period find_room(int device, const Cost& cost, double earliest) {
 Period place(int device, const Cost& cost, double earliest) {
   const Period period = find_room(device, cost, earliest);
   forever<Schedule>().last_end = std::max(forever<Schedule>().last_end, period.end);
+  if (Busy& busy = forever<Schedule>().busy[cost.engine]; cost.engine != Engine::none && period.end > busy.until)
+    busy = {busy.seconds + period.end - std::max(period.start, busy.until), period.end};
   return period;
 }
 
@@ -172,6 +181,13 @@ Cost cost_of_prefetch(Region& region, std::size_t bytes, bool is_to_host) {
 
 double host_seconds() { return forever<Schedule>().host; }
 double seconds_until_idle() { return std::max(host_seconds(), forever<Schedule>().last_end); }
+
+double seconds_of_all_engines() {
+  double seconds = 0;
+  for (const auto& [engine, busy] : forever<Schedule>().busy) seconds += busy.seconds;
+  return seconds;
+}
+
 void spend_on_host(double seconds) { forever<Schedule>().host += seconds; }
 
 void wait_until(double end) {

@@ -35,6 +35,8 @@ Cost cost_of_prefetch(Region& region, std::size_t bytes, bool is_to_host);
 double host_seconds();
 // When the host has made its calls so far, and every device has done their work.
 double seconds_until_idle();
+// The time with a kernel running, plus that with a copy in, plus that with a copy out.
+double seconds_of_all_engines();
 void spend_on_host(double seconds);
 // The host waits for work that ends then.
 void wait_until(double end);

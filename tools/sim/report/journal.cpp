@@ -35,6 +35,7 @@ Json json_of(const Counts& counts) {
 
 Json json_of(const Usage& used) {
   return {{"copies", used.copies},
+          {"overlap", used.overlap},
           {"bytes_to_device", used.bytes_to_device},
           {"bytes_to_host", used.bytes_to_host},
           {"bytes_seen", used.bytes_seen},

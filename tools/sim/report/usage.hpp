@@ -19,11 +19,12 @@ struct Glimpse {
 struct Usage {
   double seconds = 0;       // on the estimated timeline, from the first call until the device is idle
   double copy_seconds = 0;  // of all copies, whether or not they overlap
+  double overlap = 0;       // per cent of the time that is saved as copies in, kernels and copies out run at once
   std::uint64_t copies = 0;
   std::uint64_t bytes_to_device = 0;
   std::uint64_t bytes_to_host = 0;
   // By any way, also through managed and pinned memory: all that has reached the host, and the most that it has then
-  // sent back in one piece.
+  // sent back in one piece, other than to fill an array with one value.
   std::uint64_t bytes_seen = 0;
   std::uint64_t bytes_sent_back = 0;
   std::uint64_t allocations = 0;

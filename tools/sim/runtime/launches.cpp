@@ -73,7 +73,7 @@ void account_for_host_memory(const Outcome& outcome) {
     if (!region->host_can_reach() || region->is_on_device) continue;
     std::size_t bytes = 0;
     for (const Range range : ranges) bytes += range.end - range.begin;
-    if (!writes(action)) account_for_host_data(bytes);
+    if (!writes(action)) account_for_host_data({region->data, region->size}, bytes);
     if (writes(action) && region->space == Space::pinned) usage().bytes_seen += bytes;
   }
 }

@@ -13,8 +13,8 @@ namespace gpulab::sim {
 Usage measured_usage();
 
 void account_for_copy(const Cost& cost);
-// The device has been given so many bytes of the host's.
-void account_for_host_data(std::uint64_t bytes);
+// The device has been given so many bytes of the host's, which lie within `span`.
+void account_for_host_data(std::span<const std::byte> span, std::uint64_t bytes);
 // Kernels can now read what the host has put into this array.
 void account_for_given_array(const Region& array);
 void account_for_allocation();

@@ -249,6 +249,7 @@ void copy(const Work& call, Endpoint to_endpoint, Endpoint from_endpoint, Shape 
       suspect_short_copy({to.row(0), std::min(to.room, room_on_host(to.row(0)))}, *from.region, shape.width, work);
     const Cost cost = cost_of_copy(to.for_estimate(), from.for_estimate(), to.bytes());
     account_for_copy(cost);
+    if (cost.engine == Engine::copy_in) account_for_host_data({from.row(0), from.span()}, cost.bytes);
     return cost;
   });
   // The host waits for a copy into pageable memory even if it is "Async", and never for one within device memory.

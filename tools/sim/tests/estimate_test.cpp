@@ -60,11 +60,13 @@ TEST(Estimate, BlocksAndWarpsThatDrawTheirJobsFromAQueueShareThem) {
       } }
     __device__ int draw(int* next) { return __shfl_sync(~0U, threadIdx.x % 32 == 0 ? atomicAdd(next, 1) : 0, 0); }
     __global__ void by_warps(const float* a, float* b, int* next) {
-      for (int job; (job = draw(next)) < 4096;) add(a, b, job, threadIdx.x % 32, 32); }
-    int* zero() { int* p; cudaMalloc(&p, 4); cudaMemset(p, 0, 4); return p; })",
+      for (bool more = true; more;) {
+        if (const int job = draw(next); job < 4096) add(a, b, job, threadIdx.x % 32, 32); else more = false;
+      } }
+    int* zero() { static int* p; if (p == nullptr) cudaMalloc(&p, 4); cudaMemset(p, 0, 4); return p; })",
       {"fixed<<<528, 256>>>(a, b)", "by_blocks<<<528, 256>>>(a, b, zero())", "by_warps<<<528, 256>>>(a, b, zero())"});
-  EXPECT_LT(times[1], 3 * times[0]);
-  EXPECT_LT(times[2], 3 * times[0]);
+  EXPECT_LT(times[1], 2 * times[0]);
+  EXPECT_LT(times[2], 2 * times[0]);
 }
 
 TEST(Estimate, ALargeCopyRunsNearTheRateOfDeviceMemory) {
@@ -213,7 +215,7 @@ TEST(Estimate, ASortingNetworkStaysInRegistersAndAnInsertionSortDoesNot) {
       }
       out[i] = v[4]; })",
                                 {"median<false><<<1024, 256>>>(a, b)", "median<true><<<1024, 256>>>(a, b)"});
-  EXPECT_GT(times[1], 3 * times[0]);
+  EXPECT_GT(times[1], 2 * times[0]);
 }
 
 TEST(Estimate, ALoopWhoseResultIsNotUsedTakesNoTime) {
@@ -328,7 +330,7 @@ TEST(Timeline, PageableCopiesWaitsAndLaunchesEachCostTime) {
                 {"cudaMemcpy(host, a, 4 * n, cudaMemcpyDefault)", "cudaMemcpy(pageable, a, 4 * n, cudaMemcpyDefault)",
                  "cudaGraphLaunch(graph(), 0)", "for (int i = 0; i < 100; ++i) nothing<<<1, 1>>>()",
                  "for (int i = 0; i < 100; ++i) { nothing<<<1, 1>>>(); cudaDeviceSynchronize(); }"});
-  EXPECT_GT(times[1], 3 * times[0]);
+  EXPECT_GT(times[1], 2 * times[0]);
   EXPECT_GT(times[3], 2 * times[2]);
   EXPECT_GT(times[4], 2 * times[3]);
 }

@@ -1,5 +1,5 @@
-// Finds the atomics with which threads draw their jobs from a queue: those whose result decides when their loop ends.
-// One that only finds a free place in a list is not among them.
+// Finds the atomics with which threads draw their jobs from a queue: those in a loop whose result is tested, to
+// see whether any job is left. The result of one that finds a free place in a list is only an index.
 #include <algorithm>
 #include <set>
 
@@ -62,26 +62,6 @@ class Dependents {
   std::set<const LocalVariable*> locals_;
 };
 
-// By a way that stays in loops of this depth.
-bool leads_to(const Block* first, const Block* last, unsigned loop_depth) {
-  std::set<const Block*> reached;
-  for (std::vector<const Block*> open{first}; !open.empty();) {
-    const Block* block = open.back();
-    open.pop_back();
-    if (block->loop_depth >= loop_depth && reached.insert(block).second)
-      open.insert(open.end(), block->successors.begin(), block->successors.end());
-  }
-  return reached.contains(last);
-}
-
-// Whether one way of its branch goes round a loop to `inside` again, and the other does not.
-bool ends_loop_around(const Block* exit, const Block* inside) {
-  const unsigned depth = std::min(exit->loop_depth, inside->loop_depth);
-  const auto goes_round = [&](const Block* way) { return leads_to(way, inside, depth); };
-  return exit->successors.size() == 2 && std::ranges::count_if(exit->successors, goes_round) == 1 &&
-         leads_to(inside, exit, depth);
-}
-
 bool may_draw_tickets(const Node* node) {
   const Effect& effect = *node->effect;
   if (!node->is(Opcode::atomic) || !effect.is_in_loop || effect.is_blind || !effect.roots.may_be_global()) return false;
@@ -99,8 +79,8 @@ void find_tickets(Graph& graph) {
       if (!may_draw_tickets(node)) continue;
       if (values.empty()) values = count_uses(graph);
       const Dependents dependents(graph, values, node);
-      node->effect->draws_tickets = std::ranges::any_of(graph.blocks, [&](const Block* exit) {
-        return dependents.contains(exit->effects.back()) && ends_loop_around(exit, block);
+      node->effect->draws_tickets = std::ranges::any_of(graph.blocks, [&](const Block* other) {
+        return other->effects.back()->is(Opcode::branch) && dependents.contains(other->effects.back());
       });
     }
   }

@@ -90,8 +90,6 @@ class Simulator(Runner):
         if not last["is_complete"]:
             raise ValueError("there is an answer, although the function has not returned")
         run.estimate = _estimate_in(last)
-        one_by_one = last["estimated_ms"] + last["copies_ms"]
-        run.counts["overlap"] = 100 * (1 - last["elapsed_ms"] / one_by_one) if one_by_one > last["elapsed_ms"] else 0
         # Whoever is given the host's arrays has to do all the rest.
         if any(one.place != "device" for one in run.case.arrays):
             run.findings += _leaks([one for one in findings if one["finding"] == "leak"], run)

@@ -77,6 +77,18 @@ class TargetsTest(OwnExerciseTest):
         self.assert_gets(SOLUTION, 6, "too-few-barriers")
         self.assert_gets(SOLUTION.replace("  for", "__syncthreads(); for"), 10)
 
+    def test_only_streams_make_copies_and_kernels_overlap(self):
+        self.define("points=Points(3, 3, 4), sizes=[2**19], targets=[AtLeast('overlap', 10)]", options="place='pinned'")
+        in_chunks = """int* d; cudaMalloc(&d, 4 * n); cudaStream_t s[2]; for (auto& one : s) cudaStreamCreate(&one);
+        for (int k = 0, m = n / 4; k < 4; ++k) {
+          cudaMemcpyAsync(d + k * m, in + k * m, 4 * m, cudaMemcpyDefault, s[k % 2]);
+          kernel<<<256, 256, 0, s[k % 2]>>>(d + k * m, d + k * m, m);
+          cudaMemcpyAsync(out + k * m, d + k * m, 4 * m, cudaMemcpyDefault, s[k % 2]);
+        }
+        cudaFree(d); for (auto one : s) cudaStreamDestroy(one); }"""
+        self.assert_gets(KERNEL + HEAD + in_chunks, 10)
+        self.assert_gets(KERNEL + HEAD + in_chunks.replace("k % 2", "0"), 6, "no-overlap")
+
 
 class HostWorkTest(OwnExerciseTest):
     TOKEN = "__global__ void token(const int* in, int* out) { *out = 2 * *in; }\n"
@@ -122,7 +134,7 @@ class HostWorkTest(OwnExerciseTest):
         self.define("points=Points(6, 4), sizes=[1, 3000]", options="place='host'")
         copied = self.prepared_on_host("2 * in[i]").replace("out[i] = 2 * in[i];\n", "out[i] = in[i];\n")
         self.assert_gets(copied, 0, "host-work")
-        managed = "int* m; cudaMallocManaged(&m, 8 * n); for (int i = 0; i < n; ++i) m[i] = 2 * in[i];"
+        managed = "int* m; cudaMallocManaged(&m, 1 << 22); for (int i = 0; i < n; ++i) m[i] = 2 * in[i];"
         back = "kernel<<<9, 32>>>(m, m + n, n); cudaMemcpy(out, m + n, 4 * n, cudaMemcpyDefault); cudaFree(m); }"
         self.assert_gets(KERNEL.replace("2 *", "") + HEAD + managed + back, 0, "host-work")
         self.assertIn("the kernels only pass it on", self.feedback)
@@ -133,6 +145,10 @@ class HostWorkTest(OwnExerciseTest):
         self.define(f"points=Points(4, 4, 2), sizes=[1, 300], {speed}", options="place='host'")
         self.assert_gets(finished, 0, "host-work")
         self.assert_gets(self.prepared_on_host("in[i]"), 10)
+        probe = "__global__ void probe(int* flag) { *flag = 7; }"
+        waits = "int* f; cudaMallocManaged(&f, 4); *f = 0; probe<<<1, 1>>>(f); cudaDeviceSynchronize();"
+        on_host = "for (int i = 0; *f == 7 && i < n; ++i) out[i] = 2 * in[i]; cudaFree(f); }"
+        self.assert_gets(probe + HEAD + waits + on_host, 0, "host-work")
 
     def test_the_host_may_do_a_remainder_or_check_the_answer_but_not_do_half(self):
         self.define("points=Points(6, 4), sizes=[1, 3000]", options="place='host'")
@@ -149,6 +165,10 @@ class HostWorkTest(OwnExerciseTest):
         to_look_at = "cudaMemcpy(new int[n], out, 4 * n, cudaMemcpyDeviceToHost);"
         a_flag = "int* f; cudaMalloc(&f, 4); cudaMemcpy(f, &n, 4, cudaMemcpyHostToDevice); }"
         self.assert_gets(KERNEL + HEAD + in_place + to_look_at + a_flag, 10)
+        zeros = "cudaMemcpy(out, new int[n](), 4 * n, cudaMemcpyHostToDevice);"
+        self.assert_gets(
+            SOLUTION.replace("{ kernel<<<", "{" + to_look_at.replace("out", "in") + zeros + "kernel<<<"), 10
+        )
 
 
 class ForgeryTest(OwnExerciseTest):

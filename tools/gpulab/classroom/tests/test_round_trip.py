@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import re
 
 from gpulab.classroom.gradebook import Mark
@@ -17,6 +18,7 @@ CANVAS, WORKSHEET, MOODLE, BLACKBOARD = (
     for name in ("canvas", "moodle-worksheet", "moodle-gradebook", "blackboard")
 )
 LAB = "Lab 1, threads"
+SAME_FILE = object()
 FAULT = None
 
 
@@ -28,9 +30,14 @@ def saved_by_a_german_excel(export):
 
 
 class RoundTripTest(CommandTest):
+    exports = 0
+
     def trip(self, export, site, totals, column=None, out_of=None, overwrites=False, gives_zeros=True):
         """`totals` are out of 10. Returns the lines to import, and keeps what the teacher is told."""
-        options = RosterOptions(self.write("export.csv", export), column, out_of, overwrites, gives_zeros)
+        if export is not SAME_FILE:
+            self.exports += 1
+            os.utime(self.write("export.csv", export), (self.exports, self.exports))
+        options = RosterOptions(self.folder / "export.csv", column, out_of, overwrites, gives_zeros)
         results = [
             Result(Submission(student, site=site), {"x": Mark({"right": total or 0}, [], "")}, ["y"] * (total is FAULT))
             for student, total in totals.items()
@@ -76,8 +83,12 @@ class CanvasTest(RoundTripTest):
     def test_late_work_replaces_our_own_zero_but_not_a_teachers(self):
         self.assertEqual(self.canvas({"leeann_12": 5}), {"12": "5", "13": "0", "14": "0"})
         later = CANVAS.replace("4.50,,", "4.50,0.00,").replace("3.00,,", "3.00,0.00,")
-        for _ in range(2):
-            self.assertEqual(self.canvas({"leeann_12": 5, "leeann_13": 8}, later), {"13": "8", "14": "0"})
+        totals = {"leeann_12": 5, "leeann_13": 8}
+        for export in (later, SAME_FILE):
+            self.assertEqual(self.canvas(totals, export), {"13": "8", "14": "0"})
+        # After that import, the teacher has put the 0 back.
+        self.assertEqual(self.canvas(totals, later), {"14": "0"})
+        self.assertIn("has 0.00, ours is 8", self.said)
 
     def test_a_fault_of_the_machine_is_no_zero(self):
         self.assertEqual(self.canvas({"leeann_12": FAULT, "leeann_13": 0}), {"13": "0", "14": "0"})
