@@ -3,6 +3,7 @@
 __global__ void mirror_kernel(float* image, int rows, int cols) {
   const int col = blockIdx.x * blockDim.x + threadIdx.x;
   const int row = blockIdx.y * blockDim.y + threadIdx.y;
+  // Only the threads of the left half swap, so each pair of cells belongs to one thread.
   if (row >= rows || col >= cols / 2) return;
 
   const int here = row * cols + col;

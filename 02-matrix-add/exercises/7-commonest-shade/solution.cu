@@ -3,7 +3,7 @@
 
 __global__ void commonest_shade_kernel(const unsigned char* video, unsigned char* output, int frames, int pixels,
                                        int shades) {
-  // Each thread has a column of counters to itself, so it needs no barrier. The launch gives their size.
+  // Each thread has a column of counters to itself, so it never waits for another. The launch gives their size.
   extern __shared__ int counts[];
   const int threads = blockDim.x;
   const int pixel = blockIdx.x * threads + threadIdx.x;

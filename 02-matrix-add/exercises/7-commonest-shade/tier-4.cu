@@ -6,7 +6,7 @@ constexpr int threads = 32;
 
 __global__ void commonest_shade_kernel(const unsigned char* video, unsigned char* output, int frames, int pixels,
                                        int shades) {
-  // Each thread has a column of counters to itself, so it needs no barrier.
+  // Each thread has a column of counters to itself, so it never waits for another.
   // Two bytes are enough to count 1,000 frames, and then twice as many blocks fit in a multiprocessor.
   __shared__ unsigned short counts[most_shades * threads];
   const int pixel = blockIdx.x * threads + threadIdx.x;

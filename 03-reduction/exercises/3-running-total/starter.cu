@@ -10,7 +10,7 @@ __global__ void running_total_kernel(const int* input, int* output, int cols) {
   const int cell = blockIdx.x * cols + col;
   sums[col] = col < cols ? input[cell] : 0;
   closed[col] = sums[col] == 0 ? 1 : 0;
-  __syncthreads();
+  __syncthreads();  // the first round reads what other threads wrote
 
   for (int distance = 1; distance < most_cols; distance *= 2) {
     if (col >= distance && closed[col] == 0) {

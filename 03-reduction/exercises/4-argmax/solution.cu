@@ -20,7 +20,7 @@ __global__ void argmax_kernel(const float* scores, int* best, int cols) {
   __shared__ Candidate candidates[threads];
   candidates[thread] = mine;
   for (int half = threads / 2; half > 0; half /= 2) {
-    __syncthreads();
+    __syncthreads();  // each round reads what other threads wrote
     if (thread < half) candidates[thread] = better_of(candidates[thread], candidates[thread + half]);
   }
   if (thread == 0) best[row] = candidates[0].col;
