@@ -75,3 +75,4 @@ class Exercise:
     is_program: bool = False
     host_may_work: bool = False
     credit_for_each_case: bool = False
+    allows_stale_reads: bool = False

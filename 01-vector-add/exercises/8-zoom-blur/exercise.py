@@ -1,5 +1,7 @@
 """How zoom-blur is checked."""
 
+from collections.abc import Callable
+
 from classroom import Case, Computed, Exercise, Input, Output, Picture, Points, Random, Speed, Tier, Value
 
 ADVICE = "Copy the picture once each way, and give each pixel a thread, in blocks of a few hundred threads."
@@ -8,25 +10,26 @@ ADVICE = "Copy the picture once each way, and give each pixel a thread, in block
 def make_case(random: Random, height: int, width: int, samples: int) -> Case:
     photo = Picture.drawn(random, height, width).pixels
 
-    def samples_of_each_pixel(middle_row: int, middle_col: int) -> list[list[int]]:
+    def samples_of_each_pixel(towards_middle: Callable[[int, int], int]) -> list[list[int]]:
         steps = 4 * samples
 
-        def ways(length: int, middle: int) -> list[list[int]]:
-            return [[(start * (steps - k) + middle * k) // steps for k in range(samples)] for start in range(length)]
+        def ways(length: int) -> list[list[int]]:
+            parts = [towards_middle(length, k) for k in range(samples)]
+            return [[(start * (steps - k) + parts[k]) // steps for k in range(samples)] for start in range(length)]
 
-        across = ways(width, middle_col)
+        across = ways(width)
         return [
-            [photo[r * width + c] for r, c in zip(rows, cols, strict=True)]
-            for rows in ways(height, middle_row)
-            for cols in across
+            [photo[r * width + c] for r, c in zip(rows, cols, strict=True)] for rows in ways(height) for cols in across
         ]
 
     def mistaken() -> dict[str, bytes]:
-        taken = samples_of_each_pixel(height // 2, width // 2)
+        taken = samples_of_each_pixel(lambda length, k: length // 2 * k)
+        others = samples_of_each_pixel(lambda length, k: length * k // 2)
         return {
             "all-black": bytes(len(photo)),
             "not-blurred": photo,
             "sum-overflows": bytes(sum(each) % 256 // samples for each in taken),
+            "halved-too-late": bytes(sum(each) // samples for each in others),
             "divided-too-soon": bytes(sum(value // samples for value in each) for each in taken),
             "rounded-to-nearest": bytes((2 * sum(each) + samples) // (2 * samples) for each in taken),
         }
@@ -46,6 +49,7 @@ exercise = Exercise(
         "all-black": "every pixel is 0: is the kernel launched, and is its result copied into blurred.pixels?",
         "not-blurred": "the picture that is written is the photo, unchanged",
         "sum-overflows": "the sum is kept in a byte, which cannot hold more than 255: use an int",
+        "halved-too-late": "the middle of an odd side is off: (height / 2) * k needs its brackets, as / rounds down",
         "divided-too-soon": "each sample is divided and rounded down by itself: add them all first, and divide once",
         "rounded-to-nearest": "the average is rounded to the nearest whole number, and should be rounded down",
     },

@@ -68,5 +68,5 @@ exercise = Exercise(
         "one-column-a-thread": "only the first 256 columns are looked at: a thread needs a loop over its columns",
         "index-in-the-matrix": "best holds row * cols + col, and should hold only the column",
     },
-    speed=Speed((800, 5003, "ties"), solution=33.8, tiers=[Tier(3.5, 3, ADVICE), Tier(10, 1, ADVICE)]),
+    speed=Speed((800, 5003, "ties"), solution=33.8, least_lanes=15, tiers=[Tier(3.5, 3, ADVICE), Tier(10, 1, ADVICE)]),
 )

@@ -79,5 +79,5 @@ exercise = Exercise(
         "starts-too-high": "a row of scores of -1e38 gives NaN: start the highest score at -INFINITY",
         "not-divided": "the terms are right, but have not been divided by the sum of their row",
     },
-    speed=Speed((800, 2503, "plain"), solution=17.5, tiers=[Tier(6, 3, ADVICE), Tier(12, 1, ADVICE)]),
+    speed=Speed((800, 2503, "plain"), solution=17.5, least_lanes=15, tiers=[Tier(6, 3, ADVICE), Tier(12, 1, ADVICE)]),
 )

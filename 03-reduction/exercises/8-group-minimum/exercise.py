@@ -43,5 +43,5 @@ exercise = Exercise(
         AtMost("shared_requests", 0, ADVICE),
         AtMost("atomics", 0, ADVICE),
     ],
-    speed=Speed(2**21 + 5, solution=15.0, tiers=[Tier(6, 2, ADVICE), Tier(15, 1, ADVICE)]),
+    speed=Speed(2**21 + 5, solution=15.0, least_lanes=15, tiers=[Tier(6, 2, ADVICE), Tier(15, 1, ADVICE)]),
 )

@@ -6,6 +6,10 @@ CLASSES = 4
 ADVICE = "Give each query a thread, in blocks of a few hundred threads."
 
 
+def first_to_the_top(ballot: list[int]) -> int:
+    return ballot[max(range(len(ballot)), key=lambda i: ballot[: i + 1].count(ballot[i]))]
+
+
 def make_case(random: Random, queries: int, k: int, about: str = "") -> Case:
     points = 2 * queries + k + 3
     labels = random.int_array(points, CLASSES - 1 if about else 0, CLASSES - 1)
@@ -16,6 +20,7 @@ def make_case(random: Random, queries: int, k: int, about: str = "") -> Case:
         return {
             "highest-of-a-tie": [max(reversed(range(CLASSES)), key=ballot.count) for ballot in ballots],
             "first-of-a-tie": [max(ballot, key=ballot.count) for ballot in ballots],
+            "first-to-the-top": list(map(first_to_the_top, ballots)),
             "votes-for-class": [max(map(ballot.count, ballot)) for ballot in ballots],
         }
 
@@ -33,6 +38,7 @@ exercise = Exercise(
     mistakes={
         "highest-of-a-tie": "where classes tie, this takes the highest, and should take the lowest",
         "first-of-a-tie": "where classes tie, this takes the one that comes first in the row, and not the lowest",
+        "first-to-the-top": "where classes tie, this takes the first to reach that many votes, and not the lowest",
         "votes-for-class": "this stores how many votes the winner got, and should store which class it is",
     },
     speed=Speed((70_001, 16), solution=27.2, tiers=[Tier(6, 2, ADVICE), Tier(15, 1, ADVICE)]),

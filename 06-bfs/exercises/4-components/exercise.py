@@ -77,6 +77,7 @@ exercise = Exercise(
         (3001, "groups", 8, "far fewer edges than vertices"),
     ],
     make_case=make_case,
+    allows_stale_reads=True,
     cures={"race": "let a launch read one array and write another, or change labels only with atomicMin or atomicCAS."},
     mistakes={
         "one-round": "each label has spread over one edge only: repeat until a round changes nothing",

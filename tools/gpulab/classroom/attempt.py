@@ -117,6 +117,8 @@ class Attempt:
             run.answers = None
             run.failure = run.failure or Remark("damaged-report", "the program damaged the check's own files")
             run.doubt = run.doubt or Doubt()
+        if self.task.exercise.allows_stale_reads:
+            run.findings = [finding for finding in run.findings if not finding.is_stale_read]
         if run.is_over_budget:
             run.doubt = None
         if run.answers is not None and not run.findings and "error" in notes:

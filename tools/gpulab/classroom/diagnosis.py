@@ -11,7 +11,7 @@ from classroom.case import Output
 from classroom.elements import UNWRITTEN, Numbers
 from gpulab.classroom.coverage import Written, name_coverage_mistake
 from gpulab.classroom.evidence import Remark, Run
-from gpulab.classroom.large_mistakes import remark_on_large
+from gpulab.classroom.large_mistakes import remark_on_large, with_cause_when_large
 from gpulab.classroom.symptoms import Answer, symptoms_of
 from gpulab.classroom.task import Task, code_of
 
@@ -26,6 +26,8 @@ def remarks_on(task: Task, source: bytes, runs: Sequence[Run]) -> list[Remark]:
     if wrong and not wrong_outputs and not runs[wrong[0]].findings:
         named = [remark_on_large(runs[wrong[0]], runs[wrong[0] - 1] if wrong[0] else None)]
     findings = _findings_to_show(task, runs)
+    if wrong and not wrong_outputs and findings and not any(run.findings for run in runs[: wrong[0]]):
+        findings[0] = with_cause_when_large(findings[0])
     # A watcher that ends a run says why, and says it better.
     failures = [run.failure for run in runs if run.failure and not _is_explained(run.failure, run)]
     facts = [] if named else [_state_facts(answers) for answers in wrong_outputs[:1]]
@@ -115,9 +117,23 @@ def _name_mistake(task: Task, source: bytes, answers: Sequence[Answer]) -> Remar
         details = "An output is not cleared for you. Set it to zero first, or assign to it."
         return Remark("not-zeroed", f"the right values were added to what {name} held before the run", details)
     if answers[0].output.before is not None:
-        return None
+        return _rest_unchanged(answers)
     written = [Written.of(one.output, one.found, _blocks_of(one.run)) for one in answers]
     return name_coverage_mistake(name, written, task.language, code_of(source))
+
+
+def _rest_unchanged(answers: Sequence[Answer]) -> Remark | None:
+    """Of an array that is changed in place."""
+    failed = [one for one in answers if one.wrong]
+    reaches = {
+        max((i + 1 for i, value in enumerate(one.output.initial()) if value != one.found[i]), default=0)
+        for one in failed
+    }
+    last = failed[-1]
+    if len(failed) < 2 or last.wrong[-1] < max(reaches) or 2 * max(reaches) > last.output.length:
+        return None
+    fact = f"only the first {max(reaches):,} of the {last.output.length:,} elements of {last.output.name} ever change"
+    return Remark("wrong-answer", f"{fact}: do the grid and its loops reach the others, and with which index?")
 
 
 def _blocks_of(run: Run) -> float | None:

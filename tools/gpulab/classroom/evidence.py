@@ -1,5 +1,7 @@
 """What running a student's code has shown."""
 
+import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,6 +21,7 @@ class Remark:
     headline: str
     details: str = ""
     cure: str = ""  # the usual one
+    is_stale_read: bool = False  # a race of a plain read with an atomic
 
     @property
     def family(self) -> str:
@@ -88,6 +91,10 @@ class Run:
     glimpses: list[Glimpse] = field(default_factory=list)  # only of a run whose launches are left out
     is_over_budget: bool = False  # so the simulator stopped it
 
+    def clues_named(self, name: str) -> list[Clue]:
+        """Those at the student's own lines."""
+        return [clue for clue in self.clues if clue.name == name and clue.line]
+
     @cached_property
     def is_right(self) -> bool:
         """Ask only once the run is over."""
@@ -95,6 +102,27 @@ class Run:
             output.matches(output.expected, found)
             for output, found in zip(self.case.outputs, self.answers, strict=True)
         )
+
+
+@dataclass(frozen=True)
+class Launch:
+    """The first that one line has made in a run."""
+
+    run: Run
+    clue: Clue
+
+    @property
+    def sizes(self) -> list[int]:
+        """The number of blocks, and the threads of each."""
+        return [math.prod(map(int, shape)) for shape in re.findall(r"\((\d+),(\d+),(\d+)\)", self.clue.what)]
+
+
+def launches_by_line(runs: Sequence[Run]) -> dict[int, list[Launch]]:
+    by_line: dict[int, list[Launch]] = {}
+    for run in runs:
+        for clue in run.clues_named("launch-shape"):
+            by_line.setdefault(clue.line, []).append(Launch(run, clue))
+    return by_line
 
 
 @dataclass(frozen=True)

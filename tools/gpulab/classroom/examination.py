@@ -13,6 +13,7 @@ from gpulab.classroom.speed import Timing
 from gpulab.classroom.targets import Measure
 from gpulab.classroom.timed_run import time_the_large_input, was_stopped
 from gpulab.classroom.verdict import Verdict
+from gpulab.classroom.what_if import with_experiments
 
 
 def examine_under_watcher(verdict: Verdict, attempt: Attempt, source: bytes, with_hidden: bool) -> None:
@@ -45,6 +46,8 @@ def examine_under_watcher(verdict: Verdict, attempt: Attempt, source: bytes, wit
 
     verdict.cases_right = cases_right
     _judge_answers(verdict, source, runs)
+    if verdict.remarks and verdict.remarks[0].name == "wrong-answer":
+        verdict.remarks[0] = with_experiments(verdict.remarks[0], attempt, runs)
     if hidden and not verdict.remarks:
         verdict.remarks = _remarks_on_hidden(hidden)
     verdict.is_right &= all(run.is_right for run in hidden)

@@ -1,6 +1,7 @@
 """What to say of an answer that is right on every smaller input, and wrong on a large one."""
 
 import operator
+from dataclasses import replace
 from itertools import compress, islice
 
 from classroom.case import LARGE, Output
@@ -28,10 +29,23 @@ def remark_on_large(run: Run, before: Run | None) -> Remark:
         if has_same_grid:
             return Remark("grid-too-small", f"{fact}: the grid is no larger for the larger inputs", cure=cure)
         return Remark("partly-written", f"{fact}: do the grid and its loops reach the end of a large input?", cure=cure)
-    causes = "Look for a fixed number of blocks or rounds, an array of a fixed length, or a number that overflows."
+    causes = (
+        "Look for a fixed number of blocks or rounds, an array of a fixed length, or a number too large for its type."
+    )
     if has_same_grid:
         causes = "The grid is no larger than for the input before. Does a thread loop over all of its elements?"
     return Remark("wrong-when-large", headline, symptom + causes)
+
+
+def with_cause_when_large(finding: Remark) -> Remark:
+    """`finding` came with the first wrong answer, on a large input."""
+    if finding.name not in ("two-writers", "out-of-bounds"):
+        return finding
+    cure = (
+        "the smaller inputs are right and clean, so that line may be right and its index wrong. Look at what only a "
+        "large input reaches: the carry from one round of a scan to the next, a fixed length, or an overflow."
+    )
+    return replace(finding, headline=f"only on a large input: {finding.headline}", cure=cure)
 
 
 def _symptom_of(output: Output, found: Numbers) -> str:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from classroom.case import Case, Computed, Output
+from classroom.elements import Numbers
 from gpulab.classroom.calls import call_of
 from gpulab.classroom.machine import ROOM_TO_COMPILE, ROOM_TO_RUN, require_room
 from gpulab.classroom.process import CRASHES, Limits
@@ -16,6 +17,7 @@ from gpulab.classroom.toolchain import read_toolchain
 from gpulab.errors import InputError, MachineError, in_words
 
 _LIMITS = Limits(cpu_seconds=60, memory_megabytes=4096, file_megabytes=1024)
+_LIMITS_OF_A_TRY = Limits(cpu_seconds=1)
 # With no fused multiply-add, every processor gives the same answer.
 _FLAGS = ("-std=c++20", "-O2", "-ffp-contract=off")
 
@@ -40,14 +42,23 @@ def with_computed_answers(task: Task, case: Case) -> Case:
     return replace(case, arguments=arguments)
 
 
-def _answer_of(task: Task, case: Case) -> bytes:
+def try_reference(task: Task, case: Case) -> list[Numbers] | None:
+    """For an input that the author has not made, and that may therefore be too much for it."""
+    try:
+        return case.read_answer(_answer_of(task, case, _LIMITS_OF_A_TRY))
+    except InputError:
+        return None
+
+
+def _answer_of(task: Task, case: Case, limits: Limits = _LIMITS) -> bytes:
     program = _program_for(task, call_of("reference", case))
     with scratch_folder() as folder:
         require_room(folder, ROOM_TO_RUN)
         (folder / "reference").write_bytes(program)
         (folder / "input").write_bytes(case.input_file())
         # A thread that forks while that file is open would keep it from being run. A copy by another process cannot.
-        _run(task, ["sh", "-c", "install -m 700 reference runnable && exec ./runnable"], folder, f"at {case.label()}")
+        command = ["sh", "-c", "install -m 700 reference runnable && exec ./runnable"]
+        _run(task, command, folder, f"at {case.label()}", limits)
         if not (folder / "answer").exists():
             raise InputError(f"{task.reference} ends the program at {case.label()}, and must return")
         answer = (folder / "answer").read_bytes()
@@ -71,8 +82,8 @@ def _program_for(task: Task, call: str) -> bytes:
         return (folder / "program").read_bytes()
 
 
-def _run(task: Task, command: list[str], folder: Path, when: str) -> None:
-    finished = Host().run(command, folder, _LIMITS, {})
+def _run(task: Task, command: list[str], folder: Path, when: str, limits: Limits = _LIMITS) -> None:
+    finished = Host().run(command, folder, limits, {})
     if finished.code == 0 and not finished.limit_reached:
         return
     cause = finished.printed.strip()[:2000] or f"it ended with code {finished.code}"

@@ -4,20 +4,19 @@ A slip is a small mistake in a CUDA program whose effects show far from its line
 seen in right code too, so they only explain a failure. Only a swapped launch can also cause one.
 """
 
-import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from gpulab.classroom.evidence import Clue, Remark, Run
-from gpulab.classroom.suspect_lines import suspect_lines
+from gpulab.classroom.evidence import Remark, Run, launches_by_line
+from gpulab.classroom.short_launches import short_launch
+from gpulab.classroom.suspect_lines import bare_code, suspect_lines
 from gpulab.classroom.task import code_of
 from gpulab.classroom.verdict import Verdict
 
 # The simulator's compiler has the words: "add.cu:12:5: warning: what it does; what to write [its-name]".
 _IN_COMPILERS_WORDS = re.compile(r"\S+?:(\d+):\d+: (?:warning|error): ([^;]+); (.+) \[([a-z][a-z0-9-]+)\]")
 _GUESSES_AT_UNSET = ("[unset-variable]", "[-Wsometimes-uninitialized]")
-_SHAPE = re.compile(r"\((\d+),(\d+),(\d+)\)")
 _SWAPPED_NAMES = re.compile(
     r"<<<\s*(?:\w*threads\w*|(?:dim_?)?block(?:_?size|_?dims?)?)\s*,\s*(?:\w*blocks\w*|\w*grid\w*)\s*[,>]",
     re.IGNORECASE,
@@ -28,6 +27,7 @@ _MOST_THREADS = 1024
 _GROWS = " The size of a block grows with the input, while the number of blocks stays. Over 1,024 threads are refused."
 # These say that an answer is wrong, or where, but not why.
 _SYMPTOMS = ("wrong-answer", "nothing-written", "unchanged", "partly-written", "remainder-missing", "edges-missing")
+_MAY_LACK_THREADS = ("wrong-answer", "partly-written", "unwritten-read")
 
 
 def put_slips_first(verdict: Verdict, source: bytes) -> None:
@@ -52,7 +52,9 @@ def put_slips_first(verdict: Verdict, source: bytes) -> None:
         verdict.remarks = [*dict.fromkeys([*causes, *(one for one in effects if one.name not in _SYMPTOMS)])]
     else:
         verdict.remarks = _with_early_return(remarks, verdict.runs)
-    if verdict.remarks[0].name == "wrong-answer":
+    if verdict.remarks[0].name in _MAY_LACK_THREADS and (short := short_launch(verdict.runs, bare_code(source))):
+        verdict.remarks = [short, *(one for one in verdict.remarks if one.name not in _SYMPTOMS)]
+    if verdict.remarks[0].name in ("wrong-answer", "wrong-when-large"):
         # After it, so that the name of the mistake stays the one that an exercise's author has written down.
         verdict.remarks[1:1] = suspect_lines(source)
 
@@ -73,13 +75,9 @@ def _without_lines(remark: Remark, lines: Sequence[str]) -> Remark:
     return replace(remark, details="\n".join(line for line in remark.details.splitlines() if line not in lines))
 
 
-def _clues_named(name: str, run: Run) -> list[Clue]:
-    return [clue for clue in run.clues if clue.name == name and clue.line]
-
-
 def _with_early_return(remarks: list[Remark], runs: Sequence[Run]) -> list[Remark]:
     """If an answer is wrong although no thread returned early, then that is not the first thing to mend."""
-    wrong = [_clues_named("return-before-barrier", run) for run in runs if run.answers and not run.is_right]
+    wrong = [run.clues_named("return-before-barrier") for run in runs if run.answers and not run.is_right]
     if not wrong or not all(wrong):
         return remarks
     clue = wrong[0][0]
@@ -95,17 +93,12 @@ def _with_early_return(remarks: list[Remark], runs: Sequence[Run]) -> list[Remar
 
 
 def _swapped_launches(runs: Sequence[Run], source: bytes) -> Iterator[Remark]:
-    by_line: dict[int, list[tuple[Run, Clue]]] = {}
-    for run in runs:
-        for clue in _clues_named("launch-shape", run):
-            by_line.setdefault(clue.line, []).append((run, clue))
     lines = source.decode(errors="replace").split("\n")
-    for line, launches in by_line.items():
-        sizes = [[math.prod(map(int, shape)) for shape in _SHAPE.findall(clue.what)] for _, clue in launches]
-        grids, blocks = [size[0] for size in sizes], [size[1] for size in sizes]
+    for line, launches in launches_by_line(runs).items():
+        grids, blocks = [one.sizes[0] for one in launches], [one.sizes[1] for one in launches]
         if _look_swapped(grids, blocks, "".join(lines[line - 1 : line])):
-            run, clue = launches[blocks.index(max(blocks))]
-            details = f"With {run.case.label()}:\n{clue.what}"
+            largest = launches[blocks.index(max(blocks))]
+            details = f"With {largest.run.case.label()}:\n{largest.clue.what}"
             if len(set(blocks)) > 1:
                 details += _GROWS
             headline = f"at line {line}: the number of blocks and the threads of a block are swapped in <<< >>>"

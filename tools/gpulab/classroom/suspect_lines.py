@@ -14,6 +14,11 @@ _PATTERNS = {
         "in a < b < c, the result of a < b, which is 0 or 1, is what is compared with c",
         "write a < b && b < c.",
     ),
+    "smallest-positive": (
+        r"=\s*(?:FLT_MIN|DBL_MIN|(?:std::)?numeric_limits<(?:float|double)>::min)\b",
+        "that is the smallest positive number, and not the lowest",
+        "write -INFINITY.",
+    ),
     "integer-fraction": (
         r"(?:[=(+,-]|return)\s*1\s*/\s*\d+(?![\w.])",
         "1 divided by a larger integer is 0",
@@ -23,16 +28,20 @@ _PATTERNS = {
 _DEFINITION = re.compile(r"\b(\w+)\s*\(([^(){};]+)\)\s*\{")
 
 
-def suspect_lines(source: bytes) -> list[Remark]:
-    # Comments and strings go, and every line keeps its number.
+def bare_code(source: bytes) -> str:
+    """Comments and strings go, and every line keeps its number."""
     text = source.decode("utf-8-sig", errors="replace")
-    code = re.sub(r'//.*|/\*[\s\S]*?\*/|"[^"\n]*"', lambda gone: "\n" * gone[0].count("\n"), text)
+    return re.sub(r'//.*|/\*[\s\S]*?\*/|"[^"\n]*"', lambda gone: "\n" * gone[0].count("\n"), text)
+
+
+def suspect_lines(source: bytes) -> list[Remark]:
+    code = bare_code(source)
     remarks = [
         Remark(name, f"at line {_line_of(found)}: {meaning}", cure=cure)
         for name, (pattern, meaning, cure) in _PATTERNS.items()
         if (found := re.search(pattern, code))
     ]
-    return [*remarks, *_swapped_arguments(code)]
+    return [*remarks, *_swapped_arguments(code), *_merges_by_one_thread(code)]
 
 
 def _swapped_arguments(code: str) -> Iterator[Remark]:
@@ -44,6 +53,13 @@ def _swapped_arguments(code: str) -> Iterator[Remark]:
                 first, second = swapped[0]
                 fact = f"{definition[1]} takes {first} before {second}, and is given {second} first"
                 yield Remark("swapped-arguments", f"at line {_line_of(call)}: {fact}. Is that meant?")
+
+
+def _merges_by_one_thread(code: str) -> Iterator[Remark]:
+    found = re.search(r"#pragma\s+omp\s+(single|master|masked)\b", code)
+    if found and not re.search(r"#pragma\s+omp.*\b(critical|atomic|reduction|task|taskloop)\b", code):
+        fact = f"only one thread runs what follows `{found[1]}`, so the other threads' own results never get there"
+        yield Remark("one-thread-merges", f"at line {_line_of(found)}: {fact}. Is `critical` meant?")
 
 
 def _line_of(found: re.Match[str]) -> int:

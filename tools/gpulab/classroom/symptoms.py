@@ -42,10 +42,14 @@ def symptoms_of(answers: Sequence[Answer]) -> list[str]:
     failed = [one for one in answers if one.wrong]
     has_enough = sum(len(one.wrong) for one in failed) >= _FEWEST_WRONG
     where, moved = (_where(failed), _by_their_order(failed)) if has_enough else (None, None)
-    found = [_on_which_inputs(answers), where, moved or _by_how_much(failed)]
+    found = [_on_which_inputs(answers), where, _by_what_is_expected(failed), moved or _by_how_much(failed)]
     if all(one.found[i] == one.output.element.unwritten for one in failed for i in one.wrong):
-        found.reverse()  # that is surer than any guess from the inputs
+        found = [found[3], found[2], found[0]]  # that is surer than any guess from the inputs
     return [sentence for sentence in found if sentence] or _how_many(failed)
+
+
+def is_only_on_special_inputs(runs: Sequence[Run]) -> bool:
+    return any(run.is_right for run in runs) and all(run.case.about for run in runs if not run.is_right)
 
 
 def _is_rare(answer: Answer) -> bool:
@@ -54,7 +58,7 @@ def _is_rare(answer: Answer) -> bool:
 
 def _how_many(failed: Sequence[Answer]) -> list[str]:
     if _is_rare(failed[-1]):
-        return ["most elements are right: what is special about the inputs of the others? Do they tie, or overflow?"]
+        return ["most elements are right: what is special about the places of the others, or about their inputs?"]
     if failed[0].output.length == 1 < failed[-1].output.length:
         return ["it is wrong even with a single element: work out your formula for that one by hand"]
     at_first = _by_how_much(failed[:1]) if len(failed[0].wrong) > 1 else None
@@ -65,7 +69,7 @@ def _on_which_inputs(answers: Sequence[Answer]) -> str | None:
     failed, passed = [one for one in answers if one.wrong], [one for one in answers if not one.wrong]
     if not passed:
         return None
-    if all(one.run.case.about for one in failed):
+    if is_only_on_special_inputs([one.run for one in answers]):
         return f"it is right on ordinary inputs, and wrong on one with {failed[0].run.case.about}"
 
     def splits(test: Callable[[Answer], bool]) -> bool:
@@ -78,7 +82,7 @@ def _on_which_inputs(answers: Sequence[Answer]) -> str | None:
     if len(passed) > 1 and not _is_rare(failed[-1]) and splits(has_blocks):
         return "it is right with one block, and wrong with several: how does a block find its part, and add its result?"
     if any(min(one.shape) > 1 for one in passed) and splits(lambda one: one.shape[0] != one.shape[1]):
-        return "it is right only where there are as many rows as columns: is one number used for the other?"
+        return "it is right on squares, and wrong on other shapes: are the numbers of rows and of columns mixed up?"
     return None
 
 
@@ -108,6 +112,8 @@ def _where(failed: Sequence[Answer]) -> str | None:
         if (longest := failed[-1]).output.length > _RARE * reach:
             sides = sorted({"first" if 2 * i < longest.output.length else "last" for i in longest.wrong})
             return f"only the {' or the '.join(sides)} {reach} elements are wrong: is a guard at that end too tight?"
+    if is_matrix and (part := _part_of_each_tile([(row, col) for row, col, _, _ in cells])):
+        return part
     columns = {col for _, col, _, _ in cells}
     what = "columns" if is_matrix else "elements"
     for group in _GROUPS:
@@ -118,9 +124,35 @@ def _where(failed: Sequence[Answer]) -> str | None:
     return None
 
 
+def _part_of_each_tile(cells: Sequence[tuple[int, int]]) -> str | None:
+    def side(indexes: Sequence[int], size: int, names: Sequence[str]) -> str | None:
+        """If they all lie in one half, and in several tiles or at several places."""
+        halves = {2 * (index % size) // size for index in indexes}
+        return names[halves.pop()] if len(halves) == 1 and max(indexes) >= size else None
+
+    rows, columns = [row for row, _ in cells], [col for _, col in cells]
+    for size in (8, 16, 32):
+        down, along = side(rows, size, ("top", "bottom")), side(columns, size, ("left", "right"))
+        if (down or along) and len({(row // size, col // size) for row, col in cells}) >= _FEWEST_WRONG:
+            part = " ".join(filter(None, (down, along)))
+            return f"only cells at the {part} of each {size} by {size} square are wrong: what does a block load there?"
+    return None
+
+
+def _by_what_is_expected(failed: Sequence[Answer]) -> str | None:
+    wanted = {one.output.expected[i] for one in failed for i in one.wrong}
+    is_telling = sum(len(one.wrong) for one in failed) >= _FEWEST_WRONG
+    is_telling &= any(len(set(one.output.expected)) > 2 for one in failed)
+    if is_telling and len(wanted) == 1:
+        return f"only elements that should be {min(wanted):.9g} are wrong: follow that case through your code"
+    if is_telling and max(wanted) < 0 and any(max(one.output.expected) > 0 for one in failed):
+        return "only elements that should be negative are wrong: is there a start at 0, or an unsigned type?"
+    return None
+
+
 def _is_capped(answer: Answer) -> bool:
     highest = max(answer.found)
-    is_telling = len(set(answer.found)) >= _FEWEST_WRONG
+    is_telling = len(set(answer.found)) >= _FEWEST_WRONG and all(map(math.isfinite, answer.output.expected))
     return is_telling and all(answer.found[i] == highest < answer.output.expected[i] for i in answer.wrong)
 
 
@@ -151,7 +183,7 @@ def how_they_differ(pairs: Sequence[tuple[float, float]], output: Output) -> str
     is_cut = element.is_real and all(found in (wanted // 1, -(-wanted // 1)) for wanted, found in pairs)
     is_close = element.is_real and all(math.isclose(*pair, rel_tol=_ROUNDING) for pair in pairs)
     facts = [
-        (values == {element.unwritten}, "were never written: does every path store a result?"),
+        (values == {element.unwritten}, "were never written: which thread should store them, and does it get there?"),
         (not any(map(math.isfinite, values)), "are infinite or NaN: is there an overflow, or a division by 0?"),
         (
             len(values) == 1 and len(pairs) >= _FEWEST_WRONG,
@@ -163,11 +195,17 @@ def how_they_differ(pairs: Sequence[tuple[float, float]], output: Output) -> str
         ),
         (is_cut, "have lost their fractions: is a variable or a division an integer one?"),
         (is_close, "differ only in their last digits: is a type too narrow, or are close numbers subtracted?"),
-        (all(one % 256 == 0 for one in errors), "are off by multiples of 256: does a number overflow its type?"),
-        (all(one > 0 for one in errors), "are all too high: is something counted twice, or a lower candidate missed?"),
+        *(
+            (
+                all(one % 2**bits == 0 for one in errors),
+                f"are off by multiples of {2**bits:,}: does a number overflow a type of {bits} bits?",
+            )
+            for bits in (32, 16, 8)
+        ),
+        (all(one > 0 for one in errors), "are all too high: is something added twice, or a lower candidate missed?"),
         (
             all(one < 0 for one in errors),
-            "are all too low: is something left out or overwritten, or a higher candidate missed?",
+            "are all too low: is something left out, or a higher candidate missed?",
         ),
     ]
     return next((f"the wrong elements {fact}" for holds, fact in facts if holds), None)

@@ -168,9 +168,13 @@ def _remark_on(finding: Mapping[str, Any]) -> Remark:
     kind, details = str(finding["finding"]), str(finding["what"])
     # The rest is for whole programs: a flag that `check` does not have, and races that are meant.
     cure = re.split(r" If the kernel is only very long|\n", finding["cure"])[0]
+    if kind == "race" and "in another stream" in details:
+        places = " and ".join(dict.fromkeys(access.place for access in accesses))
+        return Remark(kind, f"at {places}, work in two streams uses the same memory, in no fixed order", details, cure)
     if kind == "race" and len(accesses) == 2 and all(access.action for access in accesses):
         other_block = "block" if finding["is_between_blocks"] else None
-        return Remark(*name_race(accesses[0], accesses[1], "thread", other_block), details, cure)
+        is_stale_read = {access.action for access in accesses} == {"reads", "atomically updates"}
+        return Remark(*name_race(accesses[0], accesses[1], "thread", other_block), details, cure, is_stale_read)
     if kind == "out-of-bounds":
         is_an_argument = "whose length is" in details
         return out_of_bounds_remark(accesses[0], details, cure_for_index("thread", "block") if is_an_argument else cure)

@@ -55,7 +55,8 @@ class OpenclSimulator(Simulator):
     def add_findings(self, run: Run, folder: Path, key: Key) -> None:
         super().add_findings(run, folder, key)
         run.findings = [
-            Remark(one.name, *map(in_opencl_words, (one.headline, one.details, one.cure))) for one in run.findings
+            Remark(one.name, in_opencl_words(one.headline), in_opencl_words(one.details), in_opencl_words(one.cure))
+            for one in run.findings
         ]
         if run.estimate:
             parts = [replace(part, bound_by=in_opencl_words(part.bound_by)) for part in run.estimate.parts]

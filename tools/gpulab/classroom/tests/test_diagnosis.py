@@ -1,5 +1,6 @@
 """A mistake is named where the evidence shows it, and only there."""
 
+import operator
 import unittest
 
 from classroom import UNWRITTEN, Output
@@ -92,9 +93,26 @@ class SymptomsTest(unittest.TestCase):
             (at(lambda *_: True, lambda value: float(int(value))), "lost their fractions"),
             (lambda values: values[1:] + values[:1], "what belongs in the next one"),
             (lambda values: [min(value, 90.0) for value in values] if len(values) > 9 else values, "gets past a"),
+            (lambda values: [abs(value) for value in values], "should be negative"),
             (sorted, "in the wrong places"),
         ):
             self.assertIn(fact, remarks_for("reverse", spoil)[0].headline)
+
+    def test_one_corner_of_each_tile_is_named(self):
+        task = find_task(TASKS, "outer-product")
+        runs = []
+        for case in make_cases(task, 1)[:5]:
+            output = case.outputs[0]
+            corners = (i // output.cols % 16 == i % output.cols % 16 == 14 for i in range(output.length))
+            runs.append(Run(case, [list(map(operator.add, output.expected, corners))]))
+        remark = remarks_on(task, b"", runs)[0]
+        self.assertIn("bottom right of each", remark.headline + remark.details)
+
+    def test_an_array_of_which_only_the_start_changes(self):
+        task = find_task(TASKS, "few-threads")
+        outputs = [(case, case.outputs[0]) for case in make_cases(task, 1) if not case.is_large]
+        runs = [Run(case, [[*one.expected[:64], *one.before[64:]]]) for case, one in outputs]
+        self.assertIn("only the first 64 of the", remarks_on(task, b"", runs)[0].headline)
 
     def test_nothing_is_said_where_there_is_no_pattern(self):
         negated = remarks_for("reverse", lambda values: [-value for value in values], cases=slice(1, 6))
@@ -107,6 +125,8 @@ class SuspectLinesTest(unittest.TestCase):
             ("caret-for-power", "d = (x - y) ^ 2;"),
             ("reversed-operator", "sum =+ a[i];"),
             ("chained-comparison", "if (a[i - 1] < a[i] > a[i + 1]) {}"),
+            ("smallest-positive", "float best = FLT_MIN;"),
+            ("one-thread-merges", "#pragma omp single"),
             ("integer-fraction", "mean = 1 / 4 * sum;"),
             ("swapped-arguments", "void k(float* a, int w, int h) {} void f() { k<<<1, 1>>>(a, h, w); }"),
         ):
