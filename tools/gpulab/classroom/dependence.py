@@ -109,7 +109,7 @@ class _Probe:
             return None
         return Dependence(
             fact,
-            f"The check changed only {source}, from {self._value_at(place):.9g} to {self._other_value(place):.9g}. "
+            f"The check changed only {source}, from {self._value_at(place):.10g} to {self._other_value(place):.10g}. "
             f"The right {element} then {_change(self._wanted, wanted)}, and yours {_change(self._found, found)}.",
         )
 
@@ -158,4 +158,4 @@ def _name(array: Input | Output, index: int) -> str:
 
 
 def _change(before: float, after: float) -> str:
-    return f"stays {before:.9g}" if after == before else f"goes from {before:.9g} to {after:.9g}"
+    return f"stays {before:.10g}" if after == before else f"goes from {before:.10g} to {after:.10g}"

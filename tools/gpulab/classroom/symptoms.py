@@ -45,15 +45,24 @@ def symptoms_of(answers: Sequence[Answer]) -> list[str]:
     found = [_on_which_inputs(answers), where, _by_what_is_expected(failed), moved or _by_how_much(failed)]
     if all(one.found[i] == one.output.element.unwritten for one in failed for i in one.wrong):
         found = [found[3], found[2], found[0]]  # that is surer than any guess from the inputs
+    elif has_enough and all(
+        one.output.before and one.found[i] == one.output.before[i] for one in failed for i in one.wrong
+    ):
+        first = min(failed[-1].wrong)
+        found = [f"the wrong elements are unchanged, from element {first} on: which thread should change those?"]
     return [sentence for sentence in found if sentence] or _how_many(failed)
 
 
 def is_only_on_special_inputs(runs: Sequence[Run]) -> bool:
-    return any(run.is_right for run in runs) and all(run.case.about for run in runs if not run.is_right)
+    return sum(run.is_right for run in runs) > 1 and all(run.case.about for run in runs if not run.is_right)
 
 
 def _is_rare(answer: Answer) -> bool:
     return _RARE * len(answer.wrong) <= answer.output.length
+
+
+def _is_all_from_first(answer: Answer) -> bool:
+    return len(answer.wrong) == answer.output.length - answer.wrong[0]
 
 
 def _how_many(failed: Sequence[Answer]) -> list[str]:
@@ -61,8 +70,7 @@ def _how_many(failed: Sequence[Answer]) -> list[str]:
         return ["most elements are right: what is special about the places of the others, or about their inputs?"]
     if failed[0].output.length == 1 < failed[-1].output.length:
         return ["it is wrong even with a single element: work out your formula for that one by hand"]
-    at_first = _by_how_much(failed[:1]) if len(failed[0].wrong) > 1 else None
-    return [f"on the smallest input that fails, {at_first}"] if at_first else []
+    return []
 
 
 def _on_which_inputs(answers: Sequence[Answer]) -> str | None:
@@ -81,6 +89,8 @@ def _on_which_inputs(answers: Sequence[Answer]) -> str | None:
     # A rare mistake would show only on the larger inputs too.
     if len(passed) > 1 and not _is_rare(failed[-1]) and splits(has_blocks):
         return "it is right with one block, and wrong with several: how does a block find its part, and add its result?"
+    if all(one.run.counts.get("launches", 0) > 1 and one.wrong[0] > 0 and _is_all_from_first(one) for one in failed):
+        return "its start is right, and all the rest is wrong: what differs in the later launches, and their arguments?"
     if any(min(one.shape) > 1 for one in passed) and splits(lambda one: one.shape[0] != one.shape[1]):
         return "it is right on squares, and wrong on other shapes: are the numbers of rows and of columns mixed up?"
     return None

@@ -36,7 +36,7 @@ def with_experiments(remark: Remark, attempt: Attempt, runs: Sequence[Run]) -> R
         if dependence := find_dependence(run, try_out):
             evidence = f"With {run.case.label()}: {dependence.evidence}"
             if is_only_on_special_inputs(runs):  # the author's word on those says more
-                return replace(remark, details=f"There, {dependence.fact}\n{evidence}")
+                return replace(remark, details=evidence)
             return Remark(remark.name, dependence.fact, evidence)
     return remark
 

@@ -17,10 +17,10 @@ def names_for(*arguments, **options):
     return [remark.name for remark in remarks_for(*arguments, **options)]
 
 
-def remarks_for(exercise, spoil, source=b"blockIdx", blocks=None, cases=slice(6)):
+def remarks_for(exercise, spoil, source=b"blockIdx", blocks=None, launches=1, cases=slice(6)):
     """`spoil` makes a wrong answer from the expected one."""
     task = find_task(TASKS, exercise)
-    counts = {} if blocks is None else {"blocks": blocks, "launches": 1}
+    counts = {} if blocks is None else {"blocks": blocks, "launches": launches}
     runs = [Run(case, [spoil(list(case.outputs[0].expected))], counts=counts) for case in make_cases(task, 1)[cases]]
     return remarks_on(task, source, runs)
 
@@ -113,6 +113,18 @@ class SymptomsTest(unittest.TestCase):
         outputs = [(case, case.outputs[0]) for case in make_cases(task, 1) if not case.is_large]
         runs = [Run(case, [[*one.expected[:64], *one.before[64:]]]) for case, one in outputs]
         self.assertIn("only the first 64 of the", remarks_on(task, b"", runs)[0].headline)
+
+    def test_wrong_elements_that_are_unchanged(self):
+        task = find_task(TASKS, "few-threads")
+        outputs = [(case, case.outputs[0]) for case in make_cases(task, 1) if not case.is_large]
+        runs = [Run(case, [[*one.before[:5], *one.expected[5:]]]) for case, one in outputs]
+        self.assertIn("are unchanged, from element 0 on", remarks_on(task, b"", runs)[0].headline)
+
+    def test_only_the_first_of_several_launches_is_right(self):
+        remark = remarks_for(
+            "reverse", lambda values: [*values[:9], *(1e6 + i for i in range(9, len(values)))], launches=3, blocks=3
+        )
+        self.assertIn("what differs in the later launches", remark[0].headline)
 
     def test_nothing_is_said_where_there_is_no_pattern(self):
         negated = remarks_for("reverse", lambda values: [-value for value in values], cases=slice(1, 6))
