@@ -108,7 +108,7 @@ class _Probe:
         else:
             return None
         return Dependence(
-            fact,
+            f"{self._output.name} is wrong; {fact}",
             f"The check changed only {source}, from {self._value_at(place):.10g} to {self._other_value(place):.10g}. "
             f"The right {element} then {_change(self._wanted, wanted)}, and yours {_change(self._found, found)}.",
         )

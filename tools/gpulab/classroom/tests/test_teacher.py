@@ -118,7 +118,7 @@ class AuthorTest(CommandTest):
                 "no count 'req",
             ),
             ("exercise.py", "ADVICE =", "raise SystemExit\nADVICE =", "SystemExit"),
-            ("exercise.py", "solution=", "least_lanes=None, solution=", "least_lanes is a number"),
+            ("exercise.py", "solution=", "least_lanes=None, solution=", "least_lanes and least_steps are numbers"),
             ("reference.cpp", "void", '#include "absent.h"\nvoid', "reference.cpp fails to compile"),
             ("exercise.py", "Tier(15, 1", "Tier(3, 1", "each further tier must allow more time"),
             ("exercise.py", '(n, "float")', '(n, "short")', "there is no type 'short'"),
