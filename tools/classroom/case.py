@@ -6,7 +6,7 @@ import struct
 from array import array
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Literal, NoReturn
 
@@ -165,6 +165,16 @@ class Case:
     @property
     def is_large(self) -> bool:
         return sum(one.length for one in self.arrays) > LARGE
+
+    def with_inputs(self, values: Mapping[str, Numbers]) -> "Case":
+        """Those inputs are changed that `values` names. The expected answers are not."""
+        arguments = [
+            replace(one, values=values[one.name], type=one.element.c_name)
+            if isinstance(one, Input) and one.name in values
+            else one
+            for one in self.arguments
+        ]
+        return replace(self, arguments=arguments)
 
     def label(self) -> str:
         return ", ".join(f"{one.name} = {one.value}" for one in self.arguments if isinstance(one, Value))

@@ -7,7 +7,7 @@ import math
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from classroom.case import Case, Input, Output
 from classroom.elements import Numbers
@@ -130,14 +130,10 @@ class _Probe:
         return high if 2 * self._value_at(place) < low + high else low
 
     def _with_changed(self, places: Sequence[Place]) -> tuple[float, float]:
-        values = {number: list(one.values) for number, one in self._inputs.items()}
-        for place in places:
-            values[place[0]][place[1]] = self._other_value(place)
-        arguments = [
-            replace(one, values=values[number], type=one.element.c_name) if isinstance(one, Input) else one
-            for number, one in enumerate(self._case.arguments)
-        ]
-        if (answers := self._try_out(replace(self._case, arguments=arguments))) is None:
+        values = {one.name: list(one.values) for one in self._inputs.values()}
+        for number, index in places:
+            values[self._inputs[number].name][index] = self._other_value((number, index))
+        if (answers := self._try_out(self._case.with_inputs(values))) is None:
             raise _NoAnswerError
         wanted, found = map(operator.itemgetter(self._number), answers)
         return wanted[self._index], found[self._index]

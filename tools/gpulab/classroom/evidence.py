@@ -56,6 +56,7 @@ class Part:
     time: float
     bound_by: str  # a sentence, with no capital and no full stop
     active_lanes: float = 100  # per cent, of a kernel
+    launches: int = 1
 
 
 @dataclass(frozen=True)

@@ -28,10 +28,8 @@ def remark_on_host_work(attempt: Attempt, run: Run, is_largest: bool, least_step
     if exercise.host_may_work:
         return None
     inputs = _inputs_of(run.case)
-    starts_on_host = exercise.is_program or 2 * _bytes([one for one in inputs if one.place != "device"]) > _bytes(
-        inputs
-    )
-    ends_on_host = exercise.is_program or any(one.place != "device" for one in run.case.outputs)
+    starts_on_host = 2 * _bytes([one for one in inputs if one.place != "device"]) > _bytes(inputs)
+    ends_on_host = any(one.place != "device" for one in run.case.outputs)
     if is_largest and not starts_on_host and (remark := _remark_on_round_trip(run)):
         return remark
     if not (run.counts["copies"] or starts_on_host or ends_on_host):

@@ -11,6 +11,7 @@ from gpulab.project import COMMAND
 _LEAST_SHARE = 0.15  # of the time, for a part to be worth a sentence
 _MOST_PARTS = 3
 _WARP = 32
+_LONGEST_BRIEF_LAUNCH = 6  # microseconds; a thread that only sets a counter or divides a sum takes 2
 
 # What the time is called, and its unit.
 _ON_A_GPU = ("Estimated time on an H100", "us")
@@ -40,11 +41,14 @@ class Timing:
 
     @property
     def _serial_parts(self) -> list[Part]:
-        """The kernels that leave nearly all lanes idle, if they take most of the time."""
+        """The kernels that leave nearly all lanes idle, if they take a large part of the time."""
         estimate = self.run.estimate or Estimate(0, [])
         serial = [part for part in estimate.parts if part.active_lanes < self.speed.least_lanes]
         is_all = len(serial) == len(estimate.parts)
-        return serial if is_all or 2 * sum(part.time for part in serial) > estimate.time else []
+        if is_all or 2 * sum(part.time for part in serial) > estimate.time:
+            return serial
+        looping = [part for part in serial if part.time > _LONGEST_BRIEF_LAUNCH * part.launches]
+        return looping if 3 * sum(part.time for part in looping) > estimate.time else []
 
     def _is_best(self, tier: Tier) -> bool:
         return tier.points == self.speed.tiers[0].points

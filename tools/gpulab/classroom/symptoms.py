@@ -42,14 +42,14 @@ def symptoms_of(answers: Sequence[Answer]) -> list[str]:
     failed = [one for one in answers if one.wrong]
     has_enough = sum(len(one.wrong) for one in failed) >= _FEWEST_WRONG
     where, moved = (_where(failed), _by_their_order(failed)) if has_enough else (None, None)
-    found = [_on_which_inputs(answers), where, _by_what_is_expected(failed), moved or _by_how_much(failed)]
+    inputs, expected, amount = _on_which_inputs(answers), _by_what_is_expected(failed), moved or _by_how_much(failed)
     if all(one.found[i] == one.output.element.unwritten for one in failed for i in one.wrong):
-        found = [found[3], found[2], found[0]]  # that is surer than any guess from the inputs
-    elif has_enough and all(
-        one.output.before and one.found[i] == one.output.before[i] for one in failed for i in one.wrong
-    ):
-        first = min(failed[-1].wrong)
+        found = [amount, expected, inputs]  # that they were never written is surer than any guess from the inputs
+    elif has_enough and all(map(_is_wrong_only_where_unchanged, failed)):
+        first = failed[-1].wrong[0]
         found = [f"the wrong elements are unchanged, from element {first} on: which thread should change those?"]
+    else:
+        found = [inputs, where, expected, amount]
     return [sentence for sentence in found if sentence] or _how_many(failed)
 
 
@@ -59,6 +59,11 @@ def is_only_on_special_inputs(runs: Sequence[Run]) -> bool:
 
 def _is_rare(answer: Answer) -> bool:
     return _RARE * len(answer.wrong) <= answer.output.length
+
+
+def _is_wrong_only_where_unchanged(answer: Answer) -> bool:
+    before = answer.output.before
+    return before is not None and all(answer.found[i] == before[i] for i in answer.wrong)
 
 
 def _is_all_from_first(answer: Answer) -> bool:
@@ -136,7 +141,7 @@ def _where(failed: Sequence[Answer]) -> str | None:
 
 def _part_of_each_tile(cells: Sequence[tuple[int, int]]) -> str | None:
     def side(indexes: Sequence[int], size: int, names: Sequence[str]) -> str | None:
-        """If they all lie in one half, and in several tiles or at several places."""
+        """The half of a tile in which they all lie, if they reach past the first tile."""
         halves = {2 * (index % size) // size for index in indexes}
         return names[halves.pop()] if len(halves) == 1 and max(indexes) >= size else None
 

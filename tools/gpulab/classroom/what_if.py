@@ -43,13 +43,9 @@ def with_experiments(remark: Remark, attempt: Attempt, runs: Sequence[Run]) -> R
 
 def _inputs_without_fractions(attempt: Attempt, failed: Sequence[Run]) -> str | None:
     def explains(names: Sequence[str], run: Run) -> bool:
-        arguments = [
-            replace(one, values=[math.modf(value)[1] for value in one.values], type=one.element.c_name)
-            if isinstance(one, Input) and one.name in names
-            else one
-            for one in run.case.arguments
-        ]
-        guesses = try_reference(attempt.task, replace(run.case, arguments=arguments))
+        inputs = [one for one in run.case.arrays if isinstance(one, Input) and one.name in names]
+        whole = {one.name: [math.modf(value)[1] for value in one.values] for one in inputs}
+        guesses = try_reference(attempt.task, run.case.with_inputs(whole))
         if guesses is None or run.answers is None:
             return False
         return all(map(Output.matches, run.case.outputs, guesses, run.answers))

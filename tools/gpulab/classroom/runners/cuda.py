@@ -127,6 +127,7 @@ def _estimate_in(last: Mapping[str, Any]) -> Estimate:
             1000 * one["estimated_ms"],
             one["bound_by"],
             one["active_lanes"],
+            one["launches"],
         )
         for one in last["kernels"]
     ]

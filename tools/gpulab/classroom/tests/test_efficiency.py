@@ -34,6 +34,15 @@ class TiersTest(OwnExerciseTest):
         self.define(TIMED.replace("SOLUTION", "1000"))
         self.assert_gets(launched("8192, 1"), 7, "idle-lanes")
 
+    def test_one_thread_may_do_a_brief_stage_but_not_a_long_one(self):
+        self.define(TIMED.replace("SOLUTION", "1000"))
+        alone = """__global__ void alone(const int* in, int* out, int n) {
+          for (int i = 0; i < min(n, COUNT); ++i) out[i] = 2 * in[i];
+        }"""
+        source = alone + SOLUTION.replace("{ kernel<<<", "{ alone<<<1, 1>>>(in, out, n); kernel<<<")
+        self.assert_gets(source.replace("COUNT", "1"), 10)
+        self.assert_gets(source.replace("COUNT", "100"), 7, "idle-lanes")
+
     def test_a_second_tier_can_give_the_same_points_for_a_count(self):
         other_way = 'Tier(7, 4, "", [AtMost("launches", 1)]), Tier(8, 1)'
         self.define(TIMED.replace("SOLUTION", "13").replace("Tier(8, 1)", other_way))
