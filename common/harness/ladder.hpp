@@ -28,6 +28,9 @@ struct Variant {
 
 using Ladder = std::vector<Variant>;
 
+// The variant that picks its own method, and so is the one to run for the answer.
+inline constexpr const char* auto_name = "auto";
+
 // A back end that was not built has an empty one.
 Ladder cpu_ladder();
 Ladder cuda_ladder();
@@ -54,3 +57,12 @@ Variant make_variant(std::string name, std::string idea,
     extern gpulab::Plan function(const Job&, Workspace&); \
     return &(function);                                   \
   }())
+
+// The same for the variant `auto`. That word is a keyword of C++, so its function is called pick_method.
+#define GPULAB_AUTO(idea)                                                                  \
+  gpulab::make_variant<Problem>(gpulab::auto_name, idea,                                   \
+                                [] {                                                       \
+                                  extern gpulab::Plan pick_method(const Job&, Workspace&); \
+                                  return &pick_method;                                     \
+                                }())                                                       \
+      .expert()

@@ -18,6 +18,11 @@ void Workspace::skip_unless_named(const std::string& reason) const {
 Account Workspace::account(bool was_timed) const {
   Account account = give_account_ ? give_account_(was_timed) : Account{};
   account.notes.insert(account.notes.begin(), notes_.begin(), notes_.end());
+  if (ask_picked_) {
+    const std::string method = ask_picked_();
+    account.details.emplace_back("picked", method);
+    account.notes.insert(account.notes.begin(), "picked " + method);
+  }
   return account;
 }
 

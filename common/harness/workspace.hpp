@@ -77,6 +77,12 @@ class Workspace {
 
   // `give` is called once the variant has passed. Keeping what it needs must not slow a run that is being timed.
   void account_with(std::function<Account(bool was_timed)> give) { give_account_ = std::move(give); }
+  // For `auto`: names the method that the last run used. `ask` is called once the variant has passed, outside the
+  // clocks, so it may fetch a choice that the device made.
+  void say_picked(std::function<std::string()> ask) { ask_picked_ = std::move(ask); }
+  void say_picked(const std::string& method) {
+    say_picked([method] { return method; });
+  }
   bool is_being_timed() const { return is_being_timed_; }
 
   // For the harness. The defaults are right for the CPU, which works on the problem's own arrays.
@@ -120,6 +126,7 @@ class Workspace {
   std::optional<unsigned> width_used_;
   Action own_check_;
   std::function<Account(bool)> give_account_;
+  std::function<std::string()> ask_picked_;
   bool avoids_most_work_ = false;
   bool is_being_timed_ = false;
 };
