@@ -1,5 +1,6 @@
-// The plain problem, which the core GPU steps solve: the k nearest points to each query, by the Euclidean distance.
-// CUDA and OpenCL share these sizes and limits. Each function throws Skip for a search that is beyond its steps.
+// The plain problem, which the core GPU steps and `grid` solve: the k nearest points to each query, by the Euclidean
+// distance. CUDA and OpenCL share these sizes and limits. Each function throws Skip for a search that is beyond its
+// steps.
 #pragma once
 
 #include <cstdint>
@@ -22,7 +23,7 @@ struct Sizes {
 
 inline Sizes plain_sizes(const Search& search) {
   if (search.norm != Norm::euclidean || search.counts_only() || search.theiler > 0 || search.chunks > 1) {
-    throw gpulab::Skip("it leaves the max norm, radii, --theiler and --chunks to expert steps, such as tiled-product");
+    throw gpulab::Skip("it leaves the max norm, radii, --theiler and --chunks to expert steps, such as auto");
   }
   return {search.n, search.query_count(), search.dims, search.k, search.separate_queries == 0 ? 1U : 0U};
 }
@@ -40,7 +41,7 @@ inline std::size_t matrix_pairs(const Sizes& sizes, const gpulab::Workspace& gpu
 inline constexpr unsigned list_places = 16;
 
 inline void require_list_fits(const Sizes& sizes) {
-  if (sizes.k > list_places) throw gpulab::Skip("its list in registers holds at most 16 neighbours; fused takes any k");
+  if (sizes.k > list_places) throw gpulab::Skip("its list holds at most 16 neighbours; auto takes any k");
 }
 
 // The registers that hold a query, in steps 4 and 5. Those beyond its coordinates hold 0, which changes no score.

@@ -8,6 +8,7 @@ static gpulab::Ladder steps() {
   return {
       GPULAB_STEP(serial, "each query meets every point, and keeps its best k"),
       GPULAB_STEP(openmp, "every core takes a share of the queries"),
+      GPULAB_STEP(grid, "a grid of cells lets a query skip nearly all the points"),
       GPULAB_STEP(blocked, "points side by side in vectors, and each load used many times").expert(),
   };
 }

@@ -13,8 +13,8 @@ namespace {
 GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl", "sim");
 
 // The steps that may decline each kind of search. All the others must answer it.
-Arguments up_to_16_dims() { return {"register-query", "shared-tiles", "several-queries"}; }
-Arguments up_to_16_neighbours() { return {"register-list", "register-query", "shared-tiles", "plain-product"}; }
+Arguments up_to_16_dims() { return {"register-query", "shared-tiles", "grid", "several-queries"}; }
+Arguments up_to_16_neighbours() { return {"register-list", "register-query", "shared-tiles", "plain-product", "grid"}; }
 Arguments plain_only() { return up_to_16_neighbours() + Arguments{"distance-matrix", "fused"}; }
 Arguments euclidean_only() { return plain_only() + Arguments{"tensor-cores"}; }
 
@@ -55,7 +55,7 @@ TEST_P(Ladder, EarlierPointWinsATie) {
                          "--no-timing",
                          "--output",
                          "-"};
-  const Arguments steps = GetParam() == "cpu" ? Arguments{"serial"} : plain_only();
+  const Arguments steps = GetParam() == "cpu" ? Arguments{"serial", "grid"} : plain_only();
   for (const std::string& step : steps) {
     EXPECT_THAT(run(search + Arguments{"--variant", GetParam() + "/" + step}).out, HasSubstr("\n3,4,0,1,1,1,2,2\n"))
         << step;
@@ -88,6 +88,20 @@ TEST_P(Ladder, IsRightInSeededShapes) {
                                             : Arguments{"--theiler", std::to_string(pick(3, 0, 12))});
     solve(arguments, (is_max ? euclidean_only() : plain_only()) + (dim > 16 ? up_to_16_dims() : Arguments{}));
   }
+}
+
+// Its square covers only a sample, so some points and most of these queries lie outside it.
+TEST_P(Ladder, GridFindsNeighboursBeyondItsSquare) {
+  const TemporaryFolder folder;
+  const Random random(4, 0);
+  const auto with_outliers = [&](std::size_t row, std::size_t i) {
+    return random.normal(i) * (row % 50 == 1 ? 40 : 1);
+  };
+  const auto scattered = [&](std::size_t, std::size_t i) { return 20 * random.normal(1000 + i); };
+  const Arguments search{"--input", folder.write("points.csv", table_of(400, 2, with_outliers)), "--variant",
+                         GetParam() + "/grid"};
+  solve(search + Arguments{"-k", "3"});
+  solve(search + Arguments{"-k", "16", "--queries", folder.write("queries.csv", table_of(40, 2, scattered))});
 }
 
 TEST_P(Ladder, SplitsThePointsForOneQuery) {
