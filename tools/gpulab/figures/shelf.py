@@ -35,7 +35,9 @@ class Taken:
         self.record: Record = read_record(path)
         if bad := [run.variant for run in self.record.runs if run.status in ("wrong", "failed")]:
             raise InputError(f"{path} gives no figures, since {bad[0]} was wrong or failed")
-        self._results = {run["variant"]: run.get("result") for run in json.loads(path.read_bytes())["runs"]}
+        whole = json.loads(path.read_bytes())
+        self._results = {run["variant"]: run.get("result") for run in whole["runs"]}
+        self._peers: dict[str, dict[str, Any]] = whole.get("peers", {})
 
     def command(self) -> str:
         """What a reader types in order to measure the same."""
@@ -58,6 +60,12 @@ class Taken:
         if key not in (result := self.result(variant)):
             raise InputError(f"the result of {variant} has no '{key}'; the keys are {', '.join(result)}")
         return self.ms(variant, clock) / float(result[key])
+
+    def peer(self, name: str) -> dict[str, Any]:
+        """Another library's figures, from the same run."""
+        if name not in self._peers:
+            raise InputError(f"{self.record.path} has no peer '{name}'; it has {', '.join(self._peers) or 'none'}")
+        return self._peers[name]
 
     def gb_per_s(self, variant: str) -> float:
         return self._timed(variant).bytes / self.ms(variant) / 1e6
