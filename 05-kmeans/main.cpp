@@ -57,7 +57,11 @@ std::unique_ptr<Problem> load(const Flags& flags, const gpulab::Options& options
   const kmeans::Shape shape = plan_shape(table.rows, table.columns, flags, options);
   gpulab::require_squares_fit_float(gpulab::extents(table.values, table.columns));
   auto problem = std::make_unique<Problem>(shape, flags.settings, std::move(table.values));
-  kmeans::require_accurate(shape, problem->points, table.before_rounding, problem->reference_labels());
+  if (options.answer) {
+    problem->unvetted = std::move(table.before_rounding);
+  } else {
+    kmeans::require_accurate(shape, problem->points, table.before_rounding, problem->reference_labels());
+  }
   problem->origin = std::move(table.origin);
   problem->is_private = !flags.records_points;
   return problem;
@@ -102,6 +106,7 @@ int main(int argc, char** argv) {
   program.simulate_at(2060);  // `movers` needs a whole tile of 2,048 to show its idea
   return program.run(argc, argv, [&](const gpulab::Options& options) {
     flags.settings.seed = options.seed;
+    flags.settings.only_answer = options.answer;
     return options.inputs.empty() ? generate(flags, options) : load(flags, options);
   });
 }

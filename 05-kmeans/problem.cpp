@@ -5,6 +5,7 @@
 #include <ostream>
 #include <utility>
 
+#include "checking/accuracy.hpp"
 #include "checking/steps.hpp"
 #include "harness/random.hpp"
 #include "io/print.hpp"
@@ -17,7 +18,7 @@ Problem::Problem(Shape sizes, const Settings& chosen, std::vector<float> coordin
       points(std::move(coordinates)),
       start(choose_start(settings.init, shape, points, settings.seed)),
       answer{std::vector<std::uint32_t>(shape.n), start},
-      checker_(shape, settings.stopping, points, start) {}
+      checker_(shape, settings.stopping, points, start, settings.only_answer) {}
 
 gpulab::Fields Problem::describe() const {
   return {{"size", std::uint64_t{shape.n}},
@@ -87,11 +88,17 @@ std::vector<std::string> Problem::caveats() const {
   if (!settings.stopping.is_exact && iterations() == settings.stopping.limit && !checker_.has_settled(answer)) {
     texts.push_back(fmt::format("warning: it had not converged at --max-iterations {}", settings.stopping.limit));
   }
-  if (checker_.difference_from_reference(answer)) {
+  if (settings.only_answer) {
+    texts.emplace_back("the answer was checked by its properties, and not against a reference");
+  } else if (checker_.difference_from_reference(answer)) {
     texts.push_back("it left the reference's path after a close call, so it was checked by its properties" +
                     steps_checked_);
   }
   return texts;
+}
+
+void Problem::require_accurate_answer() const {
+  if (unvetted) require_accurate(shape, points, *unvetted, answer.labels);
 }
 
 void Problem::print(std::ostream& out) const {

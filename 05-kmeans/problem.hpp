@@ -14,6 +14,7 @@ struct Settings {
   Stopping stopping;
   Init init = Init::plus_plus;
   std::uint64_t seed = 1;
+  bool only_answer = false;  // --answer
 };
 
 struct Problem final : gpulab::Problem, gpulab::CheckedInSteps {
@@ -29,6 +30,7 @@ struct Problem final : gpulab::Problem, gpulab::CheckedInSteps {
   void check_steps(const std::function<void()>& run_again) override;
   gpulab::Fields result(std::optional<double> compute_ms) const override;
   std::vector<std::string> caveats() const override;
+  void require_accurate_answer() const override;
   gpulab::Fields picture() const override;
   void print(std::ostream& out) const override;
   void write_answer(std::ostream& out) const override;
@@ -45,8 +47,9 @@ struct Problem final : gpulab::Problem, gpulab::CheckedInSteps {
   std::vector<float> start;  // the first centroids
   Clustering answer;
 
-  std::vector<gpulab::Exact> origin;  // what was subtracted from each of the user's coordinates
-  bool is_private = false;            // whether the points must stay out of the record
+  std::vector<gpulab::Exact> origin;            // what was subtracted from each of the user's coordinates
+  std::optional<std::vector<double>> unvetted;  // Table::before_rounding, while it waits for the answer's labels
+  bool is_private = false;                      // whether the points must stay out of the record
 
  private:
   std::uint32_t iterations() const;

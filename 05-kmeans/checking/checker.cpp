@@ -10,7 +10,8 @@ namespace kmeans {
 
 constexpr std::uint32_t no_cluster = UINT32_MAX;
 
-Checker::Checker(Shape shape, Stopping stopping, std::span<const float> points, const std::vector<float>& start)
+Checker::Checker(Shape shape, Stopping stopping, std::span<const float> points, const std::vector<float>& start,
+                 bool by_properties)
     : shape_(shape),
       stopping_(stopping),
       points_(points),
@@ -29,7 +30,12 @@ Checker::Checker(Shape shape, Stopping stopping, std::span<const float> points, 
     reference_.centroids = means(reference_);
     error = centroid_error_;
   };
-  reference_.iterations[0] = run_lloyd(stopping, [&] { return assign_reference(error); }, update);
+  if (by_properties) {
+    assign_reference(error);
+    inertia_at_first_close_call_ = inertia(reference_);
+  } else {
+    reference_.iterations[0] = run_lloyd(stopping, [&] { return assign_reference(error); }, update);
+  }
   reference_widths_ = widths(reference_);
 }
 

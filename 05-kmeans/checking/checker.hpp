@@ -22,8 +22,10 @@ struct Clustering {
 
 class Checker {
  public:
-  // Runs the reference. `points` must outlive the checker.
-  Checker(Shape shape, Stopping stopping, std::span<const float> points, const std::vector<float>& start);
+  // Runs the reference. `points` must outlive the checker. With `by_properties`, the reference stops after its first
+  // labels, as if it had met a close call there: whoever only wants the answer should not wait for a slower run.
+  Checker(Shape shape, Stopping stopping, std::span<const float> points, const std::vector<float>& start,
+          bool by_properties = false);
 
   // Throws WrongAnswer.
   void check(const Clustering& found) const;

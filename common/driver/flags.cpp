@@ -6,6 +6,7 @@
 #include <array>
 
 #include "harness/errors.hpp"
+#include "harness/ladder.hpp"
 
 namespace gpulab {
 namespace {
@@ -89,6 +90,15 @@ void declare_output_flags(CommandLine& flags, Flags& options) {
   flags.option("--label", "TEXT", store_label, "What a report calls this machine (default: its GPU or its CPU)");
 }
 
+// Only a program that has an `auto` to run has this flag.
+void declare_answer_flag(CommandLine& flags, Flags& options) {
+  if (std::ranges::count(cpu_ladder(), auto_name, &Variant::name) == 0) return;
+  flags.heading("Just the answer");
+  flags.flag("--answer", options.answer, "Run only the variant auto, on the best device, once; --output writes it");
+  for (const char* rival : {"--variant", "--repeat", "--sweep", "--block-size", "--explain", "--gpu"})
+    flags.exclude("--answer", rival);
+}
+
 void declare_sweep_flags(CommandLine& flags, Flags& options) {
   constexpr double day = 86'400;
   flags.heading("When is the GPU worth it?");
@@ -118,6 +128,7 @@ void declare_flags(CommandLine& flags, Flags& options) {
   declare_run_flags(flags, options);
   declare_output_flags(flags, options);
   declare_sweep_flags(flags, options);
+  declare_answer_flag(flags, options);
   flags.heading("This lesson");
 }
 

@@ -51,13 +51,18 @@ void Outputs::write_further(Program::Needs now_there, const Problem& problem) co
   }
 }
 
-bool Outputs::needs_answer() const {
+bool Outputs::writes_answer() const {
   const auto needs_it = [](const auto& further) { return further.second.needs == Program::Needs::a_right_answer; };
-  return invocation_.flags.print || std::ranges::any_of(further_, needs_it);
+  return std::ranges::any_of(further_, needs_it);
+}
+
+// An answer that is asked for, and goes to no file, is shown.
+bool Outputs::prints_answer() const {
+  return invocation_.flags.print || (invocation_.flags.answer && !writes_answer());
 }
 
 void Outputs::show_answer(const Problem& problem, const std::string& variant) const {
-  if (invocation_.flags.print) {
+  if (prints_answer()) {
     screen_.write([&](std::ostream& out) {
       out << "\nThe input, and the answer from " << variant << ":\n";
       problem.print(out);

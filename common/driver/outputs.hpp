@@ -41,12 +41,14 @@ class Outputs {
   // What a lesson's own flags ask for.
   void write_further(Program::Needs now_there, const Problem& problem) const;
 
-  bool needs_answer() const;
+  bool needs_answer() const { return prints_answer() || writes_answer(); }
   // --print, --output, and the further outputs that need an answer.
   void show_answer(const Problem& problem, const std::string& variant) const;
 
  private:
   std::optional<OutputFile> claim(const std::string& path);
+  bool prints_answer() const;
+  bool writes_answer() const;
 
   const Invocation& invocation_;
   std::vector<OutputFile> claimed_;

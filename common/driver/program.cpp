@@ -60,9 +60,14 @@ bool run_once(const Invocation& invocation) {
     Runner runner(*problem, invocation.flags, selections, record);
     LastWords last_words(LastWords::On::crash, [&](bool /*has_crashed*/) { outputs.write(record); });
     runner.before_each = [&](const Run& run) { last_words.blame(run.variant); };
-    runner.run_all();
-    if (outputs.needs_answer()) answered_by = runner.restore_a_right_answer();
+    if (invocation.flags.answer) {
+      answered_by = runner.run_until_answered();
+    } else {
+      runner.run_all();
+      if (outputs.needs_answer()) answered_by = runner.restore_a_right_answer();
+    }
   }
+  if (answered_by) problem->require_accurate_answer();
 
   outputs.write(record);
   for (const Selection& selection : selections) {
@@ -70,7 +75,9 @@ bool run_once(const Invocation& invocation) {
   }
   if (answered_by) outputs.show_answer(*problem, *answered_by);
   if (outputs.needs_answer() && !answered_by) print_note("no variant gave a right answer, so none is shown or written");
-  return record.count(Status::wrong) + record.count(Status::failed) == 0;
+  const bool is_right = record.count(Status::wrong) + record.count(Status::failed) == 0;
+  if (invocation.flags.answer && is_right && !answered_by) throw Unavailable("every device declined this problem");
+  return is_right;
 }
 
 }  // namespace

@@ -295,6 +295,31 @@ void Runner::drop_other_widths(std::size_t index) {
   }
 }
 
+std::optional<std::string> Runner::run_until_answered() {
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    if (std::exchange(slots_[i].is_done, true)) continue;
+    attempt(i, [&] { return run_once(slots_[i], record_.runs[i]); });
+    clear_progress();
+    if (record_.runs[i].status != Status::ok) continue;
+    record_.runs.resize(i + 1);
+    record_.backends.resize(static_cast<std::size_t>(slots_[i].selection - selections_.data()) + 1);
+    return record_.runs[i].variant;
+  }
+  return std::nullopt;
+}
+
+Figures Runner::run_once(const Slot& slot, Run& run) {
+  Device& device = *slot.selection->device;
+  const std::unique_ptr<Workspace> workspace = device.make_workspace(slot.request);
+  Figures figures;
+  figures.seen = device.watch(
+      [&] { Trial(*slot.variant, problem_, *workspace).check_first_path([](const Action& action) { action(); }); });
+  run.width = workspace->width_used();
+  take_result(problem_, *workspace, figures);
+  record_.picture = problem_.picture();
+  return figures;
+}
+
 std::optional<std::string> Runner::restore_a_right_answer() {
   for (std::size_t i = slots_.size(); i-- > 0;) {
     const Slot& slot = slots_[i];

@@ -23,6 +23,9 @@ class Runner {
 
   void run_all();
 
+  // For --answer: gives each variant in turn a single run, until one is right. Returns its name, or nothing.
+  std::optional<std::string> run_until_answered();
+
   // Runs the last right variant once more, so that the problem holds its answer. Returns its name, or nothing.
   std::optional<std::string> restore_a_right_answer();
 
@@ -46,6 +49,7 @@ class Runner {
   void run_slot(std::size_t index, bool however_slow);
   void skip_if_slow(Slot& slot, const Run& run);
   Figures try_variant(const Slot& slot, Run& run);
+  Figures run_once(const Slot& slot, Run& run);
   void attempt(std::size_t index, const std::function<Figures()>& get_figures);
   void drop_other_widths(std::size_t index);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 
 #include "driver/record.hpp"
 #include "driver/simulator.hpp"
@@ -71,6 +72,22 @@ std::string flag_for_simulator(const Flags& options) {
   return options.gpu.empty() ? "" : "--gpu";
 }
 
+bool has_device_flag(Backend backend, const Flags& options) {
+  return (backend == Backend::cuda && !options.cuda_devices.empty()) ||
+         (backend == Backend::opencl && options.opencl_device) ||
+         (backend == Backend::sim && !flag_for_simulator(options).empty());
+}
+
+void open_or_excuse(Selection& selection, const Flags& options) {
+  try {
+    selection.device = open_device(selection.backend, options);
+  } catch (const std::runtime_error& error) {
+    // Not only Unavailable: a device that is busy or broken must not keep the other back ends from running.
+    if (selection.by_name) throw Unavailable(name_of(selection.backend) + " cannot run here: " + error.what());
+    selection.why_absent = error.what();
+  }
+}
+
 // The selection with no device opened yet.
 std::vector<Selection> choose(const Flags& options) {
   std::vector<Backend> named = options.variants.empty() ? options.backends : std::vector<Backend>{};
@@ -84,14 +101,35 @@ std::vector<Selection> choose(const Flags& options) {
     if (!named.empty() && std::ranges::count(named, backend) == 0) continue;
     Selection& selection = selections.emplace_back();
     selection.backend = backend;
-    selection.by_name = !named.empty() || (backend == Backend::cuda && !options.cuda_devices.empty()) ||
-                        (backend == Backend::opencl && options.opencl_device) ||
-                        (backend == Backend::sim && !flag_for_simulator(options).empty());
+    selection.by_name = !named.empty() || has_device_flag(backend, options);
     for (const Variant& variant : ladder_of(backend, options)) {
       if (options.variants.empty() || std::ranges::count(options.variants, selection.full_name(variant)) > 0) {
         selection.variants.push_back(variant);
       }
     }
+  }
+  return selections;
+}
+
+// `auto` on the first GPU that opens, and then on the CPU in case that has no room. Back ends that were named are all
+// taken, in that order of preference.
+std::vector<Selection> select_for_answer(const Flags& options) {
+  std::vector<Selection> selections;
+  for (const Backend backend : {Backend::cuda, Backend::opencl, Backend::cpu, Backend::sim}) {
+    const bool by_name = options.backends.empty() ? has_device_flag(backend, options)
+                                                  : std::ranges::count(options.backends, backend) > 0;
+    const bool is_wanted =
+        backend == Backend::cpu || (backend != Backend::sim && selections.empty() && !options.opencl_device);
+    if (!by_name && !(options.backends.empty() && is_wanted)) continue;
+    Selection selection;
+    selection.backend = backend;
+    selection.by_name = by_name;
+    std::ranges::copy_if(ladder_of(backend, options), std::back_inserter(selection.variants),
+                         [](const Variant& variant) { return variant.name == auto_name; });
+    if (backend == Backend::sim) choose_simulated_gpu(options.gpu);
+    open_or_excuse(selection, options);
+    const bool is_second_best = selection.device && backend == Backend::opencl && selection.device->info().is_cpu;
+    if (selection.device && (by_name || !is_second_best)) selections.push_back(std::move(selection));
   }
   return selections;
 }
@@ -143,6 +181,7 @@ void require_distinct_names(const Ladder& ladder, Backend backend) {
 }
 
 std::vector<Selection> select_variants(const Flags& options) {
+  if (options.answer) return select_for_answer(options);
   std::vector<Selection> selections = choose(options);
   if (selections.back().backend == Backend::sim) {
     choose_simulated_gpu(options.gpu);
@@ -150,15 +189,7 @@ std::vector<Selection> select_variants(const Flags& options) {
     throw InputError(fmt::format("{} is for the sim/ variants, and {} leaves them all out", flag,
                                  options.variants.empty() ? "--backend" : "--variant"));
   }
-  for (Selection& selection : selections) {
-    try {
-      selection.device = open_device(selection.backend, options);
-    } catch (const std::runtime_error& error) {
-      // Not only Unavailable: a device that is busy or broken must not keep the other back ends from running.
-      if (selection.by_name) throw Unavailable(name_of(selection.backend) + " cannot run here: " + error.what());
-      selection.why_absent = error.what();
-    }
-  }
+  for (Selection& selection : selections) open_or_excuse(selection, options);
   // Unless it is asked for, the simulator only stands in for a GPU. In a sweep it would take its time from any GPU's.
   const auto makes_it_needless = [&](const Selection& selection) {
     return selection.device &&
@@ -171,7 +202,8 @@ std::vector<Selection> select_variants(const Flags& options) {
 }
 
 std::unique_ptr<Problem> make_problems(const Invocation& invocation, std::vector<Selection>& selections) {
-  const bool simulates = selections.back().backend == Backend::sim && selections.back().device;
+  const bool has_others = invocation.flags.answer && selections.size() > 1;  // an answer is to one problem
+  const bool simulates = selections.back().backend == Backend::sim && selections.back().device && !has_others;
   std::unique_ptr<Problem> problem = simulates
                                          ? make_problems_with(selections.back(), selections.size() == 1, invocation)
                                          : invocation.make_problem(invocation.flags);

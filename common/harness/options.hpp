@@ -22,7 +22,8 @@ struct Options {
   std::vector<unsigned> cuda_devices;  // the harness runs on the first
   std::optional<std::size_t> repeat;
   bool no_timing = false;
-  bool sweep = false;  // the lesson is then asked for one problem after another, each with its own `size`
+  bool answer = false;  // only the answer is wanted, so a reference that takes long may be left out
+  bool sweep = false;   // the lesson is then asked for one problem after another, each with its own `size`
 
   // For programs that read one file. Throws InputError if --input was given more than once.
   const std::string& only_input() const;

@@ -62,6 +62,8 @@ class Problem {
   virtual Rate rate(double milliseconds) const { return {work().bytes / milliseconds / 1e6, "GB/s"}; }
   // What a reader must know about an answer that has passed: that only a sample was checked, say.
   virtual std::vector<std::string> caveats() const { return {}; }
+  // Throws InputError if only the answer, which has passed, could show that the input has more digits than float32.
+  virtual void require_accurate_answer() const {}
   // The record's `picture`: enough of an answer that has passed for a report to draw it. It must stay small.
   virtual Fields picture() const { return {}; }
   // What the footprint grows with. It differs from size() where that is, say, the side of a square.

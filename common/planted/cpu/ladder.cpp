@@ -40,6 +40,16 @@ gpulab::Plan threaded(const Job& job, Workspace& cpu) {
   return {[=] { job.double_first(job.n); }};
 }
 
+// It is right in one run of a process, and wrong if --answer runs it again for any reason.
+gpulab::Plan once_only(const Job& job, Workspace& cpu) {
+  cpu.say_picked("doubling");
+  if (job.n == 13) throw gpulab::Skip("unlucky");
+  return {[=] {
+    static int calls = 0;
+    job.double_first(calls++ == 0 && job.n != 14 ? job.n : 0);
+  }};
+}
+
 gpulab::Ladder steps() {
   return {
       step("right", [](const Job& job, int) { job.double_first(job.n); }),
@@ -73,6 +83,7 @@ gpulab::Ladder steps() {
              job.double_first(job.n);
            }),
       gpulab::make_variant<Problem>("threaded", "planted", threaded).expert(),
+      gpulab::make_variant<Problem>(gpulab::auto_name, "planted", once_only).expert(),
   };
 }
 
