@@ -27,25 +27,37 @@ struct Cell {
 // Points of one dimension lie along the bottom row.
 constexpr float y_of(const float* point, unsigned dims) { return dims > 1 ? point[1] : 0; }
 
-// A square that covers a sample of the points. It need not cover them all: see cell_of().
-constexpr CellGrid grid_over_sample(const Sizes& sizes, const float* points, int side) {
-  constexpr std::size_t samples = 64;
+struct Box {
   float left = infinity;
   float right = -infinity;
   float bottom = infinity;
   float top = -infinity;
-  for (std::size_t i = 0; i < samples; ++i) {
-    const float* point = points + i * sizes.points / samples * sizes.dims;
-    left = std::min(left, point[0]);
-    right = std::max(right, point[0]);
-    bottom = std::min(bottom, y_of(point, sizes.dims));
-    top = std::max(top, y_of(point, sizes.dims));
-  }
-  const float cell_width = std::max(right - left, top - bottom) / static_cast<float>(side);
-  return {left, bottom, cell_width > 0 ? cell_width : 1, side};
+};
+
+constexpr Box joined(const Box& a, const Box& b) {
+  return {std::min(a.left, b.left), std::max(a.right, b.right), std::min(a.bottom, b.bottom), std::max(a.top, b.top)};
 }
 
-// A point outside the square goes to the nearest cell at its edge.
+// The least box that holds the points first, first + step, and so on.
+constexpr Box box_around(const Sizes& sizes, const float* points, std::size_t first, std::size_t step) {
+  Box box;
+  for (std::size_t point = first; point < sizes.points; point += step) {
+    const float x = points[point * sizes.dims];
+    const float y = y_of(points + point * sizes.dims, sizes.dims);
+    box = joined(box, {x, x, y, y});
+  }
+  return box;
+}
+
+// On a GPU, this many threads each find the box of a share of the points.
+inline constexpr unsigned box_count = 1024;
+
+constexpr CellGrid grid_over(const Box& box, int side) {
+  const float cell_width = std::max(box.right - box.left, box.top - box.bottom) / static_cast<float>(side);
+  return {box.left, box.bottom, cell_width > 0 ? cell_width : 1, side};
+}
+
+// A query that lies outside the grid goes to the nearest cell at its edge.
 constexpr Cell cell_of(const CellGrid& grid, const float* point, unsigned dims) {
   const auto last = static_cast<float>(grid.side - 1);
   const float x = (point[0] - grid.left) / grid.cell_width;
@@ -62,10 +74,10 @@ constexpr float least_score(const CellGrid& grid, int ring) {
 
 // About one point a cell. Throws Skip where a grid would take long and gain nothing.
 inline int grid_side(const Sizes& sizes, gpulab::Workspace& workspace) {
-  constexpr std::uint32_t most_dims = 4;
+  constexpr std::uint32_t most_dims = 3;
   constexpr std::uint32_t few_points = 16'384;
   if (sizes.dims > most_dims && sizes.points > few_points) {
-    workspace.skip_unless_named("two coordinates rule out too few points in more than 4 dimensions");
+    workspace.skip_unless_named("two coordinates rule out too few points in more than 3 dimensions");
   }
   workspace.avoid_most_work();
   return static_cast<int>(std::sqrt(sizes.points));

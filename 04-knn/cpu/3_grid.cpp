@@ -75,7 +75,7 @@ Plan grid(const Job& job, Workspace& cpu) {
   auto* next = cpu.scratch<std::uint32_t>(sizes.points);
   const unsigned threads = cpu.threads();
   return {[=] {
-    const Chains chains{grid_over_sample(sizes, job.points, side), first, next};
+    const Chains chains{grid_over(box_around(sizes, job.points, 0, 1), side), first, next};
     chain_points(job, chains);
 #pragma omp parallel for num_threads(threads)
     for (std::size_t query = 0; query < sizes.queries; ++query) find_nearest(job, chains, query);

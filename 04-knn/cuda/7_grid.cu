@@ -64,9 +64,16 @@ __device__ void finish_list(List& list, unsigned k, unsigned* neighbours, float*
   }
 }
 
-// One thread is enough for so few points.
-__global__ void place_grid(Sizes sizes, const float* points, int side, CellGrid* grid) {
-  *grid = grid_over_sample(sizes, points, side);
+// The box around all the points is a reduction in two stages: a box for each thread, and then one thread joins those.
+__global__ void find_boxes(Sizes sizes, const float* points, Box* boxes) {
+  const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
+  boxes[thread] = box_around(sizes, points, thread, box_count);
+}
+
+__global__ void place_grid(const Box* boxes, int side, CellGrid* grid) {
+  Box whole = boxes[0];
+  for (unsigned i = 1; i < box_count; ++i) whole = joined(whole, boxes[i]);
+  *grid = grid_over(whole, side);
 }
 
 // A point becomes the first of its cell, and links to the one that was first before it.
@@ -114,6 +121,7 @@ Plan grid(const Job& job, Workspace& gpu) {
   const auto kernel = for_width(query_width(sizes.dims), find_nearest<4>, find_nearest<8>, find_nearest<16>);
   const int side = grid_side(sizes, gpu);
   const std::size_t cells = static_cast<std::size_t>(side) * side;
+  auto* boxes = gpu.scratch<Box>(box_count);
   auto* placed = gpu.scratch<CellGrid>(1);
   auto* first = gpu.scratch<unsigned>(cells);
   auto* next = gpu.scratch<unsigned>(sizes.points);
@@ -122,7 +130,8 @@ Plan grid(const Job& job, Workspace& gpu) {
   const unsigned blocks = gpu.blocks_for(sizes.queries, threads);
   return {[=] {
     CUDA_CHECK(cudaMemset(first, 0xFF, cells * sizeof(unsigned)));  // all ones is end_of_chain: every cell is empty
-    place_grid<<<1, 1>>>(sizes, job.points, side, placed);
+    find_boxes<<<box_count / warp_size, warp_size>>>(sizes, job.points, boxes);
+    place_grid<<<1, 1>>>(boxes, side, placed);
     chain_points<<<point_blocks, threads>>>(sizes, job.points, placed, first, next);
     kernel<<<blocks, threads>>>(sizes, job.points, job.queries, placed, first, next, job.neighbours, job.distances);
   }};

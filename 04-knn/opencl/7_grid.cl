@@ -58,9 +58,15 @@ void finish_list(List* list, uint k, global uint* neighbours, global float* dist
   }
 }
 
-// One work-item is enough for so few points.
-kernel void place_grid(Sizes sizes, global const float* points, int side, global CellGrid* grid) {
-  *grid = grid_over_sample(sizes, points, side);
+// The box around all the points is a reduction in two stages: a box for each work-item, and then one joins those.
+kernel void find_boxes(Sizes sizes, global const float* points, global Box* boxes) {
+  boxes[global_index()] = box_around(sizes, points, global_index(), BOX_COUNT);
+}
+
+kernel void place_grid(global const Box* boxes, int side, global CellGrid* grid) {
+  Box whole = boxes[0];
+  for (uint i = 1; i < BOX_COUNT; ++i) whole = joined(whole, boxes[i]);
+  *grid = grid_over(whole, side);
 }
 
 // A point becomes the first of its cell, and links to the one that was first before it.

@@ -14,21 +14,33 @@ typedef struct {
 // Points of one dimension lie along the bottom row.
 float2 x_and_y(global const float* point, uint dims) { return (float2)(point[0], dims > 1 ? point[1] : 0); }
 
-// A square that covers a sample of the points. It need not cover them all: see cell_of().
-CellGrid grid_over_sample(Sizes sizes, global const float* points, int side) {
-  const ulong samples = 64;
-  float2 low = INFINITY;
-  float2 high = -INFINITY;
-  for (ulong i = 0; i < samples; ++i) {
-    const float2 point = x_and_y(points + i * sizes.points / samples * sizes.dims, sizes.dims);
-    low = fmin(low, point);
-    high = fmax(high, point);
-  }
-  const float cell_width = fmax(high.x - low.x, high.y - low.y) / side;
-  return (CellGrid){low.x, low.y, cell_width > 0 ? cell_width : 1, side};
+typedef struct {
+  float left;
+  float right;
+  float bottom;
+  float top;
+} Box;
+
+Box joined(Box a, Box b) {
+  return (Box){fmin(a.left, b.left), fmax(a.right, b.right), fmin(a.bottom, b.bottom), fmax(a.top, b.top)};
 }
 
-// A point outside the square goes to the nearest cell at its edge.
+// The least box that holds the points first, first + step, and so on.
+Box box_around(Sizes sizes, global const float* points, ulong first, ulong step) {
+  Box box = {INFINITY, -INFINITY, INFINITY, -INFINITY};
+  for (ulong point = first; point < sizes.points; point += step) {
+    const float2 place = x_and_y(points + point * sizes.dims, sizes.dims);
+    box = joined(box, (Box){place.x, place.x, place.y, place.y});
+  }
+  return box;
+}
+
+CellGrid grid_over(Box box, int side) {
+  const float cell_width = fmax(box.right - box.left, box.top - box.bottom) / side;
+  return (CellGrid){box.left, box.bottom, cell_width > 0 ? cell_width : 1, side};
+}
+
+// A query that lies outside the grid goes to the nearest cell at its edge.
 int2 cell_of(CellGrid grid, global const float* point, uint dims) {
   const float2 cell = (x_and_y(point, dims) - (float2)(grid.left, grid.bottom)) / grid.cell_width;
   return convert_int2(clamp(cell, 0.0F, (float)(grid.side - 1)));

@@ -90,14 +90,14 @@ TEST_P(Ladder, IsRightInSeededShapes) {
   }
 }
 
-// Its square covers only a sample, so some points and most of these queries lie outside it.
-TEST_P(Ladder, GridFindsNeighboursBeyondItsSquare) {
+// Outliers leave most cells empty, and most of these queries lie outside the grid.
+TEST_P(Ladder, GridFindsNeighboursFromFarAway) {
   const TemporaryFolder folder;
   const Random random(4, 0);
   const auto with_outliers = [&](std::size_t row, std::size_t i) {
     return random.normal(i) * (row % 50 == 1 ? 40 : 1);
   };
-  const auto scattered = [&](std::size_t, std::size_t i) { return 20 * random.normal(1000 + i); };
+  const auto scattered = [&](std::size_t, std::size_t i) { return 100 * random.normal(1000 + i); };
   const Arguments search{"--input", folder.write("points.csv", table_of(400, 2, with_outliers)), "--variant",
                          GetParam() + "/grid"};
   solve(search + Arguments{"-k", "3"});
