@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "checking/by_cluster.hpp"
 #include "harness/accuracy.hpp"
 
 namespace kmeans {
@@ -14,11 +15,10 @@ template <class Mean, class Number>
 std::vector<double> inertias(Shape shape, std::span<const Number> points, const std::vector<std::uint32_t>& labels) {
   std::vector<double> counts(shape.k);
   std::vector<long double> sums(shape.centroid_values());
-  for (std::size_t i = 0; i < shape.n; ++i) {
-    ++counts[labels[i]];
-    for (std::size_t d = 0; d < shape.dims; ++d)
-      sums[std::size_t{labels[i]} * shape.dims + d] += points[i * shape.dims + d];
-  }
+  visit_by_cluster(shape, labels, [&](std::size_t i, std::size_t cluster) {
+    ++counts[cluster];
+    for (std::size_t d = 0; d < shape.dims; ++d) sums[cluster * shape.dims + d] += points[i * shape.dims + d];
+  });
   std::vector<double> means(sums.size());
   for (std::size_t cluster = 0, value = 0; cluster < shape.k; ++cluster) {
     for (std::size_t d = 0; d < shape.dims; ++d, ++value)
@@ -28,13 +28,15 @@ std::vector<double> inertias(Shape shape, std::span<const Number> points, const 
   // Numbers that a program has worked out, such as 0.3 and 0.1 + 0.2, can be the same but for float64's own rounding.
   constexpr double float64_noise = 1e-14;
   std::vector<double> result(shape.k);
-  for (std::size_t i = 0; i < shape.n; ++i) {
+  visit_by_cluster(shape, labels, [&](std::size_t i, std::size_t cluster) {
+    double sum = 0;
     for (std::size_t d = 0; d < shape.dims; ++d) {
-      const double mean = means[std::size_t{labels[i]} * shape.dims + d];
+      const double mean = means[cluster * shape.dims + d];
       const double gap = points[i * shape.dims + d] - mean;
-      if (std::abs(gap) > float64_noise * std::abs(mean)) result[labels[i]] += gap * gap;
+      if (std::abs(gap) > float64_noise * std::abs(mean)) sum += gap * gap;
     }
-  }
+    result[cluster] += sum;
+  });
   return result;
 }
 

@@ -2,13 +2,44 @@
 
 #include <fmt/format.h>
 
+#include "checking/by_cluster.hpp"
 #include "checking/distances.hpp"
 #include "harness/checking.hpp"
 #include "harness/problem.hpp"
 
 namespace kmeans {
+namespace {
 
 constexpr std::uint32_t no_cluster = UINT32_MAX;
+
+// For each value of a centroid, the sum of its distances to the points that rounding could give to it, or to another.
+template <class FarthestRival>
+std::vector<double> pulls_on(const std::vector<float>& expected, Shape shape, std::span<const float> points,
+                             const std::vector<std::size_t>& unsure, const Distances& distances,
+                             const FarthestRival& farthest_rival) {
+  std::vector<double> sums(expected.size());
+#pragma omp parallel if (unsure.size() > 100)
+  {
+    std::vector<double> my_sums(sums.size());
+#pragma omp for nowait
+    for (const std::size_t i : unsure) {
+      const float* point = &points[i * shape.dims];
+      const std::vector<double> squared = distances.squared_distances(point);
+      const double limit = farthest_rival(std::sqrt(std::ranges::min(squared)));
+      for (std::size_t cluster = 0; cluster < shape.k; ++cluster) {
+        if (squared[cluster] > limit * limit) continue;
+        for (std::size_t d = 0, value = cluster * shape.dims; d < shape.dims; ++d, ++value) {
+          my_sums[value] += std::abs(double{point[d]} - expected[value]);
+        }
+      }
+    }
+#pragma omp critical
+    for (std::size_t value = 0; value < sums.size(); ++value) sums[value] += my_sums[value];
+  }
+  return sums;
+}
+
+}  // namespace
 
 Checker::Checker(Shape shape, Stopping stopping, std::span<const float> points, const std::vector<float>& start)
     : shape_(shape),
@@ -34,19 +65,15 @@ Checker::Checker(Shape shape, Stopping stopping, std::span<const float> points, 
 }
 
 bool Checker::assign_reference(double centroid_error) {
-  bool changed = false;
-  bool was_close = false;
-  const Distances distances(shape_, reference_.centroids);
-#pragma omp parallel for reduction(|| : changed, was_close) if (is_worth_threads(shape_))
-  for (std::size_t i = 0; i < shape_.n; ++i) {
-    const Distances::Nearest nearest = distances.nearest(point(i));
-    changed = changed || nearest.cluster != reference_.labels[i];
-    was_close =
-        was_close || nearest.runner_up - nearest.distance <= 2 * (centroid_error + rounding_in(nearest.distance));
+  const std::vector<std::uint32_t> before = reference_.labels;
+  const auto label_clearly = [&](std::size_t i, const Distances::Nearest& nearest) {
     reference_.labels[i] = nearest.cluster;
-  }
-  if (was_close && !inertia_at_first_close_call_) inertia_at_first_close_call_ = inertia(reference_);
-  return changed;
+    return met_close_call() ||
+           nearest.runner_up - nearest.distance > 2 * (centroid_error + rounding_in(nearest.distance));
+  };
+  const bool is_first_close_call = !Distances(shape_, reference_.centroids).failures(points_, label_clearly).empty();
+  if (is_first_close_call) inertia_at_first_close_call_ = inertia(reference_);
+  return reference_.labels != before;
 }
 
 // A squared distance is rounded dims + 2 times, and its root halves that error. Tiny squares may become zero.
@@ -57,12 +84,10 @@ double Checker::rounding_in(double distance) const {
 std::vector<float> Checker::means(const Clustering& clustering) const {
   std::vector<double> sums(shape_.centroid_values());
   std::vector<std::uint32_t> counts(shape_.k);
-  for (std::size_t i = 0; i < shape_.n; ++i) {
-    const std::size_t cluster = clustering.labels[i];
-    if (cluster == no_cluster) continue;
+  visit_by_cluster(shape_, clustering.labels, [&](std::size_t i, std::size_t cluster) {
     ++counts[cluster];
     for (std::size_t d = 0; d < shape_.dims; ++d) sums[cluster * shape_.dims + d] += points_[i * shape_.dims + d];
-  }
+  });
   std::vector<float> centroids = clustering.centroids;
   for (std::size_t i = 0; i < sums.size(); ++i) {
     if (counts[i / shape_.dims] > 0) centroids[i] = static_cast<float>(sums[i] / counts[i / shape_.dims]);
@@ -89,12 +114,10 @@ std::vector<double> Checker::widths(const Clustering& clustering) const {
   const auto centroid = [&](std::size_t cluster) { return &clustering.centroids[cluster * shape_.dims]; };
   std::vector<double> squared(shape_.k);
   std::vector<std::uint32_t> counts(shape_.k);
-  for (std::size_t i = 0; i < shape_.n; ++i) {
-    const std::size_t cluster = clustering.labels[i];
-    if (cluster == no_cluster) continue;
+  visit_by_cluster(shape_, clustering.labels, [&](std::size_t i, std::size_t cluster) {
     ++counts[cluster];
     squared[cluster] += gpulab::squared_distance(point(i), centroid(cluster), shape_.dims);
-  }
+  });
   const Distances distances(shape_, clustering.centroids);
   std::vector<double> result(shape_.k, std::numeric_limits<double>::infinity());
   for (std::size_t cluster = 0; cluster < shape_.k; ++cluster) {
@@ -150,19 +173,20 @@ void Checker::check_labels(const Clustering& found) const {
   const auto centroid = [&](std::size_t cluster) {
     return std::span(&found.centroids[cluster * shape_.dims], shape_.dims);
   };
-  const auto is_right = [&](std::size_t i) {
+  const auto is_right = [&](std::size_t i, const Distances::Nearest& nearest) {
     const std::uint32_t label = found.labels[i];
-    const Distances::Nearest nearest = distances.nearest(point(i));
     if (label == nearest.cluster) return true;
     // Rounding can tell two centroids apart the wrong way, but not two copies of one: that tie goes to the lower.
     if (label >= shape_.k || std::ranges::equal(centroid(label), centroid(nearest.cluster))) return false;
-    const double distance = std::sqrt(distances.squared_distances(point(i))[label]);
+    const double distance = std::sqrt(gpulab::squared_distance(point(i), centroid(label).data(), shape_.dims));
     return gpulab::is_within(distance, nearest.distance, 2 * rounding_in(nearest.distance));
   };
-  if (const auto i = gpulab::first_failure(shape_.n, is_right, shape_.centroid_values() / 16 + 1)) {
-    const std::string expected = fmt::format("{}, the nearest centroid", distances.nearest(point(*i)).cluster);
-    throw gpulab::index_mismatch(fmt::format("labels[{}]", *i), expected, found.labels[*i]);
-  }
+  const std::vector<std::size_t> wrong = distances.failures(points_, is_right);
+  if (wrong.empty()) return;
+  const std::vector<double> squared = distances.squared_distances(point(wrong[0]));
+  const std::string expected =
+      fmt::format("{}, the nearest centroid", std::ranges::min_element(squared) - squared.begin());
+  throw gpulab::index_mismatch(fmt::format("labels[{}]", wrong[0]), expected, found.labels[wrong[0]]);
 }
 
 // A point that rounding could give to several clusters is left out of the means. It widens their tolerances instead,
@@ -172,31 +196,20 @@ std::optional<std::string> Checker::fault_in_step(const std::vector<float>& befo
   const Distances distances(shape_, before);
   const auto farthest_rival = [&](double distance) { return distance + 2 * rounding_in(distance); };
   Clustering sure{std::vector<std::uint32_t>(shape_.n), before};
-#pragma omp parallel for if (is_worth_threads(shape_))
-  for (std::size_t i = 0; i < shape_.n; ++i) {
-    const Distances::Nearest nearest = distances.nearest(point(i));
+  const auto label_if_sure = [&](std::size_t i, const Distances::Nearest& nearest) {
     sure.labels[i] = nearest.runner_up > farthest_rival(nearest.distance) ? nearest.cluster : no_cluster;
-  }
+    return sure.labels[i] != no_cluster;
+  };
+  const std::vector<std::size_t> unsure = distances.failures(points_, label_if_sure);
   sure.centroids = means(sure);
   const std::vector<float>& expected = sure.centroids;
   const std::vector<double> cluster_widths = widths(sure);
 
   std::vector<std::uint32_t> counts(shape_.k);
-  std::vector<double> pulls(expected.size());
-  for (std::size_t i = 0; i < shape_.n; ++i) {
-    if (sure.labels[i] != no_cluster) {
-      ++counts[sure.labels[i]];
-      continue;
-    }
-    const double limit = farthest_rival(distances.nearest(point(i)).distance);
-    const std::span<const double> squared = distances.squared_distances(point(i));
-    for (std::size_t cluster = 0; cluster < shape_.k; ++cluster) {
-      if (std::sqrt(squared[cluster]) > limit) continue;
-      for (std::size_t d = 0, value = cluster * shape_.dims; d < shape_.dims; ++d, ++value) {
-        pulls[value] += std::abs(double{point(i)[d]} - expected[value]);
-      }
-    }
+  for (const std::uint32_t label : sure.labels) {
+    if (label != no_cluster) ++counts[label];
   }
+  const std::vector<double> pulls = pulls_on(expected, shape_, points_, unsure, distances, farthest_rival);
   for (std::size_t i = 0; i < expected.size(); ++i) {
     // A distant point can pull a mean so far that rounding it there is more than all the rest of the tolerance.
     const double pull = pulls[i] / (counts[i / shape_.dims] + 1) * (1 + 16 * gpulab::unit_roundoff);
