@@ -9,7 +9,8 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(serial, "assign every point, then average every cluster"),
       GPULAB_STEP(openmp, "every core takes a share, with sums of its own"),
       GPULAB_STEP(blocked, "points side by side in vectors, summed while still in the cache").expert(),
-      GPULAB_STEP(cells, "for few dimensions: sort once, then decide for 256 points at a time").expert(),
+      GPULAB_STEP(cells, "for few dimensions: sort once, then decide for a box of points at a time").expert(),
+      GPULAB_STEP(bounds, "search only the centroids that could have come nearer").expert(),
   };
 }
 

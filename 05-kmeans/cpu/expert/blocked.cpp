@@ -1,225 +1,108 @@
-// Expert step `blocked`: a tile of points lies side by side in vectors, and is summed while it is still in the cache.
+// Expert step `blocked`: every point meets every centroid, a tile of points at a time (tile.hpp), and only the points
+// that change their cluster touch the sums (totals.hpp).
 //
-// Each lane has its own point, so the nearest centroid needs no branch. The tile meets six centroids at a time, and so
-// each load feeds several multiply-adds. Past four dimensions it ranks by the scores of scores.hpp, at half the
-// arithmetic, and works out the distances only where that leaves a close call.
+// In more than a few dimensions it ranks by the scores of scores.hpp, at half the arithmetic. The points that those
+// leave in doubt are gathered into tiles of their own, and searched again by distances.
 //
-// Still slow because: in few dimensions the sums, one point at a time, cost as much as the search (see cells.cpp). In
-// many it reaches over half the limit of the vector units, but that is a small part of a GPU's.
+// Still slow because: nearly all of those distances are to centroids far away. See cells.cpp and bounds.cpp.
 #include <algorithm>
-#include <cstring>
-#include <iterator>
-#include <span>
-#include <vector>
+#include <memory>
+#include <numeric>
 
-#include "cpu/job.hpp"
-#include "cpu/lanes.hpp"
-#include "expert/known_dims.hpp"
+#include "cpu/expert/blocks.hpp"
 #include "expert/scores.hpp"
 
 namespace kmeans::cpu {
 namespace {
 
-using gpulab::cpu::Bits;
-using gpulab::cpu::Floats;
-using gpulab::cpu::lanes;
+// A block should fit in a core's second cache, and each thread should have several, so that all end together.
+std::size_t choose_block_size(Shape shape, Team team) {
+  constexpr std::size_t cache_floats = 200'000;
+  constexpr std::size_t most_points = 4096;
+  const std::size_t share = team.size() == 1 ? shape.n : shape.n / (4 * team.size());
+  const std::size_t points = std::max<std::size_t>(std::min({cache_floats / shape.dims, most_points, share}), 1);
+  return gpulab::divide_up(points, tile_points) * tile_points;
+}
 
-// vectors x together sums must fit in the registers: AVX-512 has 32, and the others 16 or more.
-constexpr std::size_t vectors = lanes == 16 ? 4 : 2;
-constexpr std::size_t together = 6;
-constexpr std::size_t tile_points = vectors * lanes;
-constexpr std::size_t line_floats = 16;  // in a line of the cache
-
-// The centroids, as scores.hpp wants them. Their own mean is the centre.
-struct Centred {
-  Centred(Shape shape, const float* centroids)
-      : centre(shape.dims), coordinates(shape.centroid_values()), half_norms(shape.k), slacks(shape.k) {
-    for (std::size_t d = 0; d < shape.dims; ++d) {
-      double sum = 0;
-      for (std::size_t cluster = 0; cluster < shape.k; ++cluster) sum += centroids[cluster * shape.dims + d];
-      centre[d] = static_cast<float>(sum / shape.k);
-    }
-    for (std::size_t cluster = 0; cluster < shape.k; ++cluster) {
-      float norm = 0;
-      for (std::size_t d = 0, value = cluster * shape.dims; d < shape.dims; ++d, ++value) {
-        coordinates[value] = centroids[value] - centre[d];
-        norm += coordinates[value] * coordinates[value];
-      }
-      slacks[cluster] = ErrorBound(shape.dims).centroid_slack(norm);
-      half_norms[cluster] = norm / 2 - slacks[cluster];
-    }
-  }
-
-  std::vector<float> centre;
-  std::vector<float> coordinates;
-  std::vector<float> half_norms;  // less their slacks
-  std::vector<float> slacks;
-};
-
-// With `known_dims` the compiler unrolls the loops over the coordinates. 0 stands for any number.
-template <std::size_t known_dims>
-class Tile {
- public:
-  explicit Tile(Shape shape) : shape_(shape), rows_(shape.dims) {}
-
-  // `points` holds a whole tile. `upcoming` is what the next call will get.
-  void assign(const float* points, std::span<const float> upcoming, const float* centroids, const Centred& centred) {
-    if (known_dims == 0 && dims() <= most_scored_dims) {
-      load<true>(points, centred.centre.data());
-      rank<true>(centred.coordinates.data(), centred.half_norms.data(), upcoming);
-      if (!has_close_call(centred.slacks)) return;
-    }
-    load<false>(points, nullptr);
-    rank<false>(centroids, nullptr, {});
-  }
-
-  std::uint32_t label(std::size_t p) const { return labels_[p]; }
-  std::size_t dims() const { return known_dims > 0 ? known_dims : shape_.dims; }
-
- private:
-  // One coordinate of every point.
-  struct alignas(Floats) Row {
-    Floats vector(std::size_t v) const {
-      Floats some;
-      std::memcpy(&some, &values[v * lanes], sizeof(some));
-      return some;
-    }
-
-    float values[tile_points];
-  };
-
-  template <bool by_score>
-  void load(const float* __restrict points, const float* centre) {
-    Row* __restrict rows = rows_.data();
-    for (std::size_t d = 0; d < dims(); ++d) {
-      const float origin = by_score ? centre[d] : 0;
-      for (std::size_t p = 0; p < tile_points; ++p) rows[d].values[p] = points[p * dims() + d] - origin;
-    }
-  }
-
-  template <bool by_score>
-  void rank(const float* centroids, const float* half_norms, std::span<const float> upcoming) {
-    TopTwo<Floats, Bits> top_twos[vectors];
-    const std::size_t share = gpulab::divide_up(upcoming.size(), std::size_t{shape_.k});
-    for (std::size_t first = 0, asked = 0; first < shape_.k; first += together) {
-      // Memory is idle while we multiply, so each turn asks it for a share of the next tile.
-      for (; asked < std::min(upcoming.size(), (first + together) * share); asked += line_floats) {
-        __builtin_prefetch(&upcoming[asked], 0, 2);  // to read, and not into the first cache, which this tile needs
-      }
-      Floats sums[together][vectors];
-      const float* centroid[together];
-      for (std::size_t c = 0; c < together; ++c) {
-        const std::size_t cluster = std::min<std::size_t>(first + c, shape_.k - 1);  // a spare place repeats the last
-        centroid[c] = centroids + cluster * dims();
-        for (Floats& sum : sums[c]) sum = Floats{} + (by_score ? half_norms[cluster] : 0);
-      }
-      for (std::size_t d = 0; d < dims(); ++d) {
-        for (std::size_t c = 0; c < together; ++c) {
-          for (std::size_t v = 0; v < vectors; ++v) {
-            const Floats gap = rows_[d].vector(v) - centroid[c][d];
-            sums[c][v] += by_score ? -rows_[d].vector(v) * centroid[c][d] : gap * gap;
-          }
-        }
-      }
-#pragma GCC unroll 6  // or the sums would need an address, and leave their registers
-      for (std::size_t c = 0; c < together; ++c) {
-        if (first + c == shape_.k) break;
-        for (std::size_t v = 0; v < vectors; ++v) top_twos[v].offer(sums[c][v], Bits{} + static_cast<int>(first + c));
-      }
-    }
-    for (std::size_t v = 0; v < vectors; ++v) {
-      std::memcpy(&labels_[v * lanes], &top_twos[v].winner, sizeof(Bits));
-      if (!by_score) continue;
-      const Floats leads = top_twos[v].second - top_twos[v].best;
-      std::memcpy(&leads_[v * lanes], &leads, sizeof(leads));
-    }
-  }
-
-  bool has_close_call(const std::vector<float>& centroid_slacks) const {
-    Floats sums[vectors] = {};
-    for (const Row& row : rows_) {
-      for (std::size_t v = 0; v < vectors; ++v) sums[v] += row.vector(v) * row.vector(v);
-    }
-    float norms[tile_points];
-    std::memcpy(norms, sums, sizeof(norms));
-    const ErrorBound bound(shape_.dims);
-    unsigned close_calls = 0;
-    for (std::size_t p = 0; p < tile_points; ++p) {
-      close_calls += leads_[p] <= margin(bound.point_slack(norms[p]), centroid_slacks[labels_[p]]);
-    }
-    return close_calls > 0;
-  }
-
-  Shape shape_;
-  std::vector<Row> rows_;
-  std::uint32_t labels_[tile_points] = {};
-  float leads_[tile_points] = {};  // of each point's best score over its second
-};
-
-template <std::size_t known_dims>
-bool assign_and_sum(const Job& job, double* sums, std::uint32_t* counts, unsigned threads) {
-  const Shape shape = job.shape;
-  const Centred centred(shape, job.centroids);
-  const std::size_t tiles = gpulab::divide_up(shape.n, tile_points);
-  const std::size_t share = gpulab::divide_up(tiles, std::size_t{16} * threads);  // so that a slow core takes fewer
-  std::fill_n(sums, shape.centroid_values(), 0);
-  std::fill_n(counts, shape.k, 0);
-  std::uint32_t changed_bits = 0;
-#pragma omp parallel num_threads(threads) firstprivate(shape) reduction(| : changed_bits) if (is_worth_threads(shape))
-  {
-    Tile<known_dims> tile(shape);
-    std::vector<double> my_sums(shape.centroid_values());
-    std::vector<std::uint32_t> my_counts(shape.k);
-    std::vector<float> last_tile;
-#pragma omp for schedule(dynamic, share) nowait
-    for (std::size_t first = 0; first < shape.n; first += tile_points) {
-      const std::size_t count = std::min(tile_points, shape.n - first);
-      const float* points = job.points + first * tile.dims();
-      std::uint32_t* labels = job.labels + first;
-      for (std::size_t p = 0; count < tile_points && p < tile_points; ++p) {  // repeats its points to fill the tile
-        std::copy_n(points + p % count * tile.dims(), tile.dims(), std::back_inserter(last_tile));
-      }
-      const std::size_t next_count = std::min(tile_points, shape.n - first - count);
-      const std::span upcoming(points + count * tile.dims(), next_count * tile.dims());
-      tile.assign(count < tile_points ? last_tile.data() : points, upcoming, job.centroids, centred);
-      for (std::size_t p = 0; p < count; ++p) {
-        changed_bits |= tile.label(p) ^ labels[p];
-        labels[p] = tile.label(p);
-      }
-      for (std::size_t p = 0; p < count; ++p) {
-        ++my_counts[tile.label(p)];
-        double* sum = &my_sums[tile.label(p) * tile.dims()];
-        for (std::size_t d = 0; d < tile.dims(); ++d) sum[d] += points[p * tile.dims() + d];
-      }
-    }
-#pragma omp critical
-    {
-      for (std::size_t value = 0; value < shape.centroid_values(); ++value) sums[value] += my_sums[value];
-      for (std::size_t cluster = 0; cluster < shape.k; ++cluster) counts[cluster] += my_counts[cluster];
-    }
-  }
-  return changed_bits != 0;
+// Scores save a subtraction for each coordinate of each centroid, but take some work for each point.
+bool are_scores_quicker(Shape shape) {
+  return shape.dims <= most_scored_dims && shape.k * (shape.dims - 4.0) > 2.0 * shape.dims + 64;
 }
 
 }  // namespace
 
-Plan blocked(const Job& job, Workspace& cpu) {
-  const Shape shape = job.shape;
-  const unsigned threads = cpu.threads();
-  auto* sums = cpu.scratch<double>(shape.centroid_values());
-  auto* counts = cpu.scratch<std::uint32_t>(shape.k);
-  const auto pass = for_dims(shape.dims, []<unsigned dims>() { return assign_and_sum<dims>; });
-  const auto update = [=] {
-    for (std::size_t value = 0; value < shape.centroid_values(); ++value) {
-      const std::uint32_t count = counts[value / shape.dims];
-      if (count > 0) job.centroids[value] = static_cast<float>(sums[value] / count);
+Blocks::Blocks(const Job& job, Workspace& cpu)
+    : job_(job),
+      team_(job.shape, cpu),
+      block_size_(choose_block_size(job.shape, team_)),
+      uses_scores_(are_scores_quicker(job.shape)),
+      totals_(job.shape, team_, job.points, job.labels, cpu),
+      centroids_(job.shape, job.centroids),
+      all_clusters_(job.shape.k),
+      workers_(team_.size(), {Tile(job.points, centroids_), std::vector<std::uint32_t>(block_size_),
+                              std::vector<std::uint32_t>(block_size_)}),
+      passes_without_scores_(gpulab::divide_up(job.shape.n, block_size_)) {
+  std::iota(all_clusters_.begin(), all_clusters_.end(), 0);
+}
+
+bool Blocks::label_by_full_search(const Block& block) {
+  const std::size_t end = block.first + block.count;
+  if (block.measure == Measure::distances) {
+    block.tile.label(block.first, end, all_clusters_, block.labels);
+    return false;
+  }
+  std::uint32_t* in_doubt = workers_[block.thread].in_doubt.data();
+  std::size_t doubts = 0;
+  Found found{};
+  for (std::size_t first = block.first; first < end; first += tile_points) {
+    block.tile.load(first, end, Measure::scores);
+    block.tile.search(all_clusters_, found);
+    std::ranges::copy(found.clusters, block.labels + (first - block.first));
+    for_each_where(
+        std::min(tile_points, end - first), [&](std::size_t p) { return found.others_least[p] <= found.most[p]; },
+        [&](std::size_t p) { in_doubt[doubts++] = static_cast<std::uint32_t>(first + p); });
+  }
+  for (std::size_t done = 0; done < doubts; done += tile_points) {
+    block.tile.load({in_doubt + done, doubts - done}, Measure::distances);
+    block.tile.search(all_clusters_, found);
+    for (std::size_t p = 0; p < std::min(tile_points, doubts - done); ++p) {
+      block.labels[in_doubt[done + p] - block.first] = found.clusters[p];
     }
+  }
+  return 3 * doubts > block.count;
+}
+
+bool Blocks::assign(const Label& label) {
+  constexpr std::uint8_t pause = 15;  // passes, after which the centroids may suit the scores better
+  if (uses_scores_) centroids_.prepare_scores(team_);
+  team_.for_stretches(job_.shape.n, block_size_, [&](std::size_t first, std::size_t end, unsigned thread) {
+    const std::size_t number = first / block_size_;
+    std::uint8_t& without_scores = passes_without_scores_[number];
+    const Measure measure = uses_scores_ && without_scores == 0 ? Measure::scores : Measure::distances;
+    Worker& worker = workers_[thread];
+    if (without_scores > 0) --without_scores;
+    if (label({number, first, end - first, thread, measure, worker.tile, worker.labels.data()})) without_scores = pause;
+    totals_.relabel(first, {worker.labels.data(), end - first}, thread);
+  });
+  return totals_.has_changed();
+}
+
+void Blocks::run(const std::function<void(std::size_t)>& before_pass, const Label& label) {
+  std::copy_n(job_.start, job_.shape.centroid_values(), job_.centroids);
+  std::ranges::fill(passes_without_scores_, 0);
+  totals_.reset();
+  if (uses_scores_) centroids_.choose_centre(job_.points);
+  std::size_t passes = 0;
+  const auto pass = [&] {
+    before_pass(passes++);
+    return assign(label);
   };
-  return {[=] {
-    std::copy_n(job.start, shape.centroid_values(), job.centroids);
-    std::fill_n(job.labels, shape.n, 0);
-    *job.iterations = run_lloyd(job.stopping, [&] { return pass(job, sums, counts, threads); }, update);
-  }};
+  *job_.iterations = run_lloyd(job_.stopping, pass, [&] { totals_.move_centroids(job_.centroids); });
+}
+
+Plan blocked(const Job& job, Workspace& cpu) {
+  const auto blocks = std::make_shared<Blocks>(job, cpu);
+  return {[=] { blocks->run([](std::size_t) {}, [&](const Block& block) { return blocks->label_by_full_search(block); }); }};
 }
 
 }  // namespace kmeans::cpu

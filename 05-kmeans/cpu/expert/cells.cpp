@@ -1,122 +1,157 @@
-// Expert step `cells`: sort the points once, and then decide for 256 at a time. Read cells.hpp now, for the plan.
+// Expert step `cells`, for few dimensions: sort the points into small boxes once, and then decide for a box at a time.
 //
-// In few dimensions `blocked` spends its time on reading every point and adding it to a sum. Here a bundle knows its
-// own sum. So one with a single candidate joins that cluster whole. If it was there before, its points stay unread.
+// The boxes form a tree (cell_tree.hpp). Each iteration passes the centroids down it, and each node drops those that
+// cannot be the nearest to any point in its box. The points of a cell then meet only the candidates that are left. If
+// there is one, and the same as before, they are not even read. This is the filtering algorithm of T. Kanungo and
+// others, "An efficient k-means clustering algorithm: analysis and implementation", IEEE TPAMI, 2002.
 //
-// Still slow because: the sort (cell_sort.hpp) costs as much as several iterations, so a short run loses. And with each
-// further dimension, more of the boxes lie across a border.
-#include <bit>
-#include <cstring>
+// Still slow because: the sort costs as much as several iterations, so a short run with few clusters loses. And with
+// each further dimension, more of the boxes lie across a border. See bounds.cpp.
+#include <algorithm>
+#include <memory>
+#include <numeric>
 
-#include "cpu/expert/cell_sort.hpp"
-#include "cpu/lanes.hpp"
+#include "cpu/expert/cell_tree.hpp"
+#include "cpu/expert/tile.hpp"
+#include "cpu/expert/totals.hpp"
+#include "expert/known_dims.hpp"
+#include "expert/scores.hpp"
 
 namespace kmeans::cpu {
 namespace {
 
-// Labels up to a bundle of points. Each lane has its own, as in blocked.cpp.
-template <unsigned dims>
-void label_among(ClusterSet candidates, const float* points, std::size_t count, const float* centroids,
-                 std::uint32_t* labels) {
-  using gpulab::cpu::Bits;
-  using gpulab::cpu::Floats;
-  using gpulab::cpu::lanes;
-  alignas(Floats) float rows[dims][bundle_size];
-  for (std::size_t p = 0; p < count; ++p) {
-    for (std::size_t d = 0; d < dims; ++d) rows[d][p] = points[p * dims + d];
-  }
-  for (auto& row : rows) std::fill(row + count, row + bundle_size, 0);
+using Clusters = std::vector<std::uint32_t>;
 
-  Bits nearest[bundle_size / lanes];
-  for (std::size_t v = 0; v < bundle_size / lanes; ++v) {
-    Floats own[dims];
-    for (std::size_t d = 0; d < dims; ++d) std::memcpy(&own[d], &rows[d][v * lanes], sizeof(Floats));
-    TopTwo<Floats, Bits> top_two;
-    for (ClusterSet left = candidates; left != 0; left &= left - 1) {
-      const int cluster = std::countr_zero(left);
-      Floats squared{};
-      for (std::size_t d = 0; d < dims; ++d) {
-        const Floats gap = own[d] - centroids[static_cast<std::size_t>(cluster) * dims + d];
-        squared += gap * gap;
-      }
-      top_two.offer(squared, Bits{} + cluster);
+// The centroid nearest to the middle of the box is kept. Another is dropped if it is farther than that one even from
+// the corner that favours it most, by more than rounding could explain, or if it is a later copy of that one.
+template <unsigned known_dims>
+void keep_candidates(const Job& job, const float* low, const float* high, Indexes before, Clusters& kept) {
+  const std::size_t dims = known_dims > 0 ? known_dims : job.shape.dims;
+  const auto square = [](float x) { return x * x; };
+  std::uint32_t central = before[0];
+  float least = infinity;
+  for (const std::uint32_t cluster : before) {
+    const float* centroid = job.centroids + cluster * dims;
+    float squared = 0;
+    for (std::size_t d = 0; d < dims; ++d) squared += square(low[d] + (high[d] - low[d]) / 2 - centroid[d]);
+    central = squared < least ? cluster : central;
+    least = std::min(least, squared);
+  }
+  const float* rival = job.centroids + central * dims;
+  kept.resize(before.size());
+  std::size_t count = 0;
+  for (const std::uint32_t cluster : before) {
+    const float* centroid = job.centroids + cluster * dims;
+    float own = 0;
+    float rivals = 0;
+    bool is_copy = cluster > central;
+    for (std::size_t d = 0; d < dims; ++d) {
+      const float corner = (centroid[d] > rival[d] ? high : low)[d];
+      own += square(corner - centroid[d]);
+      rivals += square(corner - rival[d]);
+      is_copy &= centroid[d] == rival[d];
     }
-    nearest[v] = top_two.winner;
+    kept[count] = cluster;
+    count += !is_copy & (own <= rivals * (1 + 0x1p-16F) + 0x1p-120F);
   }
-  std::memcpy(labels, nearest, count * sizeof(*labels));
+  kept.resize(count);
 }
 
-// Adds a bundle to `totals`, and returns whether any of its labels changed.
-template <unsigned dims>
-bool assign_bundle(const Job& job, Bundle<dims>& bundle, const float* points, Total<dims>* totals) {
-  const ClusterSet before = bundle.candidates;
-  bundle.candidates = bundle.box.candidates(job.shape.k, job.centroids);
-  const bool is_whole = has_one(bundle.candidates);
-  if (is_whole) totals[std::countr_zero(bundle.candidates)].add(bundle.total);
-  if (is_whole && bundle.candidates == before) return false;
+class Cells {
+ public:
+  Cells(const Job& job, Workspace& cpu)
+      : job_(job),
+        team_(job.shape, cpu),
+        tree_(job, team_, cpu),
+        sorted_labels_(cpu.scratch<std::uint32_t>(job.shape.n)),
+        totals_(job.shape, team_, tree_.sorted(), sorted_labels_, cpu),
+        centroids_(job.shape, job.centroids),
+        tiles_(team_.size(), Tile(tree_.sorted(), centroids_)),
+        candidates_(2 * tree_.cell_count()),
+        is_settled_(tree_.cell_count()) {}
 
-  const std::size_t count = bundle.total.count;
-  std::uint32_t labels[bundle_size];
-  label_among<dims>(bundle.candidates, points, count, job.centroids, labels);
-  for (std::size_t p = 0; p < count && !is_whole; ++p) totals[labels[p]].add(points + p * dims);
-  const bool has_changed = !std::equal(labels, labels + count, bundle.labels);
-  std::copy_n(labels, count, bundle.labels);
-  return has_changed;
-}
+  void run() {
+    std::copy_n(job_.start, job_.shape.centroid_values(), job_.centroids);
+    tree_.build(job_.points, job_.labels);  // the labels hold the places until the end
+    totals_.reset();
+    for (Clusters& clusters : candidates_) clusters.clear();
+    candidates_[0].resize(job_.shape.k);
+    std::iota(candidates_[0].begin(), candidates_[0].end(), 0);
 
-template <unsigned dims>
-bool assign_bundles(const Job& job, const CellSort<dims>& sort, std::vector<Total<dims>>& totals, unsigned threads) {
-  totals.assign(job.shape.k, {});
-  bool has_changed = false;
-#pragma omp parallel num_threads(threads) reduction(|| : has_changed) if (is_worth_threads(job.shape))
-  {
-    std::vector<Total<dims>> my_totals(job.shape.k);
-#pragma omp for schedule(dynamic, 64) nowait  // the bundles on a border take far longer
-    for (std::size_t b = 0; b < sort.bundle_count; ++b) {
-      has_changed |= assign_bundle(job, sort.bundles[b], sort.sorted + b * bundle_size * dims, my_totals.data());
+    *job_.iterations = run_lloyd(job_.stopping, [&] { return assign(); }, [&] { totals_.move_centroids(job_.centroids); });
+    team_.for_stretches(job_.shape.n, gpulab::divide_up(job_.shape.n, team_.size()), [&](std::size_t first, std::size_t end, unsigned) {
+      for (std::size_t i = first; i < end; ++i) job_.labels[i] = sorted_labels_[job_.labels[i]];
+    });
+  }
+
+ private:
+  void filter(std::size_t node, Indexes before) {
+    if (tree_.low(node)[0] > tree_.high(node)[0]) return;
+    Clusters& kept = candidates_[node];
+    const std::size_t only_before = kept.size() == 1 ? kept[0] : SIZE_MAX;
+    if (before.size() == 1) {
+      kept.assign(1, before[0]);
+    } else {
+      for_dims(job_.shape.dims,
+               [&]<unsigned dims>() { keep_candidates<dims>(job_, tree_.low(node), tree_.high(node), before, kept); });
     }
-#pragma omp critical
-    for (std::size_t cluster = 0; cluster < job.shape.k; ++cluster) totals[cluster].add(my_totals[cluster]);
+    if (node >= tree_.cell_count()) {
+      is_settled_[node - tree_.cell_count()] = kept.size() == 1 && kept[0] == only_before;
+      return;
+    }
+    filter(2 * node, kept);
+    filter(2 * node + 1, kept);
   }
-  return has_changed;
-}
 
-template <unsigned dims>
-void label_points(const Job& job, unsigned threads) {
-  const Shape shape = job.shape;
-  const ClusterSet all = ~ClusterSet{} >> (64 - shape.k);
-#pragma omp parallel for num_threads(threads) if (is_worth_threads(shape))
-  for (std::size_t first = 0; first < shape.n; first += bundle_size) {
-    const std::size_t count = std::min<std::size_t>(bundle_size, shape.n - first);
-    label_among<dims>(all, job.points + first * dims, count, job.centroids, job.labels + first);
+  void label_in_cell(std::size_t cell, std::size_t first, std::size_t end, unsigned thread) {
+    const Clusters& candidates = candidates_[tree_.cell_count() + cell];
+    std::uint32_t labels[longest_stretch];
+    if (candidates.size() == 1) {
+      std::fill_n(labels, end - first, candidates[0]);
+    } else {
+      tiles_[thread].label(first, end, candidates, labels);
+    }
+    totals_.relabel(first, {labels, end - first}, thread);
   }
-}
 
-template <unsigned dims>
-Plan plan_cells(const Job& job, Workspace& cpu) {
-  const unsigned threads = cpu.threads();
-  const CellSort<dims> sort(job, cpu);
-  return {[=] {
-    std::copy_n(job.start, job.shape.centroid_values(), job.centroids);
-    sort.run(job);
-    std::vector<Total<dims>> totals;
-    const auto update = [&] {
-      for (std::size_t value = 0; value < job.shape.centroid_values(); ++value) {
-        const Total<dims>& total = totals[value / dims];
-        if (total.count > 0) job.centroids[value] = static_cast<float>(total.sums[value % dims] / total.count);
+  bool assign() {
+    const std::size_t subtrees = std::min<std::size_t>(tree_.cell_count(), std::bit_ceil(4 * team_.size() - 3));
+    team_.for_each(subtrees, [&](std::size_t subtree, unsigned) { filter(subtrees + subtree, candidates_[0]); });
+
+    // Cells can be of any size, so the threads share out stretches of the sorted points instead.
+    const std::vector<std::uint32_t>& starts = tree_.starts();
+    const std::size_t length = std::min(longest_stretch, gpulab::divide_up(job_.shape.n, 4 * team_.size()));
+    team_.for_stretches(job_.shape.n, length, [&](std::size_t first, std::size_t end, unsigned thread) {
+      auto cell = static_cast<std::size_t>(std::ranges::upper_bound(starts, first) - starts.begin() - 1);
+      for (; first < end; ++cell) {
+        const std::size_t stop = std::min<std::size_t>(end, starts[cell + 1]);
+        if (stop > first && is_settled_[cell] == 0) label_in_cell(cell, first, stop, thread);
+        first = stop;
       }
-    };
-    *job.iterations = run_lloyd(job.stopping, [&] { return assign_bundles(job, sort, totals, threads); }, update);
-    label_points<dims>(job, threads);
-  }};
-}
+    });
+    return totals_.has_changed();
+  }
+
+  static constexpr std::size_t longest_stretch = 8192 / tile_points * tile_points;
+
+  Job job_;
+  Team team_;
+  CellTree tree_;
+  std::uint32_t* sorted_labels_;
+  Totals totals_;
+  Centroids centroids_;
+  std::vector<Tile> tiles_;
+  std::vector<Clusters> candidates_;      // of each node; place 0 has all the clusters
+  std::vector<std::uint8_t> is_settled_;  // for each cell: whether its one candidate is already its points' label
+};
 
 }  // namespace
 
 Plan cells(const Job& job, Workspace& cpu) {
-  require_cells_fit(job.shape);
+  if (job.shape.dims > 16) throw gpulab::Skip("it is for up to 16 dimensions");
+  const auto method = std::make_shared<Cells>(job, cpu);
   cpu.avoid_most_work();
-  return for_dims(job.shape.dims, [&]<unsigned dims>() { return plan_cells<std::max(dims, 1U)>(job, cpu); });
+  return {[=] { method->run(); }};
 }
 
 }  // namespace kmeans::cpu
