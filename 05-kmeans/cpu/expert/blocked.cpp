@@ -55,15 +55,15 @@ bool Blocks::label_by_full_search(const Block& block) {
   std::size_t doubts = 0;
   Found found{};
   for (std::size_t first = block.first; first < end; first += tile_points) {
-    block.tile.load(first, end, Measure::scores);
+    block.tile.take(first, end, Measure::scores);
     block.tile.search(all_clusters_, found);
     std::ranges::copy(found.clusters, block.labels + (first - block.first));
     for_each_where(
-        std::min(tile_points, end - first), [&](std::size_t p) { return found.others_least[p] <= found.most[p]; },
+        std::min(tile_points, end - first), [&](std::size_t p) { return load(found.others_least + p) <= load(found.most + p); },
         [&](std::size_t p) { in_doubt[doubts++] = static_cast<std::uint32_t>(first + p); });
   }
   for (std::size_t done = 0; done < doubts; done += tile_points) {
-    block.tile.load({in_doubt + done, doubts - done}, Measure::distances);
+    block.tile.gather({in_doubt + done, doubts - done}, Measure::distances);
     block.tile.search(all_clusters_, found);
     for (std::size_t p = 0; p < std::min(tile_points, doubts - done); ++p) {
       block.labels[in_doubt[done + p] - block.first] = found.clusters[p];

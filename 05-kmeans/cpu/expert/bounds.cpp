@@ -26,170 +26,191 @@ namespace {
 double knob(const char* name, double usual) { const char* v = getenv(name); return v ? atof(v) : usual; } // TUNE
 
 
-// A little less than the square root, by at most 2^-16 of it. Compilers do not vectorise std::sqrt, which may have to
-// set errno. So this guesses 1 / root from the bits of the float, and improves that twice by Newton's method.
-float root_below(float squared) {
-  const float x = std::bit_cast<float>(std::clamp(std::bit_cast<int>(squared), 0, std::bit_cast<int>(FLT_MAX)));
-  float inverse = std::bit_cast<float>(0x5F376000 - (std::bit_cast<int>(x) >> 1));
-  for (int step = 0; step < 2; ++step) inverse *= 1.5F - 0.5F * (x * inverse) * inverse;
-  return x * inverse * (1 - 0x1p-21F);
+// A little less than the square root, by at most 2^-16 of it. There is no portable root of a vector, so this guesses
+// 1 / root from the bits of each float, and improves that twice by Newton's method, which never overshoots.
+Floats root_below(Floats squared) {
+  squared = squared > 0 ? squared : 0;
+  squared = squared < FLT_MAX ? squared : FLT_MAX;
+  auto inverse = std::bit_cast<Floats>(0x5F376000 - (std::bit_cast<Bits>(squared) >> 1));
+  for (int step = 0; step < 2; ++step) inverse *= 1.5F - 0.5F * (squared * inverse) * inverse;
+  return squared * inverse * (1 - 0x1p-21F);
 }
 
-float root_above(float squared) { return root_below(squared + FLT_MIN) * (1 + 0x1p-16F); }
+Floats root_above(Floats squared) { return root_below(squared + FLT_MIN) * (1 + 0x1p-16F); }
 
-// What a thread keeps for each point of a block while it searches. Distances here are squared, as in Found.
-struct Search {
-  explicit Search(std::size_t block_size)
-      : most(block_size), others_least(block_size), lowest(block_size), own_group(block_size), queue(block_size) {}
-
-  std::vector<float> most;          // to the nearest centroid so far; negative for a point that is not searched
-  std::vector<float> others_least;  // to the rest of that centroid's group
-  std::vector<float> lowest;        // of the point's lower bounds, and not squared
-  std::vector<std::uint32_t> own_group;
-  std::vector<std::uint32_t> queue;
-  std::vector<std::vector<std::uint32_t>> own_queues;  // for each group
-};
-
-// One pass over one block.
-class BlockPass {
+// One thread's search of one block after another. A point is known by its place p in the block.
+class GroupSearch {
  public:
-  // `bounds` has a row of `stride` floats for the upper bounds, and then one for each group.
-  BlockPass(const Block& block, const Groups& groups, Search& search, float* bounds, std::size_t stride)
-      : block_(block), groups_(groups), search_(search), uppers_(bounds), stride_(stride) {}
+  GroupSearch(const Groups& groups, std::size_t block_size)
+      : groups_(groups), block_size_(block_size), most_(block_size), others_least_(block_size), own_groups_(block_size),
+        open_(block_size), queue_(block_size) {}
 
-  // Returns how long a search of the groups that are still open would take, as a share of a search of them all.
-  double loosen_bounds(Shape shape) {
+  // `bounds` has a row for the block's upper bounds, and then one for each group's lower bounds.
+  void begin(const Block& block, float* bounds) {
+    block_ = &block;
+    uppers_ = bounds;
+  }
+
+  // Returns the work of searching the groups that are then open, in centroids for each point.
+  double loosen_bounds(double gathering_work) {
     constexpr float rounding = 0x1p-22F;
+    const std::size_t count = block_->count;
+    const std::uint32_t* labels = block_->labels;
     float* uppers = uppers_;
-    for (std::size_t p = 0; p < block_.count; ++p) {
-      uppers[p] = (uppers[p] + groups_.drifts[block_.labels[p]]) * (1 + rounding);
-    }
-    // Gathering a point for a group takes as long as searching this many centroids.
-    const double gathering = knob("GA", 1) * (10 + 400.0 / (shape.dims + 5));
+    for (std::size_t p = 0; p < count; ++p) uppers[p] = (uppers[p] + groups_.drifts[labels[p]]) * (1 + rounding);
+
     double work = 0;
-    for (std::size_t group = 0; group < groups_.members.size(); ++group) {
+    for (std::size_t group = 0; group < groups_.count(); ++group) {
       float* lowers = lowers_of(group);
-      const float drift = groups_.group_drifts[group];
+      const float* gaps = groups_.gaps_to(group);
+      const auto loosen = [=, drift = groups_.group_drifts[group]](std::size_t p) {
+        const Floats loosened = load(lowers + p) * (1 - rounding) - drift;
+        store(lowers + p, loosened);
+        return loosened <= load(uppers + p);
+      };
       unsigned open = 0;
-#pragma omp simd reduction(+ : open) simdlen(gpulab::cpu::lanes)
-      for (std::size_t p = 0; p < block_.count; ++p) {
-        lowers[p] = lowers[p] * (1 - rounding) - drift;
+      for_each_where(count, loosen, [&](std::size_t p) {
+        lowers[p] = std::max(lowers[p], gaps[labels[p]] - uppers[p]);
         open += lowers[p] <= uppers[p];
-      }
-      work += open * (static_cast<double>(groups_.members[group].size()) + gathering);
+      });
+      work += open * (static_cast<double>(groups_.members[group].size()) + gathering_work);
     }
-    return work / static_cast<double>(block_.count * shape.k);
+    return work / static_cast<double>(count);
   }
 
   void search_all_groups(Measure measure) {
-    std::ranges::fill(search_.most, infinity);
-    Found found{};
-    for (std::size_t first = 0; first < block_.count; first += tile_points) {
-      block_.tile.load(block_.first + first, block_.first + block_.count, measure);
-      for (std::size_t group = 0; group < groups_.members.size(); ++group) {
-        block_.tile.search(groups_.members[group], found);
-        take(found, group, tile_points, [first](std::size_t i) { return first + i; });
+    std::ranges::fill(most_, infinity);
+    for (std::size_t first = 0; first < block_->count; first += tile_points) {
+      block_->tile.take(block_->first + first, block_->first + block_->count, measure);
+      for (std::size_t group = 0; group < groups_.count(); ++group) {
+        block_->tile.search(groups_.members[group], found_);
+        for (std::size_t i = 0; i < tile_points; i += lanes) keep_nearer_side_by_side(i, first + i, group);
       }
     }
-    std::iota(search_.queue.begin(), search_.queue.end(), 0);
-    finish({search_.queue.data(), block_.count});
+    set_bounds_of_winners();
   }
 
   // Searches for the points whose bounds do not prove their labels. Returns how many those were.
   std::size_t search_open_groups(Measure measure) {
-    const Indexes open = find_open_points();
-    if (open.empty()) return 0;
     // The group of a point's old centroid comes first. That tightens its upper bound, which closes most other groups.
-    std::ranges::fill(search_.most, -1);
-    search_.own_queues.resize(groups_.members.size() + 1);
-    for (const std::uint32_t p : open) {
-      search_.most[p] = infinity;
-      search_.own_group[p] = groups_.group_of[block_.labels[p]];
-      search_.own_queues[search_.own_group[p]].push_back(static_cast<std::uint32_t>(block_.first + p));
-    }
-    for (std::size_t group = 0; group < groups_.members.size(); ++group) {
-      search_group(group, search_.own_queues[group], measure);
-    }
-    std::vector<std::uint32_t>& queue = search_.own_queues.back();
-    for (std::uint32_t group = 0; group < groups_.members.size() && groups_.members.size() > 1; ++group) {
-      const auto is_open = [group, lowers = lowers_of(group), most = search_.most.data(),
-                            own_group = search_.own_group.data()](std::size_t p) -> bool {
-        return (most[p] >= 0) & (lowers[p] * std::abs(lowers[p]) <= most[p]) & (own_group[p] != group);
-      };
-      for_each_where(block_.count, is_open,
-                     [&](std::size_t p) { queue.push_back(static_cast<std::uint32_t>(block_.first + p)); });
-      search_group(group, queue, measure);
-    }
-    finish(open);
-    return open.size();
+    const std::size_t open = queue_for_own_groups();
+    if (open == 0) return 0;
+    for (std::size_t group = 0; group < groups_.count(); ++group) search(group, own_queues_[group], measure);
+    for (std::size_t group = 0; group < groups_.count(); ++group) search(group, queue_for(group), measure);
+    set_bounds_of_winners();
+    return open;
   }
 
  private:
-  float* lowers_of(std::size_t group) const { return uppers_ + (group + 1) * stride_; }
+  float* lowers_of(std::size_t group) const { return uppers_ + (group + 1) * block_size_; }
 
-  Indexes find_open_points() {
-    float* lowest = search_.lowest.data();
-    std::copy_n(lowers_of(0), block_.count, lowest);
-    for (std::size_t group = 1; group < groups_.members.size(); ++group) {
+  std::size_t queue_for_own_groups() {
+    std::ranges::fill(open_, 0);
+    std::uint32_t* is_open = open_.data();
+    const float* uppers = uppers_;
+    const std::size_t count = block_->count;
+    for (std::size_t group = 0; group < groups_.count(); ++group) {
       const float* lowers = lowers_of(group);
-#pragma omp simd simdlen(gpulab::cpu::lanes)
-      for (std::size_t p = 0; p < block_.count; ++p) lowest[p] = lowers[p] < lowest[p] ? +lowers[p] : +lowest[p];
+      for (std::size_t p = 0; p < count; p += lanes) store(is_open + p, load(is_open + p) | (load(lowers + p) <= load(uppers + p)));
     }
+    std::ranges::fill(most_, -1);
+    own_queues_.resize(groups_.count());
+    for (std::vector<std::uint32_t>& queue : own_queues_) queue.clear();
     std::size_t open = 0;
-    for_each_where(
-        block_.count, [&](std::size_t p) { return lowest[p] <= uppers_[p]; },
-        [&](std::size_t p) { search_.queue[open++] = static_cast<std::uint32_t>(p); });
-    return {search_.queue.data(), open};
+    for_each_where(count, [=](std::size_t p) { return load(is_open + p); }, [&](std::size_t p) {
+      most_[p] = infinity;
+      own_groups_[p] = groups_.group_of[block_->labels[p]];
+      own_queues_[own_groups_[p]].push_back(static_cast<std::uint32_t>(block_->first + p));
+      ++open;
+    });
+    return open;
   }
 
-  // Empties the queue.
-  void search_group(std::size_t group, std::vector<std::uint32_t>& queue, Measure measure) {
-    for (std::size_t done = 0; done < queue.size(); done += tile_points) {
-      const Indexes points = Indexes(queue).subspan(done);
-      block_.tile.load(points, measure);
-      block_.tile.search(groups_.members[group], found_);
-      take(found_, group, std::min(points.size(), tile_points),
-           [points, first = block_.first](std::size_t i) { return points[i] - first; });
-    }
-    queue.clear();
-  }
-
-  // `place(i)` is the place in the block of the tile's point i.
-  template <class Place>
-  void take(const Found& found, std::size_t group, std::size_t count, Place place) {
-    alignas(Found) float roots[tile_points];
-#pragma omp simd simdlen(gpulab::cpu::lanes)
-    for (std::size_t i = 0; i < tile_points; ++i) roots[i] = root_below(found.least[i]);
+  Indexes queue_for(std::size_t group) {
     float* lowers = lowers_of(group);
-    float* most = search_.most.data();
-    float* others_least = search_.others_least.data();
-    std::uint32_t* labels = block_.labels;
-#pragma omp simd simdlen(gpulab::cpu::lanes)
-    for (std::size_t i = 0; i < count; ++i) {
-      const std::size_t p = place(i);
+    const float* most = most_.data();
+    const auto are_open = [=, own_groups = own_groups_.data()](std::size_t p) {
+      const Floats lower = load(lowers + p);
+      return (lower * (lower > 0 ? lower : 0) <= load(most + p)) & (load(own_groups + p) != static_cast<int>(group));
+    };
+    std::size_t length = 0;
+    const float* gaps = groups_.gaps_to(group);
+    for_each_where(block_->count, are_open, [&](std::size_t p) {
+      queue_[length] = static_cast<std::uint32_t>(block_->first + p);
+#if 1
+      const float upper = std::sqrt(most[p]) * (1 + 0x1p-14F);
+      lowers[p] = gaps[block_->labels[p]] - upper;
+      length += lowers[p] <= upper;
+#else
+      ++length; (void)gaps;
+#endif
+    });
+    return {queue_.data(), length};
+  }
+
+  void search(std::size_t group, Indexes queue, Measure measure) {
+    for (std::size_t done = 0; done < queue.size(); done += tile_points) {
+      const Indexes points = queue.subspan(done);
+      block_->tile.gather(points, measure);
+      block_->tile.search(groups_.members[group], found_);
+      keep_nearer_one_by_one(points.first(std::min(points.size(), tile_points)), group);
+    }
+  }
+
+  // A tie between groups goes to the lower cluster. This takes single values, or vectors.
+  static auto is_nearer(auto most, auto cluster, auto old_most, auto old_cluster) {
+    return (most < old_most) | ((most == old_most) & (cluster < old_cluster));
+  }
+
+  // For a vector of the tile's points, from i on, that lie in the block from p on.
+  void keep_nearer_side_by_side(std::size_t i, std::size_t p, std::size_t group) {
+    std::uint32_t* labels = block_->labels + p;
+    const Bits wins = is_nearer(load(found_.most + i), load(found_.clusters + i), load(&most_[p]), load(labels));
+    store(lowers_of(group) + p, root_below(load(found_.least + i)));
+    store(&most_[p], wins ? load(found_.most + i) : load(&most_[p]));
+    store(&others_least_[p], wins ? load(found_.others_least + i) : load(&others_least_[p]));
+    store(labels, wins ? load(found_.clusters + i) : load(labels));
+  }
+
+  void keep_nearer_one_by_one(Indexes points, std::size_t group) {
+    float roots[tile_points];
+    for (std::size_t i = 0; i < points.size(); i += lanes) store(roots + i, root_below(load(found_.least + i)));
+    float* lowers = lowers_of(group);
+    std::uint32_t* labels = block_->labels;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const std::size_t p = points[i] - block_->first;
       lowers[p] = roots[i];
-      if ((found.most[i] < most[p]) | ((found.most[i] == most[p]) & (found.clusters[i] < labels[p]))) {
-        most[p] = found.most[i];
-        others_least[p] = found.others_least[i];
-        labels[p] = found.clusters[i];
-      }
+      if (!is_nearer(found_.most[i], found_.clusters[i], most_[p], labels[p])) continue;
+      most_[p] = found_.most[i];
+      others_least_[p] = found_.others_least[i];
+      labels[p] = found_.clusters[i];
     }
   }
 
   // The lower bound of the winner's group must leave out the winner.
-  void finish(Indexes points) {
-    for (const std::uint32_t p : points) {
-      uppers_[p] = root_above(search_.most[p]);
-      lowers_of(groups_.group_of[block_.labels[p]])[p] = root_below(search_.others_least[p]);
-    }
+  void set_bounds_of_winners() {
+    const auto set_uppers = [&](std::size_t p) {
+      const Bits was_searched = load(&most_[p]) >= 0;
+      store(uppers_ + p, was_searched ? root_above(load(&most_[p])) : load(uppers_ + p));
+      store(&others_least_[p], root_below(load(&others_least_[p])));
+      return was_searched;
+    };
+    for_each_where(block_->count, set_uppers,
+                   [&](std::size_t p) { lowers_of(groups_.group_of[block_->labels[p]])[p] = others_least_[p]; });
   }
 
-  const Block& block_;
   const Groups& groups_;
-  Search& search_;
-  float* uppers_;
-  std::size_t stride_;
+  std::size_t block_size_;
+  const Block* block_ = nullptr;
+  float* uppers_ = nullptr;
   Found found_{};
+  // For each point, as in Found, but of the nearest centroid so far. `most` is negative if it is not being searched.
+  std::vector<float> most_;
+  std::vector<float> others_least_;
+  std::vector<std::uint32_t> own_groups_;
+  std::vector<std::uint32_t> open_;
+  std::vector<std::uint32_t> queue_;
+  std::vector<std::vector<std::uint32_t>> own_queues_;  // for each group
 };
 
 // More groups make the bounds tighter, but each must be read and written for each point in each pass.
@@ -207,12 +228,13 @@ class Bounds {
         groups_(job.shape, choose_group_count(job.shape)),
         block_floats_((choose_group_count(job.shape) + 1) * blocks_.block_size()),
         bounds_(cpu.scratch<float>(blocks_.block_count() * block_floats_)),
-        searches_(blocks_.team().size(), Search(blocks_.block_size())) {}
+        searches_(blocks_.team().size(), GroupSearch(groups_, blocks_.block_size())) {}
 
   void run() {
     const auto before_pass = [&](std::size_t passes) {
       has_bounds_ = passes > 0;
       has_bounds_ ? groups_.measure_drifts(job_.centroids) : groups_.form(job_.centroids, blocks_.team());
+      if (has_bounds_) groups_.measure_gaps(blocks_.centroids(), blocks_.team());
     };
     blocks_.run(before_pass, [&](const Block& block) { return label(block); });
   }
@@ -220,10 +242,10 @@ class Bounds {
  private:
   bool label(const Block& block) {
     std::copy_n(job_.labels + block.first, block.count, block.labels);
-    BlockPass pass(block, groups_, searches_[block.thread], bounds_ + block.number * block_floats_,
-                   blocks_.block_size());
+    GroupSearch& pass = searches_[block.thread];
+    pass.begin(block, bounds_ + block.number * block_floats_);
     std::size_t searched = block.count;
-    const double share = has_bounds_ ? pass.loosen_bounds(job_.shape) : 9;
+    const double share = has_bounds_ ? pass.loosen_bounds(ga_ * (10 + 400.0 / (job_.shape.dims + 5))) / job_.shape.k : 9;
     if (share < 1) {
       searched = pass.search_open_groups(block.measure);
     } else {
@@ -240,8 +262,9 @@ class Bounds {
   Groups groups_;
   std::size_t block_floats_;
   float* bounds_;
-  std::vector<Search> searches_;
+  std::vector<GroupSearch> searches_;
   bool has_bounds_ = false;
+  double ga_ = knob("GA", 1); // TUNE
 };
 
 }  // namespace

@@ -7,7 +7,7 @@
 
 #include <vector>
 
-#include "cpu/expert/loops.hpp"
+#include "cpu/expert/team.hpp"
 
 namespace kmeans::cpu {
 

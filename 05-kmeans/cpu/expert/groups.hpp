@@ -31,6 +31,7 @@ class Groups {
     }
     previous_.assign(centroids, centroids + shape_.centroid_values());
     group_drifts.resize(members.size());
+    gaps.assign(members.size() * shape_.k, 0);
   }
 
   // Measures how far each centroid has moved since the call before, and rounds that up.
@@ -51,6 +52,27 @@ class Groups {
     }
   }
 
+  void measure_gaps(const Centroids& centroids, Team team) {
+    if (shape_.n / 16 < shape_.k) return;
+    const Centroids as_points({shape_.k, shape_.dims, shape_.k}, centroids.exact);
+    team.for_stretches(shape_.k, tile_points, [&](std::size_t first, std::size_t end, unsigned) {
+      Tile tile(centroids.exact, as_points);
+      tile.take(first, end, Measure::distances);
+      Found found{};
+      for (std::size_t group = 0; group < members.size(); ++group) {
+        tile.search(members[group], found);
+        for (std::size_t cluster = first, i = 0; cluster < end; ++cluster, ++i) {
+          const float squared = found.clusters[i] == cluster ? found.others_least[i] : found.least[i];
+          gaps[group * shape_.k + cluster] = std::sqrt(std::clamp(squared, 0.0F, FLT_MAX)) * (1 - 0x1p-20F);
+        }
+      }
+    });
+  }
+
+  std::size_t count() const { return members.size(); }
+  const float* gaps_to(std::size_t group) const { return &gaps[group * shape_.k]; }
+
+  std::vector<float> gaps;
   std::vector<std::vector<std::uint32_t>> members;  // no group is empty
   std::vector<std::uint32_t> group_of;
   std::vector<float> drifts;

@@ -12,10 +12,6 @@
 namespace kmeans::cpu {
 namespace {
 
-using gpulab::cpu::Bits;
-using gpulab::cpu::Floats;
-using gpulab::cpu::lanes;
-
 // The centroids that a tile meets at a time. Their sums must fit in the registers: 32 on these CPUs, and 16 on others.
 #if defined(__AVX512F__) || defined(__aarch64__)
 constexpr std::size_t most_together = 8;
@@ -24,14 +20,6 @@ constexpr std::size_t most_together = 4;
 #endif
 
 constexpr std::size_t line_floats = 16;  // in a line of the cache
-
-Floats load_floats(const float* values) {
-  Floats vector;
-  std::memcpy(&vector, values, sizeof(vector));
-  return vector;
-}
-
-void store(auto* values, auto vector) { std::memcpy(values, &vector, sizeof(vector)); }
 
 // Takes lanes from `a` and `b` in turn, from lane `first` on. It is one instruction.
 template <std::size_t first, std::size_t... lane>
@@ -122,15 +110,15 @@ Tile::Tile(const float* points, const Centroids& centroids)
     : points_(points), centroids_(centroids), shape_(centroids.shape), rows_(in_whole_vectors(shape_.dims)), last_points_(2 * rows_.size()) {}
 
 // Reads whole vectors from each point, and so may read past its end.
-void Tile::load_vector(std::size_t v, const float* const* points) {
+void Tile::gather_vector(std::size_t v, const float* const* points) {
   Bits lane_numbers;
   for (unsigned lane = 0; lane < lanes; ++lane) lane_numbers[lane] = static_cast<int>(lane);
   Floats norms{};
   Row* rows = rows_.data();
   for (std::size_t first = 0; first < shape_.dims; first += lanes) {
     const auto left = static_cast<int>(shape_.dims - first);
-    const Floats centre = measure_ == Measure::scores ? load_floats(&centroids_.centre[first]) : Floats{};
-    const auto give = [&](std::size_t p) { return lane_numbers < left ? load_floats(points[p] + first) - centre : 0; };
+    const Floats centre = measure_ == Measure::scores ? load(&centroids_.centre[first]) : Floats{};
+    const auto give = [&](std::size_t p) { return lane_numbers < left ? load(points[p] + first) - centre : 0; };
     const auto take = [&](std::size_t d, Floats row) {
       rows[first + d].vectors[v] = row;
       norms += row * row;
@@ -140,7 +128,7 @@ void Tile::load_vector(std::size_t v, const float* const* points) {
   norms_.vectors[v] = norms;
 }
 
-void Tile::load(Indexes points, Measure measure) {
+void Tile::gather(Indexes points, Measure measure) {
   const std::size_t dims = shape_.dims;
   count_ = std::min(points.size(), tile_points);
   measure_ = measure;
@@ -156,7 +144,7 @@ void Tile::load(Indexes points, Measure measure) {
     std::copy(first, end, last_points_.data());
     for (const float*& point : addresses) point = point < first ? point : &last_points_[std::size_t(point - first)];
   }
-  for (std::size_t v = 0; v * lanes < count_; ++v) load_vector(v, &addresses[v * lanes]);
+  for (std::size_t v = 0; v * lanes < count_; ++v) gather_vector(v, &addresses[v * lanes]);
 
   fetched_ = points.size() > tile_points && dims >= line_floats ? 0 : tile_points;
   for (std::size_t p = fetched_; p < tile_points; ++p) upcoming_[p] = address(tile_points + p);
@@ -164,7 +152,7 @@ void Tile::load(Indexes points, Measure measure) {
 
 // With the size of a point known, and the points next to each other, the compiler needs only a few shuffles.
 template <unsigned dims>
-void Tile::load_whole_run(const float* points) {
+void Tile::take_whole_run(const float* points) {
   alignas(Floats) float rows[dims][tile_points];
 #pragma omp simd simdlen(lanes)
   for (std::size_t p = 0; p < tile_points; ++p) {
@@ -173,16 +161,16 @@ void Tile::load_whole_run(const float* points) {
   std::memcpy(rows_.data(), rows, sizeof(rows));
 }
 
-void Tile::load(std::size_t first, std::size_t end, Measure measure) {
+void Tile::take(std::size_t first, std::size_t end, Measure measure) {
   if (measure == Measure::distances && shape_.dims <= most_known_dims && first + tile_points <= shape_.n) {
     count_ = std::min(end - first, tile_points);
     measure_ = measure;
     const float* points = points_ + first * shape_.dims;
-    return for_dims(shape_.dims, [&]<unsigned dims>() { load_whole_run<std::max(dims, 1U)>(points); });
+    return for_dims(shape_.dims, [&]<unsigned dims>() { take_whole_run<std::max(dims, 1U)>(points); });
   }
   std::uint32_t points[2 * tile_points];
   std::iota(std::begin(points), std::end(points), static_cast<std::uint32_t>(first));
-  load({points, std::min(end - first, std::size(points))}, measure);
+  gather({points, std::min(end - first, std::size(points))}, measure);
 }
 
 // Offers the centroids to the rankings, `together` at a time while that many are left, and then half as many.
@@ -248,7 +236,7 @@ template <Measure measure, std::size_t vectors>
       float slacks[lanes];
       for (std::size_t p = 0; p < lanes; ++p) slacks[p] = centroids_.slacks[found.clusters[v * lanes + p]];
       store(&found.least[v * lanes], norms - error + 2 * best);
-      store(&found.most[v * lanes], norms + error + 2 * best + 4 * load_floats(slacks));
+      store(&found.most[v * lanes], norms + error + 2 * best + 4 * load(slacks));
       store(&found.others_least[v * lanes], norms - error + 2 * second);
     }
   }
@@ -266,7 +254,7 @@ void Tile::search(Indexes clusters, Found& found) {
 
 [[gnu::flatten]] void Tile::label(std::size_t first, std::size_t end, Indexes clusters, std::uint32_t* labels) {
   for (; first < end; first += tile_points, labels += tile_points) {
-    load(first, end, Measure::distances);
+    take(first, end, Measure::distances);
     TopOne top_ones[tile_vectors];
     rank<Measure::distances, tile_vectors, most_together>(clusters, top_ones);
     for (std::size_t v = 0; v < tile_vectors; ++v) store(labels + v * lanes, top_ones[v].winner);

@@ -7,13 +7,13 @@
 #include <span>
 #include <vector>
 
-#include "cpu/expert/loops.hpp"
-#include "cpu/lanes.hpp"
+#include "cpu/expert/team.hpp"
+#include "cpu/expert/vectors.hpp"
 
 namespace kmeans::cpu {
 
 inline constexpr std::size_t tile_vectors = 3;
-inline constexpr std::size_t tile_points = tile_vectors * gpulab::cpu::lanes;
+inline constexpr std::size_t tile_points = tile_vectors * lanes;
 
 // Numbers of points or of clusters, in rising order.
 using Indexes = std::span<const std::uint32_t>;
@@ -37,7 +37,7 @@ struct Centroids {
 
 // What a search has proved of each point's squared distances, whatever the rounding was. The cluster is surely the
 // nearest of those searched if `most` is less than `others_least`.
-struct alignas(gpulab::cpu::Floats) Found {
+struct alignas(Floats) Found {
   std::uint32_t clusters[tile_points];
   float least[tile_points];
   float most[tile_points];
@@ -49,8 +49,8 @@ class Tile {
   Tile(const float* points, const Centroids& centroids);
 
   // Each takes as many of these points as a tile holds. Those after them are fetched during the search that follows.
-  void load(Indexes points, Measure measure);
-  void load(std::size_t first, std::size_t end, Measure measure);
+  void gather(Indexes points, Measure measure);
+  void take(std::size_t first, std::size_t end, Measure measure);
 
   // A tie goes to the lowest cluster. Results are written for a whole tile, and mean nothing past its points.
   void search(Indexes clusters, Found& found);
@@ -60,12 +60,12 @@ class Tile {
  private:
   // One coordinate of every point.
   struct Row {
-    gpulab::cpu::Floats vectors[tile_vectors];
+    Floats vectors[tile_vectors];
   };
 
   template <unsigned dims>
-  void load_whole_run(const float* points);
-  void load_vector(std::size_t v, const float* const* points);
+  void take_whole_run(const float* points);
+  void gather_vector(std::size_t v, const float* const* points);
   template <Measure measure, std::size_t vectors, std::size_t together, class Ranking>
   void rank(Indexes clusters, Ranking* rankings);
   template <Measure measure, std::size_t vectors>

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "cpu/expert/vectors.hpp"
 #include "expert/known_dims.hpp"
 
 namespace kmeans::cpu {
@@ -36,17 +37,20 @@ void Totals::reset() {
 
 void Totals::clear(const Row& old) const { std::fill(&old.count, old.departed + shape_.dims, 0); }
 
+void Totals::join(const Row& joined, const float* point, std::size_t dims) {
+  ++joined.count;
+  ++joined.moves;
+  for (std::size_t d = 0; d < dims; ++d) joined.sums[d] += point[d];
+}
+
 template <unsigned known_dims>
-void Totals::move_points(std::size_t first, std::span<const std::uint32_t> new_labels, unsigned thread) {
+[[gnu::flatten]] void Totals::move_points(std::size_t first, std::span<const std::uint32_t> new_labels, unsigned thread) {
   const std::size_t dims = known_dims > 0 ? known_dims : shape_.dims;
   std::uint32_t* labels = labels_ + first;
   const auto move = [&](std::size_t p) {
     const float* point = points_ + (first + p) * dims;
-    const Row joined = row(thread, new_labels[p], dims);
-    ++joined.count;
-    ++joined.moves;
-    for (std::size_t d = 0; d < dims; ++d) joined.sums[d] += point[d];
     const std::uint32_t old_label = std::exchange(labels[p], new_labels[p]);
+    join(row(thread, labels[p], dims), point, dims);
     if (old_label == no_cluster) return;
     const Row left = row(thread, old_label, dims);
     --left.count;
@@ -54,7 +58,11 @@ void Totals::move_points(std::size_t first, std::span<const std::uint32_t> new_l
     for (std::size_t d = 0; d < dims; ++d) left.sums[d] -= point[d];
     for (std::size_t d = 0; d < dims; ++d) left.departed[d] += std::abs(point[d]);
   };
-  for_each_where(new_labels.size(), [&](std::size_t p) { return new_labels[p] != labels[p]; }, move);
+  const std::size_t in_vectors = new_labels.size() / lanes * lanes;
+  for_each_where(in_vectors, [&](std::size_t p) { return load(&new_labels[p]) != load(labels + p); }, move);
+  for (std::size_t p = in_vectors; p < new_labels.size(); ++p) {
+    if (new_labels[p] != labels[p]) move(p);
+  }
 }
 
 void Totals::relabel(std::size_t first, std::span<const std::uint32_t> new_labels, unsigned thread) {
@@ -100,16 +108,11 @@ bool Totals::move_centroid(std::size_t cluster, float* centroids) const {
   return inaccurate == 0;
 }
 
-// The points of those clusters leave without being subtracted, and join again.
 void Totals::add_inaccurate_afresh() {
-  constexpr std::size_t length = 2048;
-  team_.for_stretches(shape_.n, length, [&](std::size_t first, std::size_t end, unsigned thread) {
-    std::uint32_t kept[length];
+  team_.for_stretches(shape_.n, stretch_values, [&](std::size_t first, std::size_t end, unsigned thread) {
     for (std::size_t i = first; i < end; ++i) {
-      kept[i - first] = labels_[i];
-      labels_[i] = is_inaccurate_[labels_[i]] != 0 ? no_cluster : labels_[i];
+      if (is_inaccurate_[labels_[i]] != 0) join(row(thread, labels_[i], shape_.dims), points_ + i * shape_.dims, shape_.dims);
     }
-    relabel(first, {kept, end - first}, thread);
   });
 }
 

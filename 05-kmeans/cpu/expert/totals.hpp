@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "cpu/expert/loops.hpp"
+#include "cpu/expert/team.hpp"
 
 namespace kmeans::cpu {
 
@@ -41,6 +41,7 @@ class Totals {
   }
   Row total(std::size_t cluster) const { return row(team_.size(), cluster, shape_.dims); }
   void clear(const Row& old) const;
+  static void join(const Row& joined, const float* point, std::size_t dims);
   template <unsigned known_dims>
   void move_points(std::size_t first, std::span<const std::uint32_t> new_labels, unsigned thread);
   void collect_changes(std::size_t cluster) const;

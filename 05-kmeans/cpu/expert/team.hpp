@@ -1,8 +1,7 @@
-// Two loops that the CPU's expert steps share: one over the cores, and one over the few elements that pass a test.
+// The threads of an expert step's run.
 #pragma once
 
-#include <bit>
-#include <cstdint>
+#include <algorithm>
 
 #ifdef _OPENMP
 #include <omp.h>
@@ -12,7 +11,7 @@
 
 namespace kmeans::cpu {
 
-// The threads of a run: all the cores, or only one if waking the others would take longer than a pass over the points.
+// All the cores, or only one if waking the others would take longer than a pass over the points.
 class Team {
  public:
   Team([[maybe_unused]] Shape shape, [[maybe_unused]] Workspace& cpu) {
@@ -49,22 +48,5 @@ class Team {
  private:
   unsigned size_ = 1;
 };
-
-// Calls `visit(i)`, in order, for each i below `count` that is wanted. The tests are made in vectors, and each leaves a
-// bit, so that there is no branch for each i that the CPU would have to guess.
-template <class IsWanted, class Visit>
-void for_each_where(std::size_t count, const IsWanted& is_wanted, const Visit& visit) {
-  constexpr std::uint32_t bits = 32;
-  std::size_t first = 0;
-  for (; first + bits <= count; first += bits) {
-    std::uint32_t wanted = 0;
-#pragma omp simd reduction(| : wanted)
-    for (std::uint32_t bit = 0; bit < bits; ++bit) wanted |= std::uint32_t{is_wanted(first + bit)} << bit;
-    for (; wanted != 0; wanted &= wanted - 1) visit(first + static_cast<unsigned>(std::countr_zero(wanted)));
-  }
-  for (; first < count; ++first) {
-    if (is_wanted(first)) visit(first);
-  }
-}
 
 }  // namespace kmeans::cpu
