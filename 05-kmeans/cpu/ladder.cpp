@@ -11,6 +11,7 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(blocked, "points side by side in vectors, summed while still in the cache").expert(),
       GPULAB_STEP(cells, "for few dimensions: sort once, then decide for a box of points at a time").expert(),
       GPULAB_STEP(bounds, "search only the centroids that could have come nearer").expert(),
+      GPULAB_AUTO("picks a step by the shape and a sample of the points"),
   };
 }
 

@@ -59,7 +59,8 @@ bool Blocks::label_by_full_search(const Block& block) {
     block.tile.search(all_clusters_, found);
     std::ranges::copy(found.clusters, block.labels + (first - block.first));
     for_each_where(
-        std::min(tile_points, end - first), [&](std::size_t p) { return load(found.others_least + p) <= load(found.most + p); },
+        std::min(tile_points, end - first),
+        [&](std::size_t p) { return load(found.others_least + p) <= load(found.most + p); },
         [&](std::size_t p) { in_doubt[doubts++] = static_cast<std::uint32_t>(first + p); });
   }
   for (std::size_t done = 0; done < doubts; done += tile_points) {
@@ -102,7 +103,9 @@ void Blocks::run(const std::function<void(std::size_t)>& before_pass, const Labe
 
 Plan blocked(const Job& job, Workspace& cpu) {
   const auto blocks = std::make_shared<Blocks>(job, cpu);
-  return {[=] { blocks->run([](std::size_t) {}, [&](const Block& block) { return blocks->label_by_full_search(block); }); }};
+  return {[=] {
+    blocks->run([](std::size_t) {}, [&](const Block& block) { return blocks->label_by_full_search(block); });
+  }};
 }
 
 }  // namespace kmeans::cpu

@@ -12,19 +12,17 @@
 #include <algorithm>
 #include <bit>
 #include <cfloat>
+#include <cmath>
 #include <memory>
+#include <numeric>
 
 #include "cpu/expert/blocks.hpp"
 #include "cpu/expert/groups.hpp"
+#include "cpu/expert/work.hpp"
 #include "expert/scores.hpp"
-#include <cstdlib>
-#include <cstdio>
 
 namespace kmeans::cpu {
 namespace {
-
-double knob(const char* name, double usual) { const char* v = getenv(name); return v ? atof(v) : usual; } // TUNE
-
 
 // A little less than the square root, by at most 2^-16 of it. There is no portable root of a vector, so this guesses
 // 1 / root from the bits of each float, and improves that twice by Newton's method, which never overshoots.
@@ -42,8 +40,13 @@ Floats root_above(Floats squared) { return root_below(squared + FLT_MIN) * (1 + 
 class GroupSearch {
  public:
   GroupSearch(const Groups& groups, std::size_t block_size)
-      : groups_(groups), block_size_(block_size), most_(block_size), others_least_(block_size), own_groups_(block_size),
-        open_(block_size), queue_(block_size) {}
+      : groups_(groups),
+        block_size_(block_size),
+        most_(block_size),
+        others_least_(block_size),
+        own_groups_(block_size),
+        open_(block_size),
+        queue_(block_size) {}
 
   // `bounds` has a row for the block's upper bounds, and then one for each group's lower bounds.
   void begin(const Block& block, float* bounds) {
@@ -78,7 +81,7 @@ class GroupSearch {
     return work / static_cast<double>(count);
   }
 
-  void search_all_groups(Measure measure) {
+  std::size_t search_all_groups(Measure measure) {
     std::ranges::fill(most_, infinity);
     for (std::size_t first = 0; first < block_->count; first += tile_points) {
       block_->tile.take(block_->first + first, block_->first + block_->count, measure);
@@ -88,6 +91,7 @@ class GroupSearch {
       }
     }
     set_bounds_of_winners();
+    return block_->count;
   }
 
   // Searches for the points whose bounds do not prove their labels. Returns how many those were.
@@ -95,7 +99,9 @@ class GroupSearch {
     // The group of a point's old centroid comes first. That tightens its upper bound, which closes most other groups.
     const std::size_t open = queue_for_own_groups();
     if (open == 0) return 0;
-    for (std::size_t group = 0; group < groups_.count(); ++group) search(group, own_queues_[group], measure);
+    for (std::size_t group = 0; group < groups_.count(); ++group) {
+      search(group, own_queues_[group], measure, own_queues_[group + 1]);
+    }
     for (std::size_t group = 0; group < groups_.count(); ++group) search(group, queue_for(group), measure);
     set_bounds_of_winners();
     return open;
@@ -111,18 +117,21 @@ class GroupSearch {
     const std::size_t count = block_->count;
     for (std::size_t group = 0; group < groups_.count(); ++group) {
       const float* lowers = lowers_of(group);
-      for (std::size_t p = 0; p < count; p += lanes) store(is_open + p, load(is_open + p) | (load(lowers + p) <= load(uppers + p)));
+      for (std::size_t p = 0; p < count; p += lanes)
+        store(is_open + p, load(is_open + p) | (load(lowers + p) <= load(uppers + p)));
     }
     std::ranges::fill(most_, -1);
-    own_queues_.resize(groups_.count());
+    own_queues_.resize(groups_.count() + 1);
     for (std::vector<std::uint32_t>& queue : own_queues_) queue.clear();
     std::size_t open = 0;
-    for_each_where(count, [=](std::size_t p) { return load(is_open + p); }, [&](std::size_t p) {
-      most_[p] = infinity;
-      own_groups_[p] = groups_.group_of[block_->labels[p]];
-      own_queues_[own_groups_[p]].push_back(static_cast<std::uint32_t>(block_->first + p));
-      ++open;
-    });
+    for_each_where(
+        count, [=](std::size_t p) { return load(is_open + p); },
+        [&](std::size_t p) {
+          most_[p] = infinity;
+          own_groups_[p] = groups_.group_of[block_->labels[p]];
+          own_queues_[own_groups_[p]].push_back(static_cast<std::uint32_t>(block_->first + p));
+          ++open;
+        });
     return open;
   }
 
@@ -137,21 +146,17 @@ class GroupSearch {
     const float* gaps = groups_.gaps_to(group);
     for_each_where(block_->count, are_open, [&](std::size_t p) {
       queue_[length] = static_cast<std::uint32_t>(block_->first + p);
-#if 1
       const float upper = std::sqrt(most[p]) * (1 + 0x1p-14F);
       lowers[p] = gaps[block_->labels[p]] - upper;
       length += lowers[p] <= upper;
-#else
-      ++length; (void)gaps;
-#endif
     });
     return {queue_.data(), length};
   }
 
-  void search(std::size_t group, Indexes queue, Measure measure) {
+  void search(std::size_t group, Indexes queue, Measure measure, Indexes next_queue = {}) {
     for (std::size_t done = 0; done < queue.size(); done += tile_points) {
       const Indexes points = queue.subspan(done);
-      block_->tile.gather(points, measure);
+      block_->tile.gather(points, measure, next_queue);
       block_->tile.search(groups_.members[group], found_);
       keep_nearer_one_by_one(points.first(std::min(points.size(), tile_points)), group);
     }
@@ -210,61 +215,85 @@ class GroupSearch {
   std::vector<std::uint32_t> own_groups_;
   std::vector<std::uint32_t> open_;
   std::vector<std::uint32_t> queue_;
-  std::vector<std::vector<std::uint32_t>> own_queues_;  // for each group
+  std::vector<std::vector<std::uint32_t>> own_queues_;  // for each group, and an empty one
 };
 
 // More groups make the bounds tighter, but each must be read and written for each point in each pass.
 std::size_t choose_group_count(Shape shape) {
   constexpr std::size_t most_groups = 64;
-  const double size = knob("GS", 1) * (24 + 400.0 / (shape.dims + 5));
+  const double size = 16 + Work(shape).gathering();
   return std::clamp<std::size_t>(static_cast<std::size_t>(shape.k / size), 1, most_groups);
 }
 
+// Where the bounds cost more than they save, most blocks do without them. A few, the scouts, always keep theirs, and so
+// show when the others should begin to.
 class Bounds {
  public:
   Bounds(const Job& job, Workspace& cpu)
       : job_(job),
+        work_(job.shape),
         blocks_(job, cpu),
         groups_(job.shape, choose_group_count(job.shape)),
         block_floats_((choose_group_count(job.shape) + 1) * blocks_.block_size()),
         bounds_(cpu.scratch<float>(blocks_.block_count() * block_floats_)),
-        searches_(blocks_.team().size(), GroupSearch(groups_, blocks_.block_size())) {}
+        searches_(blocks_.team().size(), GroupSearch(groups_, blocks_.block_size())),
+        scouts_work_(gpulab::divide_up(blocks_.block_count(), blocks_a_scout)) {}
 
   void run() {
-    const auto before_pass = [&](std::size_t passes) {
-      has_bounds_ = passes > 0;
-      has_bounds_ ? groups_.measure_drifts(job_.centroids) : groups_.form(job_.centroids, blocks_.team());
-      if (has_bounds_) groups_.measure_gaps(blocks_.centroids(), blocks_.team());
-    };
-    blocks_.run(before_pass, [&](const Block& block) { return label(block); });
+    blocks_.run([&](std::size_t passes) { prepare(passes); }, [&](const Block& block) { return label(block); });
   }
 
  private:
-  bool label(const Block& block) {
-    std::copy_n(job_.labels + block.first, block.count, block.labels);
-    GroupSearch& pass = searches_[block.thread];
-    pass.begin(block, bounds_ + block.number * block_floats_);
-    std::size_t searched = block.count;
-    const double share = has_bounds_ ? pass.loosen_bounds(ga_ * (10 + 400.0 / (job_.shape.dims + 5))) / job_.shape.k : 9;
-    if (share < 1) {
-      searched = pass.search_open_groups(block.measure);
-    } else {
-      pass.search_all_groups(block.measure);
+  static constexpr std::size_t blocks_a_scout = 16;
+
+  void prepare(std::size_t passes) {
+    is_first_pass_ = passes == 0;
+    had_bounds_ = !is_first_pass_ && keeps_bounds_;
+    if (is_first_pass_) {
+      groups_.form(job_.centroids, blocks_.team());
+      keeps_bounds_ = work_.keeping_bounds(groups_.count()) < work_.full_search() / 6;
+      return;
     }
-    // What is still open now is a close call, which only distances can decide.
-    const std::size_t doubts = block.measure == Measure::scores ? pass.search_open_groups(Measure::distances) : 0;
-    static const bool trace = getenv("TRACE"); if (trace && block.number == 1) fprintf(stderr, "@ %zu groups share %.2f searched %zu doubts %zu of %zu\n", groups_.members.size(), share, searched, doubts, block.count); // TUNE
-    return share < 1 && 2 * doubts > searched && 16 * doubts > block.count;
+    groups_.measure_drifts(job_.centroids);
+    groups_.measure_gaps(job_.centroids, blocks_.team());
+    // Setting the bounds costs a slower pass, which the passes that are left must repay.
+    const double work =
+        std::reduce(scouts_work_.begin(), scouts_work_.end()) / static_cast<double>(scouts_work_.size());
+    const double saving = work_.full_search() - work - work_.keeping_bounds(groups_.count());
+    const auto passes_left = static_cast<double>(job_.stopping.limit - passes);
+    keeps_bounds_ |= saving * passes_left > 2 * work_.keeping_bounds(groups_.count());
+  }
+
+  bool label(const Block& block) {
+    const bool is_scout = block.number % blocks_a_scout == 0;
+    if (!keeps_bounds_ && !is_scout) return blocks_.label_by_full_search(block);
+
+    std::copy_n(job_.labels + block.first, block.count, block.labels);
+    GroupSearch& search = searches_[block.thread];
+    search.begin(block, bounds_ + block.number * block_floats_);
+    const bool has_bounds = is_scout ? !is_first_pass_ : had_bounds_;
+    const double work = has_bounds ? search.loosen_bounds(work_.gathering()) : HUGE_VAL;
+    if (is_scout) scouts_work_[block.number / blocks_a_scout] = std::min(work, work_.full_search());
+    const bool gathers = work < work_.full_search();
+    const std::size_t searched =
+        gathers ? search.search_open_groups(block.measure) : search.search_all_groups(block.measure);
+    if (block.measure == Measure::distances) return false;
+    // What is still open is a close call, which only distances can decide.
+    const std::size_t doubts = search.search_open_groups(Measure::distances);
+    return gathers && 2 * doubts > searched && 16 * doubts > block.count;
   }
 
   Job job_;
+  Work work_;
   Blocks blocks_;
   Groups groups_;
   std::size_t block_floats_;
   float* bounds_;
   std::vector<GroupSearch> searches_;
-  bool has_bounds_ = false;
-  double ga_ = knob("GA", 1); // TUNE
+  std::vector<double> scouts_work_;  // for each of their points, in the latest pass
+  bool is_first_pass_ = true;
+  bool had_bounds_ = false;  // these two are about the blocks that are not scouts
+  bool keeps_bounds_ = false;
 };
 
 }  // namespace

@@ -4,7 +4,6 @@
 #include <cstring>
 #include <span>
 #include <utility>
-#include <cstdlib>
 
 #include "expert/known_dims.hpp"
 #include "expert/scores.hpp"
@@ -12,32 +11,27 @@
 namespace kmeans::cpu {
 namespace {
 
-double knob(const char* name, double usual) { const char* v = getenv(name); return v ? atof(v) : usual; } // TUNE
-
+constexpr std::size_t samples_a_cell = 4;
 constexpr std::size_t spare_floats = 32;  // after the sorted copy, where a wide load or a prefetch may land
-
-// Smaller cells have fewer candidates. But the sort writes to all cells at once, and slows down if there are too many.
-std::size_t choose_cell_count(Shape shape) {
-  const std::size_t least_points = (size_t)knob("LP", 256);
-  const std::size_t most_cells = (size_t)knob("MC", 4096);
-  return std::bit_floor(std::clamp<std::size_t>(shape.n / least_points, 1, most_cells));
-}
 
 struct Spread {
   double mean;
   double squares;  // of the distances from the mean
 };
 
-Spread spread_of(std::span<const float* const> sample, std::size_t axis) {
-  const double origin = sample[0][axis];
+// Some dozens of the points are enough to judge by.
+Spread spread_of(std::span<const float* const> points, std::size_t axis) {
+  const double origin = points[0][axis];
+  double count = 0;
   double sum = 0;
   double squares = 0;
-  for (const float* point : sample) {
-    sum += point[axis] - origin;
-    squares += (point[axis] - origin) * (point[axis] - origin);
+  for (std::size_t i = 0; i < points.size(); i += points.size() / 64 + 1) {
+    const double offset = points[i][axis] - origin;
+    ++count;
+    sum += offset;
+    squares += offset * offset;
   }
-  const double offset = sum / static_cast<double>(sample.size());
-  return {origin + offset, squares - sum * offset};
+  return {origin + sum / count, squares - sum * sum / count};
 }
 
 }  // namespace
@@ -47,52 +41,51 @@ CellTree::CellTree(const Job& job, Team team, Workspace& cpu)
       team_(team),
       sorted_(cpu.scratch<float>(std::size_t{shape_.n} * shape_.dims + spare_floats)),
       cuts_(choose_cell_count(shape_)),
+      copies_(samples_a_cell * cell_count() * shape_.dims),
+      sample_(samples_a_cell * cell_count()),
+      parts_(2 * cell_count()),
       starts_(cell_count() + 1),
       next_places_(team.size() * cell_count()),
       boxes_(4 * cell_count() * shape_.dims) {}
 
-// Each node cuts its part of the sample at the mean of the axis along which it spreads most.
-void CellTree::choose_cuts(const float* points) {
-  constexpr std::size_t points_a_cell = 4;
+void CellTree::draw_sample(const float* points) {
   const std::size_t dims = shape_.dims;
-  std::vector<float> copies(points_a_cell * cell_count() * dims);
-  std::vector<const float*> sample(points_a_cell * cell_count());
-  team_.for_stretches(sample.size(), 1024, [&](std::size_t first, std::size_t end, unsigned) {
+  team_.for_stretches(sample_.size(), 512, [&](std::size_t first, std::size_t end, unsigned) {
     for (std::size_t i = first; i < end; ++i) {
       // At even steps it would see only one kind of point, where the kinds take turns.
       const std::size_t scrambled = (i * 2654435761U >> 8) % shape_.n;
-      std::copy_n(points + (i * shape_.n + scrambled) / sample.size() * dims, dims, &copies[i * dims]);
-      sample[i] = &copies[i * dims];
+      std::copy_n(points + (i * shape_.n + scrambled) / sample_.size() * dims, dims, &copies_[i * dims]);
+      sample_[i] = &copies_[i * dims];
     }
   });
+}
 
-  std::vector<std::span<const float*>> parts(2 * cell_count());
-  parts[1] = sample;
-  const auto cut = [&](std::size_t node) {
-    const std::span<const float*> part = parts[node];
-    constexpr std::size_t enough = 64;  // to judge by, so long as they come from all over the part
-    const float* judged[enough];
-    const std::size_t count = std::min(enough, part.size());
-    for (std::size_t i = 0; i < count; ++i) judged[i] = part[i * part.size() / count];
-    Cut best{0, infinity};
-    double widest = 0;
-    for (std::uint32_t axis = 0; axis < dims && count > 0; ++axis) {
-      const Spread spread = spread_of({judged, count}, axis);
-      if (spread.squares <= widest) continue;
-      widest = spread.squares;
-      best = {axis, static_cast<float>(spread.mean)};
-    }
-    cuts_[node] = best;
-    std::size_t below = 0;
-    for (const float*& point : part) {  // std::partition, with no branch to guess
-      const bool is_below = point[best.axis] <= best.value;
-      std::swap(point, part[below]);
-      below += is_below;
-    }
-    parts[2 * node] = part.first(below);
-    parts[2 * node + 1] = part.subspan(below);
-  };
-  // The top of the tree is cut by one thread, and each subtree below it by any.
+// A node cuts its part of the sample at the mean of the axis along which that spreads most.
+void CellTree::cut(std::size_t node) {
+  const std::span<const float*> part = parts_[node];
+  Cut best{0, infinity};
+  double widest = 0;
+  for (std::uint32_t axis = 0; axis < shape_.dims && !part.empty(); ++axis) {
+    const Spread spread = spread_of(part, axis);
+    if (spread.squares <= widest) continue;
+    widest = spread.squares;
+    best = {axis, static_cast<float>(spread.mean)};
+  }
+  cuts_[node] = best;
+  std::size_t below = 0;
+  for (const float*& point : part) {  // std::partition, with no branch to guess
+    const bool is_below = point[best.axis] <= best.value;
+    std::swap(point, part[below]);
+    below += is_below;
+  }
+  parts_[2 * node] = part.first(below);
+  parts_[2 * node + 1] = part.subspan(below);
+}
+
+// The top of the tree is cut by one thread, and each subtree below it by any.
+void CellTree::choose_cuts(const float* points) {
+  draw_sample(points);
+  parts_[1] = sample_;
   const std::size_t subtrees = std::min<std::size_t>(cell_count(), 32);
   for (std::size_t node = 1; node < subtrees; ++node) cut(node);
   team_.for_each(subtrees, [&](std::size_t subtree, unsigned) {
@@ -186,7 +179,6 @@ void CellTree::measure_boxes() {
 }
 
 void CellTree::build(const float* points, std::uint32_t* places) {
-  choose_cuts(points);
   for_dims(shape_.dims, [&]<unsigned dims>() { sort<dims>(points, places); });
   measure_boxes();
 }

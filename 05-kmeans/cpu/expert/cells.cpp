@@ -7,151 +7,136 @@
 //
 // Still slow because: the sort costs as much as several iterations, so a short run with few clusters loses. And with
 // each further dimension, more of the boxes lie across a border. See bounds.cpp.
+#include "cpu/expert/cells.hpp"
+
 #include <algorithm>
 #include <memory>
 #include <numeric>
 
-#include "cpu/expert/cell_tree.hpp"
-#include "cpu/expert/tile.hpp"
-#include "cpu/expert/totals.hpp"
-#include "expert/known_dims.hpp"
 #include "expert/scores.hpp"
 
 namespace kmeans::cpu {
 namespace {
 
-using Clusters = std::vector<std::uint32_t>;
+constexpr std::size_t most_dims = 16;
+constexpr std::size_t longest_stretch = 8192 / tile_points * tile_points;
 
-// The centroid nearest to the middle of the box is kept. Another is dropped if it is farther than that one even from
-// the corner that favours it most, by more than rounding could explain, or if it is a later copy of that one.
-template <unsigned known_dims>
-void keep_candidates(const Job& job, const float* low, const float* high, Indexes before, Clusters& kept) {
-  const std::size_t dims = known_dims > 0 ? known_dims : job.shape.dims;
-  const auto square = [](float x) { return x * x; };
-  std::uint32_t central = before[0];
-  float least = infinity;
-  for (const std::uint32_t cluster : before) {
-    const float* centroid = job.centroids + cluster * dims;
-    float squared = 0;
-    for (std::size_t d = 0; d < dims; ++d) squared += square(low[d] + (high[d] - low[d]) / 2 - centroid[d]);
-    central = squared < least ? cluster : central;
-    least = std::min(least, squared);
-  }
-  const float* rival = job.centroids + central * dims;
-  kept.resize(before.size());
-  std::size_t count = 0;
-  for (const std::uint32_t cluster : before) {
-    const float* centroid = job.centroids + cluster * dims;
-    float own = 0;
-    float rivals = 0;
-    bool is_copy = cluster > central;
-    for (std::size_t d = 0; d < dims; ++d) {
-      const float corner = (centroid[d] > rival[d] ? high : low)[d];
-      own += square(corner - centroid[d]);
-      rivals += square(corner - rival[d]);
-      is_copy &= centroid[d] == rival[d];
-    }
-    kept[count] = cluster;
-    count += !is_copy & (own <= rivals * (1 + 0x1p-16F) + 0x1p-120F);
-  }
-  kept.resize(count);
+Shape require_few_dims(Shape shape) {
+  if (shape.dims > most_dims) throw gpulab::Skip("it is for up to 16 dimensions");
+  return shape;
 }
-
-class Cells {
- public:
-  Cells(const Job& job, Workspace& cpu)
-      : job_(job),
-        team_(job.shape, cpu),
-        tree_(job, team_, cpu),
-        sorted_labels_(cpu.scratch<std::uint32_t>(job.shape.n)),
-        totals_(job.shape, team_, tree_.sorted(), sorted_labels_, cpu),
-        centroids_(job.shape, job.centroids),
-        tiles_(team_.size(), Tile(tree_.sorted(), centroids_)),
-        candidates_(2 * tree_.cell_count()),
-        is_settled_(tree_.cell_count()) {}
-
-  void run() {
-    std::copy_n(job_.start, job_.shape.centroid_values(), job_.centroids);
-    tree_.build(job_.points, job_.labels);  // the labels hold the places until the end
-    totals_.reset();
-    for (Clusters& clusters : candidates_) clusters.clear();
-    candidates_[0].resize(job_.shape.k);
-    std::iota(candidates_[0].begin(), candidates_[0].end(), 0);
-
-    *job_.iterations = run_lloyd(job_.stopping, [&] { return assign(); }, [&] { totals_.move_centroids(job_.centroids); });
-    team_.for_stretches(job_.shape.n, gpulab::divide_up(job_.shape.n, team_.size()), [&](std::size_t first, std::size_t end, unsigned) {
-      for (std::size_t i = first; i < end; ++i) job_.labels[i] = sorted_labels_[job_.labels[i]];
-    });
-  }
-
- private:
-  void filter(std::size_t node, Indexes before) {
-    if (tree_.low(node)[0] > tree_.high(node)[0]) return;
-    Clusters& kept = candidates_[node];
-    const std::size_t only_before = kept.size() == 1 ? kept[0] : SIZE_MAX;
-    if (before.size() == 1) {
-      kept.assign(1, before[0]);
-    } else {
-      for_dims(job_.shape.dims,
-               [&]<unsigned dims>() { keep_candidates<dims>(job_, tree_.low(node), tree_.high(node), before, kept); });
-    }
-    if (node >= tree_.cell_count()) {
-      is_settled_[node - tree_.cell_count()] = kept.size() == 1 && kept[0] == only_before;
-      return;
-    }
-    filter(2 * node, kept);
-    filter(2 * node + 1, kept);
-  }
-
-  void label_in_cell(std::size_t cell, std::size_t first, std::size_t end, unsigned thread) {
-    const Clusters& candidates = candidates_[tree_.cell_count() + cell];
-    std::uint32_t labels[longest_stretch];
-    if (candidates.size() == 1) {
-      std::fill_n(labels, end - first, candidates[0]);
-    } else {
-      tiles_[thread].label(first, end, candidates, labels);
-    }
-    totals_.relabel(first, {labels, end - first}, thread);
-  }
-
-  bool assign() {
-    const std::size_t subtrees = std::min<std::size_t>(tree_.cell_count(), std::bit_ceil(4 * team_.size() - 3));
-    team_.for_each(subtrees, [&](std::size_t subtree, unsigned) { filter(subtrees + subtree, candidates_[0]); });
-
-    // Cells can be of any size, so the threads share out stretches of the sorted points instead.
-    const std::vector<std::uint32_t>& starts = tree_.starts();
-    const std::size_t length = std::min(longest_stretch, gpulab::divide_up(job_.shape.n, 4 * team_.size()));
-    team_.for_stretches(job_.shape.n, length, [&](std::size_t first, std::size_t end, unsigned thread) {
-      auto cell = static_cast<std::size_t>(std::ranges::upper_bound(starts, first) - starts.begin() - 1);
-      for (; first < end; ++cell) {
-        const std::size_t stop = std::min<std::size_t>(end, starts[cell + 1]);
-        if (stop > first && is_settled_[cell] == 0) label_in_cell(cell, first, stop, thread);
-        first = stop;
-      }
-    });
-    return totals_.has_changed();
-  }
-
-  static constexpr std::size_t longest_stretch = 8192 / tile_points * tile_points;
-
-  Job job_;
-  Team team_;
-  CellTree tree_;
-  std::uint32_t* sorted_labels_;
-  Totals totals_;
-  Centroids centroids_;
-  std::vector<Tile> tiles_;
-  std::vector<Clusters> candidates_;      // of each node; place 0 has all the clusters
-  std::vector<std::uint8_t> is_settled_;  // for each cell: whether its one candidate is already its points' label
-};
 
 }  // namespace
 
-Plan cells(const Job& job, Workspace& cpu) {
-  if (job.shape.dims > 16) throw gpulab::Skip("it is for up to 16 dimensions");
-  const auto method = std::make_shared<Cells>(job, cpu);
+Cells::Cells(const Job& job, Workspace& cpu)
+    : job_(job),
+      team_(require_few_dims(job.shape), cpu),
+      tree_(job, team_, cpu),
+      sorted_labels_(cpu.scratch<std::uint32_t>(job.shape.n)),
+      totals_(job.shape, team_, tree_.sorted(), sorted_labels_, cpu),
+      centroids_(job.shape, job.centroids),
+      workers_(team_.size(), {BoxFilter(job), Tile(tree_.sorted(), centroids_)}),
+      all_clusters_(job.shape.k),
+      candidates_(2 * tree_.cell_count()),
+      is_settled_(tree_.cell_count()) {
+  std::iota(all_clusters_.begin(), all_clusters_.end(), 0);
   cpu.avoid_most_work();
-  return {[=] { method->run(); }};
+}
+
+void Cells::begin() {
+  std::copy_n(job_.start, job_.shape.centroid_values(), job_.centroids);
+  tree_.choose_cuts(job_.points);
+}
+
+// The box around the few sampled points of two sister cells is about as large as that of one whole cell.
+double Cells::estimate_candidates() {
+  constexpr std::size_t most_tries = 32;
+  const std::size_t pairs = tree_.cell_count() / 2;
+  const std::size_t tries = std::min(most_tries, pairs);
+  double weights[most_tries] = {};
+  double counts[most_tries] = {};
+  team_.for_each(tries, [&](std::size_t i, unsigned thread) {
+    const std::size_t node = pairs + i * pairs / tries + i * 7 % (pairs / tries);
+    const std::span<const float* const> sample = tree_.sample_in(node);
+    if (sample.empty()) return;
+    float low[most_dims];
+    float high[most_dims];
+    for (std::size_t d = 0; d < job_.shape.dims; ++d) {
+      const auto [least, greatest] = std::ranges::minmax(sample, {}, [d](const float* point) { return point[d]; });
+      low[d] = least[d];
+      high[d] = greatest[d];
+    }
+    workers_[thread].filter.keep_candidates(low, high, all_clusters_, candidates_[node]);
+    weights[i] = static_cast<double>(sample.size());
+    counts[i] = weights[i] * static_cast<double>(candidates_[node].size());
+  });
+  const double weight = std::reduce(weights, weights + tries);
+  return weight > 0 ? std::reduce(counts, counts + tries) / weight : job_.shape.k;
+}
+
+void Cells::finish() {
+  tree_.build(job_.points, job_.labels);  // the labels hold the places until the end
+  totals_.reset();
+  for (std::vector<std::uint32_t>& clusters : candidates_) clusters.clear();
+  *job_.iterations =
+      run_lloyd(job_.stopping, [&] { return assign(); }, [&] { totals_.move_centroids(job_.centroids); });
+
+  const std::size_t share = gpulab::divide_up(job_.shape.n, team_.size());
+  team_.for_stretches(job_.shape.n, share, [&](std::size_t first, std::size_t end, unsigned) {
+    for (std::size_t i = first; i < end; ++i) job_.labels[i] = sorted_labels_[job_.labels[i]];
+  });
+}
+
+void Cells::filter_down(std::size_t node, Indexes before, BoxFilter& filter) {
+  if (tree_.is_empty(node)) return;
+  std::vector<std::uint32_t>& kept = candidates_[node];
+  const std::size_t only_candidate = kept.size() == 1 ? kept[0] : SIZE_MAX;  // of the iteration before
+  filter.keep_candidates(tree_.low(node), tree_.high(node), before, kept);
+  if (node >= tree_.cell_count()) {
+    is_settled_[node - tree_.cell_count()] = kept.size() == 1 && kept[0] == only_candidate;
+    return;
+  }
+  filter_down(2 * node, kept, filter);
+  filter_down(2 * node + 1, kept, filter);
+}
+
+void Cells::label_in_cell(std::size_t cell, std::size_t first, std::size_t end, unsigned thread) {
+  const Indexes candidates = candidates_[tree_.cell_count() + cell];
+  std::uint32_t labels[longest_stretch];
+  if (candidates.size() == 1) {
+    std::fill_n(labels, end - first, candidates[0]);
+  } else {
+    workers_[thread].tile.label(first, end, candidates, labels);
+  }
+  totals_.relabel(first, {labels, end - first}, thread);
+}
+
+bool Cells::assign() {
+  const std::size_t subtrees = std::min<std::size_t>(tree_.cell_count(), std::bit_ceil(4 * team_.size() - 3));
+  team_.for_each(subtrees, [&](std::size_t subtree, unsigned thread) {
+    filter_down(subtrees + subtree, all_clusters_, workers_[thread].filter);
+  });
+
+  // Cells can be of any size, so the threads share out stretches of the sorted points instead.
+  const std::vector<std::uint32_t>& starts = tree_.starts();
+  const std::size_t length = std::min(longest_stretch, gpulab::divide_up(job_.shape.n, 4 * team_.size()));
+  team_.for_stretches(job_.shape.n, length, [&](std::size_t first, std::size_t end, unsigned thread) {
+    auto cell = static_cast<std::size_t>(std::ranges::upper_bound(starts, first) - starts.begin() - 1);
+    for (; first < end; ++cell) {
+      const std::size_t stop = std::min<std::size_t>(end, starts[cell + 1]);
+      if (stop > first && is_settled_[cell] == 0) label_in_cell(cell, first, stop, thread);
+      first = stop;
+    }
+  });
+  return totals_.has_changed();
+}
+
+Plan cells(const Job& job, Workspace& cpu) {
+  const auto method = std::make_shared<Cells>(job, cpu);
+  return {[=] {
+    method->begin();
+    method->finish();
+  }};
 }
 
 }  // namespace kmeans::cpu

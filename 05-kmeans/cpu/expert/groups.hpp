@@ -31,7 +31,7 @@ class Groups {
     }
     previous_.assign(centroids, centroids + shape_.centroid_values());
     group_drifts.resize(members.size());
-    gaps.assign(members.size() * shape_.k, 0);
+    gaps_.assign(members.size() * shape_.k, 0);
   }
 
   // Measures how far each centroid has moved since the call before, and rounds that up.
@@ -52,27 +52,28 @@ class Groups {
     }
   }
 
-  void measure_gaps(const Centroids& centroids, Team team) {
+  // The gap from a centroid to a group is its distance to the nearest other centroid there, rounded down. With few
+  // points for each centroid, measuring it would cost more than it saves, and it stays 0.
+  void measure_gaps(const float* centroids, Team team) {
     if (shape_.n / 16 < shape_.k) return;
-    const Centroids as_points({shape_.k, shape_.dims, shape_.k}, centroids.exact);
+    const Centroids as_points({shape_.k, shape_.dims, shape_.k}, centroids);
     team.for_stretches(shape_.k, tile_points, [&](std::size_t first, std::size_t end, unsigned) {
-      Tile tile(centroids.exact, as_points);
+      Tile tile(centroids, as_points);
       tile.take(first, end, Measure::distances);
       Found found{};
       for (std::size_t group = 0; group < members.size(); ++group) {
         tile.search(members[group], found);
         for (std::size_t cluster = first, i = 0; cluster < end; ++cluster, ++i) {
           const float squared = found.clusters[i] == cluster ? found.others_least[i] : found.least[i];
-          gaps[group * shape_.k + cluster] = std::sqrt(std::clamp(squared, 0.0F, FLT_MAX)) * (1 - 0x1p-20F);
+          gaps_[group * shape_.k + cluster] = std::sqrt(std::clamp(squared, 0.0F, FLT_MAX)) * (1 - 0x1p-20F);
         }
       }
     });
   }
 
   std::size_t count() const { return members.size(); }
-  const float* gaps_to(std::size_t group) const { return &gaps[group * shape_.k]; }
+  const float* gaps_to(std::size_t group) const { return &gaps_[group * shape_.k]; }
 
-  std::vector<float> gaps;
   std::vector<std::vector<std::uint32_t>> members;  // no group is empty
   std::vector<std::uint32_t> group_of;
   std::vector<float> drifts;
@@ -102,13 +103,15 @@ class Groups {
     const float share = 1 / static_cast<float>(members[group].size());
     std::copy_n(origin, shape_.dims, mean);
     for (const std::size_t cluster : members[group]) {
-      for (std::size_t d = 0; d < shape_.dims; ++d) mean[d] += share * (centroids[cluster * shape_.dims + d] - origin[d]);
+      for (std::size_t d = 0; d < shape_.dims; ++d)
+        mean[d] += share * (centroids[cluster * shape_.dims + d] - origin[d]);
     }
   }
 
   Shape shape_;
   std::size_t most_groups_;
   std::vector<float> previous_;
+  std::vector<float> gaps_;
 };
 
 }  // namespace kmeans::cpu

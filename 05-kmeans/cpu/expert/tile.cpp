@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cfloat>
 #include <cstring>
-#include <numeric>
 #include <utility>
 
 #include "expert/known_dims.hpp"
@@ -69,17 +68,10 @@ struct TopOne {
 
 }  // namespace
 
-Centroids::Centroids(Shape sizes, const float* coordinates)
-    : shape(sizes),
-      exact(coordinates),
-      centre(in_whole_vectors(shape.dims)),
-      centred(shape.centroid_values()),
-      half_norms(shape.k),
-      slacks(shape.k) {}
-
 // The median of a few points, which an outlier cannot drag away from the rest.
 void Centroids::choose_centre(const float* points) {
   constexpr std::size_t few = 9;
+  centre.resize(in_whole_vectors(shape.dims));
   for (std::size_t d = 0; d < shape.dims; ++d) {
     float values[few];
     for (std::size_t i = 0; i < few; ++i) values[i] = points[shape.n * i / few * shape.dims + d];
@@ -89,6 +81,9 @@ void Centroids::choose_centre(const float* points) {
 }
 
 void Centroids::prepare_scores(Team team) {
+  centred.resize(shape.centroid_values());
+  half_norms.resize(shape.k);
+  slacks.resize(shape.k);
   const std::size_t length = gpulab::divide_up(1 << 14, shape.dims);
   team.for_stretches(shape.k, length, [&](std::size_t first, std::size_t end, unsigned) {
     for (std::size_t cluster = first; cluster < end; ++cluster) {
@@ -107,10 +102,15 @@ void Centroids::prepare_scores(Team team) {
 }
 
 Tile::Tile(const float* points, const Centroids& centroids)
-    : points_(points), centroids_(centroids), shape_(centroids.shape), rows_(in_whole_vectors(shape_.dims)), last_points_(2 * rows_.size()) {}
+    : points_(points),
+      centroids_(centroids),
+      shape_(centroids.shape),
+      rows_(in_whole_vectors(shape_.dims)),
+      last_points_(2 * rows_.size()) {}
 
 // Reads whole vectors from each point, and so may read past its end.
-void Tile::gather_vector(std::size_t v, const float* const* points) {
+void Tile::gather_vector(std::size_t v) {
+  const float* const* points = &addresses_[v * lanes];
   Bits lane_numbers;
   for (unsigned lane = 0; lane < lanes; ++lane) lane_numbers[lane] = static_cast<int>(lane);
   Floats norms{};
@@ -128,26 +128,31 @@ void Tile::gather_vector(std::size_t v, const float* const* points) {
   norms_.vectors[v] = norms;
 }
 
-void Tile::gather(Indexes points, Measure measure) {
-  const std::size_t dims = shape_.dims;
-  count_ = std::min(points.size(), tile_points);
+void Tile::gather_addresses(std::size_t count, Measure measure) {
+  count_ = count;
   measure_ = measure;
-  const auto address = [&](std::size_t p) { return points_ + points[std::min(p, points.size() - 1)] * dims; };
-  const float* addresses[tile_points];
-  for (std::size_t p = 0; p < tile_points; ++p) addresses[p] = address(p);
-
+  std::fill(addresses_ + count, std::end(addresses_), addresses_[count - 1]);
   // The last points of the array are read from a copy that has room after it.
-  const float* end = points_ + shape_.n * dims;
+  const float* end = points_ + std::size_t{shape_.n} * shape_.dims;
   const auto is_at_end = [&](const float* point) { return static_cast<std::size_t>(end - point) < rows_.size(); };
-  if (is_at_end(addresses[tile_points - 1])) {
-    const float* first = *std::ranges::find_if(addresses, is_at_end);
+  if (is_at_end(addresses_[count - 1])) {
+    const float* first = *std::ranges::find_if(addresses_, is_at_end);
     std::copy(first, end, last_points_.data());
-    for (const float*& point : addresses) point = point < first ? point : &last_points_[std::size_t(point - first)];
+    for (const float*& point : addresses_) point = point < first ? point : last_points_.data() + (point - first);
   }
-  for (std::size_t v = 0; v * lanes < count_; ++v) gather_vector(v, &addresses[v * lanes]);
+  for (std::size_t v = 0; v * lanes < count; ++v) gather_vector(v);
+}
 
-  fetched_ = points.size() > tile_points && dims >= line_floats ? 0 : tile_points;
-  for (std::size_t p = fetched_; p < tile_points; ++p) upcoming_[p] = address(tile_points + p);
+void Tile::gather(Indexes points, Measure measure, Indexes after) {
+  const std::size_t dims = shape_.dims;
+  const std::size_t count = std::min(points.size(), tile_points);
+  for (std::size_t p = 0; p < count; ++p) addresses_[p] = points_ + points[p] * dims;
+  gather_addresses(count, measure);
+
+  const Indexes next = points.size() > count ? points.subspan(count) : after;
+  fetched_ = !next.empty() && dims >= line_floats ? 0 : tile_points;
+  for (std::size_t p = fetched_; p < tile_points; ++p)
+    upcoming_[p] = points_ + next[std::min(p, next.size() - 1)] * dims;
 }
 
 // With the size of a point known, and the points next to each other, the compiler needs only a few shuffles.
@@ -162,15 +167,19 @@ void Tile::take_whole_run(const float* points) {
 }
 
 void Tile::take(std::size_t first, std::size_t end, Measure measure) {
-  if (measure == Measure::distances && shape_.dims <= most_known_dims && first + tile_points <= shape_.n) {
-    count_ = std::min(end - first, tile_points);
+  const std::size_t dims = shape_.dims;
+  const std::size_t count = std::min(end - first, tile_points);
+  const float* points = points_ + first * dims;
+  if (measure == Measure::distances && dims <= most_known_dims && first + tile_points <= shape_.n) {
+    count_ = count;
     measure_ = measure;
-    const float* points = points_ + first * shape_.dims;
-    return for_dims(shape_.dims, [&]<unsigned dims>() { take_whole_run<std::max(dims, 1U)>(points); });
+    return for_dims(shape_.dims, [&]<unsigned known_dims>() { take_whole_run<std::max(known_dims, 1U)>(points); });
   }
-  std::uint32_t points[2 * tile_points];
-  std::iota(std::begin(points), std::end(points), static_cast<std::uint32_t>(first));
-  gather({points, std::min(end - first, std::size(points))}, measure);
+  for (std::size_t p = 0; p < count; ++p) addresses_[p] = points + p * dims;
+  gather_addresses(count, measure);
+
+  fetched_ = first + 2 * tile_points <= shape_.n && dims >= line_floats ? 0 : tile_points;
+  for (std::size_t p = fetched_; p < tile_points; ++p) upcoming_[p] = points + (tile_points + p) * dims;
 }
 
 // Offers the centroids to the rankings, `together` at a time while that many are left, and then half as many.

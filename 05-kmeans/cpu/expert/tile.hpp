@@ -23,7 +23,7 @@ enum class Measure : std::uint8_t { distances, scores };
 
 // The centroids, and the form of them that scores need.
 struct Centroids {
-  Centroids(Shape sizes, const float* coordinates);
+  Centroids(Shape sizes, const float* coordinates) : shape(sizes), exact(coordinates) {}
   void choose_centre(const float* points);
   void prepare_scores(Team team);
 
@@ -48,8 +48,9 @@ class Tile {
  public:
   Tile(const float* points, const Centroids& centroids);
 
-  // Each takes as many of these points as a tile holds. Those after them are fetched during the search that follows.
-  void gather(Indexes points, Measure measure);
+  // Each takes as many of these points as a tile holds, and the search that follows fetches the next ones from memory.
+  // Those are the rest, or if there are none, `after`.
+  void gather(Indexes points, Measure measure, Indexes after = {});
   void take(std::size_t first, std::size_t end, Measure measure);
 
   // A tie goes to the lowest cluster. Results are written for a whole tile, and mean nothing past its points.
@@ -65,7 +66,8 @@ class Tile {
 
   template <unsigned dims>
   void take_whole_run(const float* points);
-  void gather_vector(std::size_t v, const float* const* points);
+  void gather_addresses(std::size_t count, Measure measure);
+  void gather_vector(std::size_t v);
   template <Measure measure, std::size_t vectors, std::size_t together, class Ranking>
   void rank(Indexes clusters, Ranking* rankings);
   template <Measure measure, std::size_t vectors>
@@ -79,6 +81,7 @@ class Tile {
   Row norms_{};  // the squared distances from the centre
   std::size_t count_ = 0;
   Measure measure_ = Measure::distances;
+  const float* addresses_[tile_points] = {};
   const float* upcoming_[tile_points] = {};
   std::size_t fetched_ = tile_points;  // how many of those have been asked for
 };

@@ -23,7 +23,8 @@ Totals::Totals(Shape shape, Team team, const float* points, std::uint32_t* label
       team_(team),
       points_(points),
       labels_(labels),
-      owner_values_(2 * (shape.centroid_values() + shape.k) + 16),  // the gap keeps threads off each other's cache lines
+      owner_values_(2 * (shape.centroid_values() + shape.k) +
+                    16),  // the gap keeps threads off each other's cache lines
       rows_(cpu.scratch<double>((team.size() + 1) * owner_values_)),
       is_inaccurate_(shape.k) {}
 
@@ -44,7 +45,8 @@ void Totals::join(const Row& joined, const float* point, std::size_t dims) {
 }
 
 template <unsigned known_dims>
-[[gnu::flatten]] void Totals::move_points(std::size_t first, std::span<const std::uint32_t> new_labels, unsigned thread) {
+[[gnu::flatten]] void Totals::move_points(std::size_t first, std::span<const std::uint32_t> new_labels,
+                                          unsigned thread) {
   const std::size_t dims = known_dims > 0 ? known_dims : shape_.dims;
   std::uint32_t* labels = labels_ + first;
   const auto move = [&](std::size_t p) {
@@ -111,7 +113,8 @@ bool Totals::move_centroid(std::size_t cluster, float* centroids) const {
 void Totals::add_inaccurate_afresh() {
   team_.for_stretches(shape_.n, stretch_values, [&](std::size_t first, std::size_t end, unsigned thread) {
     for (std::size_t i = first; i < end; ++i) {
-      if (is_inaccurate_[labels_[i]] != 0) join(row(thread, labels_[i], shape_.dims), points_ + i * shape_.dims, shape_.dims);
+      if (is_inaccurate_[labels_[i]] != 0)
+        join(row(thread, labels_[i], shape_.dims), points_ + i * shape_.dims, shape_.dims);
     }
   });
 }

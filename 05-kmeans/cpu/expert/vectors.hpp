@@ -50,7 +50,8 @@ void for_each_where(std::size_t count, const AreWanted& are_wanted, const Visit&
   for (std::size_t first = 0; first < count; first += bits) {
     const std::size_t left = count - first;
     std::uint64_t wanted = 0;
-    for (std::size_t bit = 0; bit < bits && bit < left; bit += lanes) wanted |= lane_bits(are_wanted(first + bit)) << bit;
+    for (std::size_t bit = 0; bit < bits && bit < left; bit += lanes)
+      wanted |= lane_bits(are_wanted(first + bit)) << bit;
     if (left < bits) wanted &= (std::uint64_t{1} << left) - 1;
     for (; wanted != 0; wanted &= wanted - 1) visit(first + static_cast<unsigned>(std::countr_zero(wanted)));
   }
