@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include <cstdio>
@@ -15,6 +16,7 @@
 namespace kmeans::cpu {
 
 Plan serial(const Job& job, Workspace& cpu);
+Plan openmp(const Job& job, Workspace& cpu);
 Plan blocked(const Job& job, Workspace& cpu);
 Plan bounds(const Job& job, Workspace& cpu);
 
@@ -39,18 +41,23 @@ bool could_bounds_pay(Shape shape, double passes) {
   return passes > 2 && work.full_search() > 2 * work.keeping_bounds(1);
 }
 
-// Each method here needs less memory than the one before.
+// Empty if the step declines the problem, as it does when its memory is not there.
+template <class Prepare>
+auto unless_skipped(const Prepare& prepare) -> std::optional<decltype(prepare())> try {
+  return prepare();
+} catch (const gpulab::Skip&) {
+  return std::nullopt;
+}
+
+// Each step here needs less memory than the one before.
 Method plan_general_method(const Job& job, Workspace& cpu, double passes) {
   if (is_tiny(job.shape, passes)) return {"serial", serial(job, cpu)};
-  try {
-    if (could_bounds_pay(job.shape, passes)) return {"bounds", bounds(job, cpu)};
-  } catch (const gpulab::Skip&) {  // NOLINT(bugprone-empty-catch)
+  if (could_bounds_pay(job.shape, passes)) {
+    if (const auto plan = unless_skipped([&] { return bounds(job, cpu); })) return {"bounds", *plan};
   }
-  try {
-    return {"blocked", blocked(job, cpu)};
-  } catch (const gpulab::Skip&) {
-    return {"serial", serial(job, cpu)};
-  }
+  if (const auto plan = unless_skipped([&] { return blocked(job, cpu); })) return {"blocked", *plan};
+  if (const auto plan = unless_skipped([&] { return openmp(job, cpu); })) return {"openmp", *plan};
+  return {"serial", serial(job, cpu)};
 }
 
 // The work of a whole run, for each point. Bounds spare more of a full search as the centroids come to rest.
@@ -69,12 +76,6 @@ double work_with_cells(Shape shape, double passes, double cells, double candidat
   return sorting + passes * (filtering + searching);
 }
 
-std::shared_ptr<Cells> try_cells(const Job& job, Workspace& cpu) try {
-  return std::make_shared<Cells>(job, cpu);
-} catch (const gpulab::Skip&) {
-  return nullptr;
-}
-
 }  // namespace
 
 Plan pick_method(const Job& job, Workspace& cpu) {
@@ -85,7 +86,7 @@ Plan pick_method(const Job& job, Workspace& cpu) {
     return work_with_cells(shape, passes, static_cast<double>(choose_cell_count(shape)), candidates) <
            work_without_cells(shape, passes);
   };
-  const std::shared_ptr<Cells> cells = would_cells_win(1) ? try_cells(job, cpu) : nullptr;
+  const std::shared_ptr<Cells> cells = would_cells_win(1) || getenv("TRACE") ? unless_skipped([&] { return std::make_shared<Cells>(job, cpu); }).value_or(nullptr) : nullptr;
 
   const auto took_cells = std::make_shared<bool>(false);
   cpu.say_picked([=] { return *took_cells ? "cells" : general.name; });

@@ -299,6 +299,7 @@ class Bounds {
 }  // namespace
 
 Plan bounds(const Job& job, Workspace& cpu) {
+  if (job.shape.dims > most_scored_dims) throw gpulab::Skip("it is for up to 65,536 dimensions");
   const auto method = std::make_shared<Bounds>(job, cpu);
   cpu.avoid_most_work();
   return {[=] { method->run(); }};

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cpu/expert/box_filter.hpp"
-#include "cpu/expert/cell_tree.hpp"
+#include "cpu/expert/cell_sort.hpp"
 #include "cpu/expert/totals.hpp"
 
 namespace kmeans::cpu {
@@ -33,7 +33,7 @@ class Cells {
 
   Job job_;
   Team team_;
-  CellTree tree_;
+  CellSort tree_;
   std::uint32_t* sorted_labels_;
   Totals totals_;
   Centroids centroids_;

@@ -207,12 +207,12 @@ void Tile::rank(Indexes clusters, Ranking* rankings) {
     };
     std::size_t d = 0;
     // Memory is idle while we multiply, so it is asked for a line of the next tile with each coordinate.
-    if (fetched_ + line_floats <= tile_points) {
+    if (fetched_ < tile_points) {
       for (; d < dims; ++d) {
-        __builtin_prefetch(upcoming_[fetched_ + d % line_floats] + d, 0, 2);  // not into the first cache
+        __builtin_prefetch(upcoming_[fetched_ + d % lanes] + d, 0, 2);  // not into the first cache
         add_coordinate(d);
       }
-      fetched_ += line_floats;
+      fetched_ += lanes;
     }
     for (; d < dims; ++d) add_coordinate(d);
 #pragma GCC unroll 8  // or the sums would need an address, and leave their registers
@@ -235,9 +235,10 @@ template <Measure measure, std::size_t vectors>
     const auto [best, second, winner] = top_twos[v];
     store(&found.clusters[v * lanes], winner);
     if constexpr (measure == Measure::distances) {
-      store(&found.least[v * lanes], best * (1 - bound.summing) - tiny);
-      store(&found.most[v * lanes], best * (1 + bound.summing) + tiny);
-      store(&found.others_least[v * lanes], second * (1 - bound.summing) - tiny);
+      const float share = 1.05F * bound.summing;  // the twentieth is for errors of errors
+      store(&found.least[v * lanes], best * (1 - share) - tiny);
+      store(&found.most[v * lanes], best * (1 + share) + tiny);
+      store(&found.others_least[v * lanes], second * (1 - share) - tiny);
     } else {
       // A squared distance is the point's norm and twice its score. Each of the two is off by up to two point slacks.
       const Floats norms = norms_.vectors[v];

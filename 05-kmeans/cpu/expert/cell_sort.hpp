@@ -22,9 +22,9 @@ constexpr std::size_t choose_cell_count(Shape shape) {
   return std::bit_floor(std::clamp<std::size_t>(shape.n / least_points, 1, most_cells));
 }
 
-class CellTree {
+class CellSort {
  public:
-  CellTree(const Job& job, Team team, Workspace& cpu);
+  CellSort(const Job& job, Team team, Workspace& cpu);
 
   void choose_cuts(const float* points);
   // Sorts the points by those cuts, writes the place in the sorted copy of each, and measures the boxes.

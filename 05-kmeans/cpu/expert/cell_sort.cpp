@@ -1,4 +1,4 @@
-#include "cpu/expert/cell_tree.hpp"
+#include "cpu/expert/cell_sort.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -36,7 +36,7 @@ Spread spread_of(std::span<const float* const> points, std::size_t axis) {
 
 }  // namespace
 
-CellTree::CellTree(const Job& job, Team team, Workspace& cpu)
+CellSort::CellSort(const Job& job, Team team, Workspace& cpu)
     : shape_(job.shape),
       team_(team),
       sorted_(cpu.scratch<float>(std::size_t{shape_.n} * shape_.dims + spare_floats)),
@@ -48,7 +48,7 @@ CellTree::CellTree(const Job& job, Team team, Workspace& cpu)
       next_places_(team.size() * cell_count()),
       boxes_(4 * cell_count() * shape_.dims) {}
 
-void CellTree::draw_sample(const float* points) {
+void CellSort::draw_sample(const float* points) {
   const std::size_t dims = shape_.dims;
   team_.for_stretches(sample_.size(), 512, [&](std::size_t first, std::size_t end, unsigned) {
     for (std::size_t i = first; i < end; ++i) {
@@ -61,7 +61,7 @@ void CellTree::draw_sample(const float* points) {
 }
 
 // A node cuts its part of the sample at the mean of the axis along which that spreads most.
-void CellTree::cut(std::size_t node) {
+void CellSort::cut(std::size_t node) {
   const std::span<const float*> part = parts_[node];
   Cut best{0, infinity};
   double widest = 0;
@@ -83,7 +83,7 @@ void CellTree::cut(std::size_t node) {
 }
 
 // The top of the tree is cut by one thread, and each subtree below it by any.
-void CellTree::choose_cuts(const float* points) {
+void CellSort::choose_cuts(const float* points) {
   draw_sample(points);
   parts_[1] = sample_;
   const std::size_t subtrees = std::min<std::size_t>(cell_count(), 32);
@@ -96,7 +96,7 @@ void CellTree::choose_cuts(const float* points) {
 }
 
 // Several points go down the tree together, since each step of one must wait for its step before.
-void CellTree::find_cells(const float* points, std::size_t first, std::size_t end, std::uint32_t* cells) const {
+void CellSort::find_cells(const float* points, std::size_t first, std::size_t end, std::uint32_t* cells) const {
   const auto descend = [&]<std::size_t together>() {
     for (; first + together <= end; first += together) {
       std::size_t nodes[together];
@@ -118,7 +118,7 @@ void CellTree::find_cells(const float* points, std::size_t first, std::size_t en
 // A counting sort. Count each cell's points; a running total of the counts gives each cell's first place; then each
 // point takes the next free place of its cell. Each share of the points has counts of its own, so no thread need wait.
 template <unsigned known_dims>
-void CellTree::sort(const float* points, std::uint32_t* places) {
+void CellSort::sort(const float* points, std::uint32_t* places) {
   const std::size_t dims = known_dims > 0 ? known_dims : shape_.dims;
   const std::size_t share_size = gpulab::divide_up(shape_.n, team_.size());
   const auto counts_from = [&](std::size_t first) { return &next_places_[first / share_size * cell_count()]; };
@@ -147,7 +147,7 @@ void CellTree::sort(const float* points, std::uint32_t* places) {
   });
 }
 
-void CellTree::measure_boxes() {
+void CellSort::measure_boxes() {
   using Four = float __attribute__((vector_size(4 * sizeof(float))));
   const std::size_t dims = shape_.dims;
   team_.for_stretches(cell_count(), 8, [&](std::size_t first, std::size_t end, unsigned) {
@@ -178,7 +178,7 @@ void CellTree::measure_boxes() {
   }
 }
 
-void CellTree::build(const float* points, std::uint32_t* places) {
+void CellSort::build(const float* points, std::uint32_t* places) {
   for_dims(shape_.dims, [&]<unsigned dims>() { sort<dims>(points, places); });
   measure_boxes();
 }
