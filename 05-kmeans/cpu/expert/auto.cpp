@@ -1,4 +1,4 @@
-// `auto`: picks one of the steps, by the shape of the problem and by a sample of its points. work.hpp has the units.
+// `auto`: picks one of the steps, by the shape of the problem and by a sample of its points.
 //
 // `bounds` is the general method: it finds out by itself whether its bounds pay, and otherwise works as `blocked` does.
 // `cells` beats it where few dimensions, or tight clusters, leave few candidates to each box.
@@ -8,10 +8,9 @@
 #include <optional>
 #include <string>
 
-#include <cstdio>
-#include <cstdlib>
 #include "cpu/expert/cells.hpp"
-#include "cpu/expert/work.hpp"
+#include "cpu/expert/cycles.hpp"
+#include "expert/known_dims.hpp"
 
 namespace kmeans::cpu {
 
@@ -36,9 +35,10 @@ double expected_passes(Stopping stopping) {
 // Such a run ends before the code of a longer step has even been fetched from memory.
 bool is_tiny(Shape shape, double passes) { return passes * shape.n * shape.k * (shape.dims + 1.0) < 2e4; }
 
+// With few points, most blocks would be scouts, and so keep their bounds whether or not those pay.
 bool could_bounds_pay(Shape shape, double passes) {
-  const Work work(shape);
-  return passes > 2 && work.full_search() > 2 * work.keeping_bounds(1);
+  const double least_ratio = shape.n > 30'000 ? 2 : 8;
+  return passes > 2 && Cycles(shape).full_search > least_ratio * Cycles::keeping_bounds(1);
 }
 
 // Empty if the step declines the problem, as it does when its memory is not there.
@@ -60,45 +60,62 @@ Method plan_general_method(const Job& job, Workspace& cpu, double passes) {
   return {"serial", serial(job, cpu)};
 }
 
-// The work of a whole run, for each point. Bounds spare more of a full search as the centroids come to rest.
-double work_without_cells(Shape shape, double passes) {
-  const Work work(shape);
-  const double full = std::min(work.full_search(), work.loading() + shape.k * work.distance());
-  const double with_bounds = passes * (work.cycles(35) + 0.05 * full) + 1.4 * std::sqrt(passes) * full;
-  return std::min(passes * full, with_bounds);
-}
+// Forecasts a whole run, in cycles for each point.
+class Forecast {
+ public:
+  Forecast(Shape shape, double passes, Team team) : shape_(shape), cycles_(shape), passes_(passes), team_(team) {}
 
-double work_with_cells(Shape shape, double passes, double cells, double candidates) {
-  const Work work(shape);
-  const double sorting = work.cycles(25 + 3.0 * shape.dims);
-  const double filtering = work.cycles(cells / shape.n * (400 + candidates * (30 + 8.0 * shape.dims)));
-  const double searching = std::min(candidates - 1, 1.0) * work.loading() + (candidates - 1) * work.distance();
-  return sorting + passes * (filtering + searching);
-}
+  bool do_cells_win(double candidates) const {
+    return with_cells(candidates) < std::min(blocked(), with_bounds(candidates));
+  }
+
+ private:
+  double blocked() const {
+    const double loading = cycles_.loading + (shape_.dims > most_known_dims ? 5 : 0);
+    return 14 + passes_ * (loading + 1.3 * shape_.k * std::min(cycles_.score, cycles_.distance));
+  }
+
+  // Bounds spare more as the centroids come to rest, and more where boxes too leave few candidates.
+  double with_bounds(double candidates) const {
+    const double full = cycles_.full_search;
+    const double searching = std::sqrt(passes_) * full * (0.5 + 3 * std::sqrt(candidates / shape_.k));
+    return passes_ * (2 * cycles_.loading + 2.5 * std::sqrt(full)) + searching;
+  }
+
+  double with_cells(double candidates) const {
+    const double sorting = 90 + 7.0 * shape_.dims;
+    const double waking = team_.size() > 1 ? 15'000.0 * team_.size() : 0;  // for a second parallel loop in each pass
+    const double filtering = static_cast<double>(choose_cell_count(shape_)) * (500 + 200 * candidates);
+    const double rivals = candidates - 1;
+    const double searching = std::min(rivals, 1.0) * (cycles_.loading + 3) + 1.6 * rivals * cycles_.distance;
+    return sorting + passes_ * ((waking + filtering) / shape_.n + searching);
+  }
+
+  Shape shape_;
+  Cycles cycles_;
+  double passes_;
+  Team team_;
+};
 
 }  // namespace
 
 Plan pick_method(const Job& job, Workspace& cpu) {
-  const Shape shape = job.shape;
   const double passes = expected_passes(job.stopping);
   const Method general = plan_general_method(job, cpu, passes);
-  const auto would_cells_win = [=](double candidates) {
-    return work_with_cells(shape, passes, static_cast<double>(choose_cell_count(shape)), candidates) <
-           work_without_cells(shape, passes);
-  };
-  const std::shared_ptr<Cells> cells = would_cells_win(1) || getenv("TRACE") ? unless_skipped([&] { return std::make_shared<Cells>(job, cpu); }).value_or(nullptr) : nullptr;
+  cpu.say_picked(general.name);
+
+  // Even the sample takes time, so it is drawn only if `cells` could win.
+  const Forecast forecast(job.shape, passes, Team(job.shape, cpu));
+  if (!forecast.do_cells_win(1) && !getenv("TRACE")) return general.plan;
+  const auto cells = unless_skipped([&] { return std::make_shared<Cells>(job, cpu); }).value_or(nullptr);
+  if (!cells) return general.plan;
 
   const auto took_cells = std::make_shared<bool>(false);
   cpu.say_picked([=] { return *took_cells ? "cells" : general.name; });
-  if (!cells) return general.plan;
   return {[=] {
     cells->begin();
-    const double c = cells->estimate_candidates();
-    if (getenv("TRACE"))
-      printf(" <c %.1f %.2f>", c,
-             work_with_cells(shape, passes, static_cast<double>(choose_cell_count(shape)), c) /
-                 work_without_cells(shape, passes));  // TUNE
-    *took_cells = would_cells_win(c);
+    if (getenv("TRACE")) printf(" <c %.1f >", cells->estimate_candidates());  // TUNE
+    *took_cells = forecast.do_cells_win(cells->estimate_candidates());
     *took_cells ? cells->finish() : general.plan.compute();
   }};
 }

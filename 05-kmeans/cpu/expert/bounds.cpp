@@ -17,8 +17,8 @@
 #include <numeric>
 
 #include "cpu/expert/blocks.hpp"
+#include "cpu/expert/cycles.hpp"
 #include "cpu/expert/groups.hpp"
-#include "cpu/expert/work.hpp"
 #include "expert/scores.hpp"
 
 namespace kmeans::cpu {
@@ -54,8 +54,8 @@ class GroupSearch {
     uppers_ = bounds;
   }
 
-  // Returns the work of searching the groups that are then open, in centroids for each point.
-  double loosen_bounds(double gathering_work) {
+  // Returns the cycles for each point that a search of the groups which are then open would take.
+  double loosen_bounds(const Cycles& cycles) {
     constexpr float rounding = 0x1p-22F;
     const std::size_t count = block_->count;
     const std::uint32_t* labels = block_->labels;
@@ -76,7 +76,7 @@ class GroupSearch {
         lowers[p] = std::max(lowers[p], gaps[labels[p]] - uppers[p]);
         open += lowers[p] <= uppers[p];
       });
-      work += open * (static_cast<double>(groups_.members[group].size()) + gathering_work);
+      work += open * (static_cast<double>(groups_.members[group].size()) * cycles.score + cycles.gathering);
     }
     return work / static_cast<double>(count);
   }
@@ -221,7 +221,8 @@ class GroupSearch {
 // More groups make the bounds tighter, but each must be read and written for each point in each pass.
 std::size_t choose_group_count(Shape shape) {
   constexpr std::size_t most_groups = 64;
-  const double size = 16 + Work(shape).gathering();
+  const Cycles cycles(shape);
+  const double size = 16 + cycles.gathering / cycles.score;
   return std::clamp<std::size_t>(static_cast<std::size_t>(shape.k / size), 1, most_groups);
 }
 
@@ -231,7 +232,7 @@ class Bounds {
  public:
   Bounds(const Job& job, Workspace& cpu)
       : job_(job),
-        work_(job.shape),
+        cycles_(job.shape),
         blocks_(job, cpu),
         groups_(job.shape, choose_group_count(job.shape)),
         block_floats_((choose_group_count(job.shape) + 1) * blocks_.block_size()),
@@ -251,7 +252,7 @@ class Bounds {
     had_bounds_ = !is_first_pass_ && keeps_bounds_;
     if (is_first_pass_) {
       groups_.form(job_.centroids, blocks_.team());
-      keeps_bounds_ = work_.keeping_bounds(groups_.count()) < work_.full_search() / 6;
+      keeps_bounds_ = Cycles::keeping_bounds(groups_.count()) < cycles_.full_search / 6;
       return;
     }
     groups_.measure_drifts(job_.centroids);
@@ -259,9 +260,9 @@ class Bounds {
     // Setting the bounds costs a slower pass, which the passes that are left must repay.
     const double work =
         std::reduce(scouts_work_.begin(), scouts_work_.end()) / static_cast<double>(scouts_work_.size());
-    const double saving = work_.full_search() - work - work_.keeping_bounds(groups_.count());
+    const double saving = cycles_.full_search - work - Cycles::keeping_bounds(groups_.count());
     const auto passes_left = static_cast<double>(job_.stopping.limit - passes);
-    keeps_bounds_ |= saving * passes_left > 2 * work_.keeping_bounds(groups_.count());
+    keeps_bounds_ |= saving * passes_left > 2 * Cycles::keeping_bounds(groups_.count());
   }
 
   bool label(const Block& block) {
@@ -272,9 +273,9 @@ class Bounds {
     GroupSearch& search = searches_[block.thread];
     search.begin(block, bounds_ + block.number * block_floats_);
     const bool has_bounds = is_scout ? !is_first_pass_ : had_bounds_;
-    const double work = has_bounds ? search.loosen_bounds(work_.gathering()) : HUGE_VAL;
-    if (is_scout) scouts_work_[block.number / blocks_a_scout] = std::min(work, work_.full_search());
-    const bool gathers = work < work_.full_search();
+    const double work = has_bounds ? search.loosen_bounds(cycles_) : HUGE_VAL;
+    if (is_scout) scouts_work_[block.number / blocks_a_scout] = std::min(work, cycles_.full_search);
+    const bool gathers = work < cycles_.full_search;
     const std::size_t searched =
         gathers ? search.search_open_groups(block.measure) : search.search_all_groups(block.measure);
     if (block.measure == Measure::distances) return false;
@@ -284,13 +285,13 @@ class Bounds {
   }
 
   Job job_;
-  Work work_;
+  Cycles cycles_;
   Blocks blocks_;
   Groups groups_;
   std::size_t block_floats_;
   float* bounds_;
   std::vector<GroupSearch> searches_;
-  std::vector<double> scouts_work_;  // for each of their points, in the latest pass
+  std::vector<double> scouts_work_;  // in cycles for each of their points, in the latest pass
   bool is_first_pass_ = true;
   bool had_bounds_ = false;  // these two are about the blocks that are not scouts
   bool keeps_bounds_ = false;

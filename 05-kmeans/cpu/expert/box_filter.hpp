@@ -18,7 +18,7 @@ class BoxFilter {
  private:
   void gather(Indexes clusters);
   Floats coordinate(std::size_t first, std::size_t d) const { return load(&coordinates_[first * dims_ + d * lanes]); }
-  std::uint32_t nearest_to_middle(const float* low, const float* high, Indexes clusters) const;
+  std::uint32_t nearest_to_middle(const float* low, const float* high, std::size_t count) const;
 
   std::size_t dims_;
   const float* centroids_;

@@ -15,7 +15,7 @@
 
 namespace kmeans::cpu {
 
-// Smaller cells have fewer candidates. But the sort writes to all cells at once, and slows down if there are too many.
+// Smaller cells have fewer candidates. But each must be filtered, and the sort writes to all of them at once.
 constexpr std::size_t choose_cell_count(Shape shape) {
   constexpr std::size_t least_points = 256;
   constexpr std::size_t most_cells = 4096;

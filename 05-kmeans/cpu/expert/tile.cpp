@@ -111,14 +111,12 @@ Tile::Tile(const float* points, const Centroids& centroids)
 // Reads whole vectors from each point, and so may read past its end.
 void Tile::gather_vector(std::size_t v) {
   const float* const* points = &addresses_[v * lanes];
-  Bits lane_numbers;
-  for (unsigned lane = 0; lane < lanes; ++lane) lane_numbers[lane] = static_cast<int>(lane);
   Floats norms{};
   Row* rows = rows_.data();
   for (std::size_t first = 0; first < shape_.dims; first += lanes) {
     const auto left = static_cast<int>(shape_.dims - first);
     const Floats centre = measure_ == Measure::scores ? load(&centroids_.centre[first]) : Floats{};
-    const auto give = [&](std::size_t p) { return lane_numbers < left ? load(points[p] + first) - centre : 0; };
+    const auto give = [&](std::size_t p) { return lane_numbers() < left ? load(points[p] + first) - centre : 0; };
     const auto take = [&](std::size_t d, Floats row) {
       rows[first + d].vectors[v] = row;
       norms += row * row;

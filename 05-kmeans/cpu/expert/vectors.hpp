@@ -30,6 +30,13 @@ inline Bits load(const std::uint32_t* values) {
 }
 void store(auto* values, auto vector) { std::memcpy(values, &vector, sizeof(vector)); }
 
+// 0, 1, 2 and so on.
+inline Bits lane_numbers() {
+  Bits numbers;
+  for (unsigned lane = 0; lane < lanes; ++lane) numbers[lane] = static_cast<int>(lane);
+  return numbers;
+}
+
 // A bit for each lane of a comparison's result.
 inline std::uint64_t lane_bits(Bits is_true) {
 #if defined(__AVX512F__)
