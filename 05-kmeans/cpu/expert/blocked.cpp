@@ -15,12 +15,13 @@
 namespace kmeans::cpu {
 namespace {
 
-// A block should fit in a core's second cache, and each thread should have several, so that all end together.
+// A block should fit in a core's second cache, but have enough points to fill a tile for each group in `bounds`. And
+// each thread should have several, so that all end together.
 std::size_t choose_block_size(Shape shape, Team team) {
   constexpr std::size_t cache_floats = 200'000;
-  constexpr std::size_t most_points = 4096;
-  const std::size_t share = team.size() == 1 ? shape.n : shape.n / (4 * team.size());
-  const std::size_t points = std::max<std::size_t>(std::min({cache_floats / shape.dims, most_points, share}), 1);
+  const std::size_t least = std::min<std::size_t>(3 * std::size_t{shape.k}, 1024);
+  const std::size_t cached = std::clamp<std::size_t>(cache_floats / shape.dims, least, 4096);
+  const std::size_t points = std::min(cached, gpulab::divide_up(shape.n, team.size() == 1 ? 1 : 4 * team.size()));
   return gpulab::divide_up(points, tile_points) * tile_points;
 }
 

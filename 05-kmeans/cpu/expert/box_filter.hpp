@@ -10,7 +10,7 @@ namespace kmeans::cpu {
 class BoxFilter {
  public:
   explicit BoxFilter(const Job& job)
-      : dims_(job.shape.dims), centroids_(job.centroids), coordinates_((job.shape.k + std::size_t{lanes}) * dims_) {}
+      : dims_(job.shape.dims), centroids_(job.centroids), coordinates_(in_whole_vectors(job.shape.k) * dims_) {}
 
   // `low` and `high` are the box's corners, and `before` the candidates of a box around it.
   void keep_candidates(const float* low, const float* high, Indexes before, std::vector<std::uint32_t>& kept);

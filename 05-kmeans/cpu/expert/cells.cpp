@@ -1,9 +1,8 @@
 // Expert step `cells`, for few dimensions: sort the points into small boxes once, and then decide for a box at a time.
 //
 // The boxes form a tree (cell_sort.hpp). Each iteration passes the centroids down it, and each node drops those that
-// cannot be the nearest to any point in its box. The points of a cell then meet only the candidates that are left. If
-// there is one, and the same as before, they are not even read. This is the filtering algorithm of T. Kanungo and
-// others, "An efficient k-means clustering algorithm: analysis and implementation", IEEE TPAMI, 2002.
+// cannot be the nearest to any point in its box (box_filter.hpp). The points of a cell then meet only the candidates
+// that are left. If there is one, and the same as before, they are not even read.
 //
 // Still slow because: the sort costs as much as several iterations, so a short run with few clusters loses. And with
 // each further dimension, more of the boxes lie across a border. See bounds.cpp.

@@ -103,8 +103,9 @@ class Groups {
     const float share = 1 / static_cast<float>(members[group].size());
     std::copy_n(origin, shape_.dims, mean);
     for (const std::size_t cluster : members[group]) {
-      for (std::size_t d = 0; d < shape_.dims; ++d)
+      for (std::size_t d = 0; d < shape_.dims; ++d) {
         mean[d] += share * (centroids[cluster * shape_.dims + d] - origin[d]);
+      }
     }
   }
 

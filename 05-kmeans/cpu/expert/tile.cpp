@@ -53,8 +53,6 @@ void transpose(const Give& give, const Take& take) {
   for (std::size_t i = 0; i < kept; ++i) take(i, square[i]);
 }
 
-std::size_t in_whole_vectors(std::size_t floats) { return gpulab::divide_up(floats, lanes) * lanes; }
-
 // TopTwo without the second.
 struct TopOne {
   void offer(Floats score, Bits index) {

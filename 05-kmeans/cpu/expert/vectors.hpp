@@ -17,6 +17,8 @@ using gpulab::cpu::Bits;
 using gpulab::cpu::Floats;
 using gpulab::cpu::lanes;
 
+constexpr std::size_t in_whole_vectors(std::size_t count) { return (count + lanes - 1) / lanes * lanes; }
+
 // These take any address, aligned or not.
 inline Floats load(const float* values) {
   Floats vector;
