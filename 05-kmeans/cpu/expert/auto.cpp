@@ -37,7 +37,7 @@ bool is_tiny(Shape shape, double passes) { return passes * shape.n * shape.k * (
 
 // With few points, most blocks would be scouts, and so keep their bounds whether or not those pay.
 bool could_bounds_pay(Shape shape, double passes) {
-  const double least_ratio = shape.n > 30'000 ? 2 : 8;
+  const double least_ratio = shape.n > 30'000 ? 2 : 4;
   return passes > 2 && Cycles(shape).full_search > least_ratio * Cycles::keeping_bounds(1);
 }
 
