@@ -29,6 +29,10 @@ Coordinate clouds(std::size_t count, float width) {
   };
 }
 
+float whole_number(std::size_t row, std::size_t d) {
+  return std::max(0.0F, std::round(5 * gpulab::Random(4, d).normal(row)));
+}
+
 // Runs a step twice, so that nothing may be left of the first run, and checks it. Returns its notes.
 std::vector<std::string> run_cpu_step(const std::string& name, Problem& problem, const gpulab::Request& request) {
   const gpulab::Ladder ladder = gpulab::cpu_ladder();
@@ -69,7 +73,7 @@ TEST(CpuSteps, AreRightWithSeveralGroups) {
 }
 
 // Few clusters, so that only the scouts have bounds at first.
-TEST(CpuSteps, AreRightWhenBoundsBeginLate) { expect_right({9001, 16, 16}, clouds(12, 0.2F), {9}); }
+TEST(CpuSteps, AreRightWhenBoundsBeginLate) { expect_right({5001, 24, 32}, clouds(150, 0.3F), {12}); }
 
 // Scores cannot tell the centroids of one cloud apart.
 TEST(CpuSteps, AreRightInTightCloudsFarApart) {
@@ -79,13 +83,23 @@ TEST(CpuSteps, AreRightInTightCloudsFarApart) {
 
 // Many points are equal, many lie midway between centroids, and the first centroids have twins.
 TEST(CpuSteps, AreRightOnALattice) {
-  for (const std::uint32_t dims : {2U, 8U}) {
-    const auto whole = [](std::size_t row, std::size_t d) {
-      return std::max(0.0F, std::round(2 * gpulab::Random(4, d).normal(row)));
-    };
-    expect_right({2203, dims, 130}, whole);
-  }
+  for (const std::uint32_t dims : {2U, 8U}) expect_right({2203, dims, 130}, whole_number);
   expect_right({1100, 6, 64}, [](std::size_t, std::size_t) { return 7.0F; }, {3});
+}
+
+// The check lets a point go to either of two centroids that are equally near. But whole numbers leave no rounding to
+// excuse that, so after one iteration the centroids must be those of the serial step.
+TEST(CpuSteps, GiveTiesToTheLowestCluster) {
+  for (const std::uint32_t dims : {2U, 8U}) {
+    const Shape shape{2203, dims, 130};
+    Problem problem(shape, {{1, true}, Init::first}, points_of(shape, whole_number));
+    run_cpu_step("serial", problem, {});
+    const std::vector<float> expected = problem.answer.centroids;
+    for (const std::string name : {"blocked", "bounds", "cells"}) {
+      run_cpu_step(name, problem, {.width = 2});
+      EXPECT_EQ(problem.answer.centroids, expected) << name << " in " << dims << " dimensions";
+    }
+  }
 }
 
 TEST(CpuSteps, AreRightAtAnyScale) {
