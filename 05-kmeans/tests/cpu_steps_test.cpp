@@ -90,8 +90,8 @@ TEST(CpuSteps, AreRightOnALattice) {
 // The check lets a point go to either of two centroids that are equally near. But whole numbers leave no rounding to
 // excuse that, so after one iteration the centroids must be those of the serial step.
 TEST(CpuSteps, GiveTiesToTheLowestCluster) {
-  for (const std::uint32_t dims : {2U, 8U}) {
-    const Shape shape{2203, dims, 130};
+  for (const std::uint32_t dims : {3U, 5U}) {
+    const Shape shape{1501, dims, 300};
     Problem problem(shape, {{1, true}, Init::first}, points_of(shape, whole_number));
     run_cpu_step("serial", problem, {});
     const std::vector<float> expected = problem.answer.centroids;

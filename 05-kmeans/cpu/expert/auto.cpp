@@ -32,13 +32,18 @@ double expected_passes(Stopping stopping) {
   return 1.0 + (stopping.is_exact ? stopping.limit : std::min(stopping.limit, usual_iterations));
 }
 
+// What one more parallel loop costs, in cycles for each point.
+double waking(Shape shape, Team team) { return team.size() > 1 ? 15'000.0 * team.size() / shape.n : 0; }
+
 // Such a run ends before the code of a longer step has even been fetched from memory.
 bool is_tiny(Shape shape, double passes) { return passes * shape.n * shape.k * (shape.dims + 1.0) < 2e4; }
 
-// With few points, most blocks would be scouts, and so keep their bounds whether or not those pay.
-bool could_bounds_pay(Shape shape, double passes) {
+// With few points, most blocks would be scouts, and keep their bounds whether or not those pay. And bounds need another
+// parallel loop in each pass.
+bool could_bounds_pay(Shape shape, double passes, Team team) {
+  const double full_search = Cycles(shape).full_search;
   const double least_ratio = shape.n > 30'000 ? 2 : 4;
-  return passes > 2 && Cycles(shape).full_search > least_ratio * Cycles::keeping_bounds(1);
+  return passes > 2 && full_search > least_ratio * Cycles::keeping_bounds(1) && full_search > 6 * waking(shape, team);
 }
 
 // Empty if the step declines the problem, as it does when its memory is not there.
@@ -52,7 +57,7 @@ auto unless_skipped(const Prepare& prepare) -> std::optional<decltype(prepare())
 // Each step here needs less memory than the one before.
 Method plan_general_method(const Job& job, Workspace& cpu, double passes) {
   if (is_tiny(job.shape, passes)) return {"serial", serial(job, cpu)};
-  if (could_bounds_pay(job.shape, passes)) {
+  if (could_bounds_pay(job.shape, passes, Team(job.shape, cpu))) {
     if (const auto plan = unless_skipped([&] { return bounds(job, cpu); })) return {"bounds", *plan};
   }
   if (const auto plan = unless_skipped([&] { return blocked(job, cpu); })) return {"blocked", *plan};
@@ -60,41 +65,42 @@ Method plan_general_method(const Job& job, Workspace& cpu, double passes) {
   return {"serial", serial(job, cpu)};
 }
 
-// Forecasts a whole run, in cycles for each point.
+// Forecasts a whole run, in cycles for each point. As in cycles.hpp, the plain numbers were fitted to timings.
 class Forecast {
  public:
-  Forecast(Shape shape, double passes, Team team) : shape_(shape), cycles_(shape), passes_(passes), team_(team) {}
+  Forecast(Shape shape, double passes, Team team)
+      : shape_(shape), cycles_(shape), passes_(passes), waking_(waking(shape, team)) {}
 
   bool do_cells_win(double candidates) const {
-    return with_cells(candidates) < std::min(blocked(), with_bounds(candidates));
+    return with_cells(candidates) < std::min(with_full_search(), with_bounds(candidates));
   }
 
  private:
-  double blocked() const {
-    const double loading = cycles_.loading + (shape_.dims > most_known_dims ? 5 : 0);
-    return 14 + passes_ * (loading + 1.3 * shape_.k * std::min(cycles_.score, cycles_.distance));
+  double with_full_search() const {
+    const double loading = 1.6 * cycles_.loading + (shape_.dims > most_known_dims ? 5 : 0);
+    return passes_ * (loading + 1.4 * shape_.k * std::min(cycles_.score, cycles_.distance));
   }
 
-  // Bounds spare more as the centroids come to rest, and more where boxes too leave few candidates.
+  // Bounds spare more as the centroids come to rest, and more on data for which boxes too leave few candidates.
   double with_bounds(double candidates) const {
-    const double full = cycles_.full_search;
-    const double searching = std::sqrt(passes_) * full * (0.5 + 3 * std::sqrt(candidates / shape_.k));
-    return passes_ * (2 * cycles_.loading + 2.5 * std::sqrt(full)) + searching;
+    const double overlap = std::sqrt(candidates / shape_.k);
+    const double upkeep = waking_ + std::sqrt(cycles_.full_search) * (3 + 4 * overlap);
+    return passes_ * upkeep + std::sqrt(passes_) * cycles_.full_search * (0.9 + 2 * overlap);
   }
 
+  // The more dimensions, the more the boxes of a sample fall short of the real ones.
   double with_cells(double candidates) const {
-    const double sorting = 90 + 7.0 * shape_.dims;
-    const double waking = team_.size() > 1 ? 15'000.0 * team_.size() : 0;  // for a second parallel loop in each pass
-    const double filtering = static_cast<double>(choose_cell_count(shape_)) * (500 + 200 * candidates);
+    const double sorting = 90 + 9.0 * shape_.dims;
+    const double filtering = static_cast<double>(choose_cell_count(shape_)) / shape_.n * (200 + 180 * candidates);
     const double rivals = candidates - 1;
-    const double searching = std::min(rivals, 1.0) * (cycles_.loading + 3) + 1.6 * rivals * cycles_.distance;
-    return sorting + passes_ * ((waking + filtering) / shape_.n + searching);
+    const double loading = std::min(rivals, 1.0) * (cycles_.loading + 3);
+    return sorting + passes_ * (waking_ + filtering + loading + (1 + shape_.dims / 8.0) * rivals * cycles_.distance);
   }
 
   Shape shape_;
   Cycles cycles_;
   double passes_;
-  Team team_;
+  double waking_;
 };
 
 }  // namespace
@@ -106,7 +112,7 @@ Plan pick_method(const Job& job, Workspace& cpu) {
 
   // Even the sample takes time, so it is drawn only if `cells` could win.
   const Forecast forecast(job.shape, passes, Team(job.shape, cpu));
-  if (!forecast.do_cells_win(1) && !getenv("TRACE")) return general.plan;
+  if (!forecast.do_cells_win(1)) return general.plan;
   const auto cells = unless_skipped([&] { return std::make_shared<Cells>(job, cpu); }).value_or(nullptr);
   if (!cells) return general.plan;
 
@@ -114,7 +120,6 @@ Plan pick_method(const Job& job, Workspace& cpu) {
   cpu.say_picked([=] { return *took_cells ? "cells" : general.name; });
   return {[=] {
     cells->begin();
-    if (getenv("TRACE")) printf(" <c %.1f >", cells->estimate_candidates());  // TUNE
     *took_cells = forecast.do_cells_win(cells->estimate_candidates());
     *took_cells ? cells->finish() : general.plan.compute();
   }};

@@ -47,23 +47,25 @@ void Cells::begin() {
   tree_.choose_cuts(job_.points);
 }
 
-// The box around the few sampled points of two sister cells is about as large as that of one whole cell.
+// It filters some cells by the boxes around their sampled points. Those are widened, since m points that are spread
+// evenly over a line span only (m - 1) / (m + 1) of it.
 double Cells::estimate_candidates() {
-  constexpr std::size_t most_tries = 32;
-  const std::size_t pairs = tree_.cell_count() / 2;
-  const std::size_t tries = std::min(most_tries, pairs);
+  constexpr std::size_t most_tries = 64;
+  const std::size_t cells = tree_.cell_count();
+  const std::size_t tries = std::min(most_tries, cells);
   double weights[most_tries] = {};
   double counts[most_tries] = {};
   team_.for_each(tries, [&](std::size_t i, unsigned thread) {
-    const std::size_t node = pairs + i * pairs / tries + i * 7 % (pairs / tries);
+    const std::size_t node = cells + i * cells / tries + i * 7 % (cells / tries);
     const std::span<const float* const> sample = tree_.sample_in(node);
-    if (sample.empty()) return;
+    if (sample.size() < 2) return;
     float low[most_dims];
     float high[most_dims];
     for (std::size_t d = 0; d < job_.shape.dims; ++d) {
       const auto [least, greatest] = std::ranges::minmax(sample, {}, [d](const float* point) { return point[d]; });
-      low[d] = least[d];
-      high[d] = greatest[d];
+      const float widening = (greatest[d] - least[d]) / static_cast<float>(sample.size() - 1);
+      low[d] = least[d] - widening;
+      high[d] = greatest[d] + widening;
     }
     workers_[thread].filter.keep_candidates(low, high, all_clusters_, candidates_[node]);
     weights[i] = static_cast<double>(sample.size());
