@@ -123,26 +123,26 @@ TEST(CpuSteps, LoseNoSmallPointsToAHugeOneThatLeaves) {
 }
 
 std::string picked_on_cpu(Shape shape, const Coordinate& coordinate, std::optional<std::size_t> max_memory = {}) {
-  Problem problem(shape, {{6, true}, Init::first}, points_of(shape, coordinate));
+  Problem problem(shape, {{20, false}, Init::first}, points_of(shape, coordinate));
   return run_cpu_step("auto", problem, {.width = 2, .max_memory = max_memory}).at(0);
 }
 
 TEST(CpuAuto, PicksByTheShape) {
   EXPECT_EQ(picked_on_cpu({10, 2, 3}, clouds(3, 0.1F)), "picked serial");
   EXPECT_EQ(picked_on_cpu({3001, 2, 3}, clouds(3, 0.1F)), "picked blocked");
-  EXPECT_EQ(picked_on_cpu({2001, 40, 90}, clouds(30, 0.1F)), "picked bounds");
+  EXPECT_EQ(picked_on_cpu({401, 40, 90}, clouds(30, 0.1F)), "picked bounds");
 }
 
 TEST(CpuAuto, PicksByTheData) {
-  EXPECT_EQ(picked_on_cpu({17001, 8, 40}, clouds(8, 0.01F)), "picked cells");
-  EXPECT_NE(picked_on_cpu({17001, 8, 40}, clouds(1, 1)), "picked cells");
+  EXPECT_EQ(picked_on_cpu({8201, 8, 32}, clouds(16, 0.01F)), "picked cells");
+  EXPECT_NE(picked_on_cpu({8201, 8, 32}, clouds(1, 1)), "picked cells");
 }
 
 TEST(CpuAuto, FallsBackWhenMemoryIsShort) {
-  const Shape shape{17001, 2, 100};
+  const Shape shape{8201, 2, 60};
   EXPECT_EQ(picked_on_cpu(shape, clouds(30, 0.1F)), "picked cells");
-  EXPECT_EQ(picked_on_cpu(shape, clouds(30, 0.1F), 100'000), "picked blocked");
-  EXPECT_THAT(picked_on_cpu(shape, clouds(30, 0.1F), 2'000), ::testing::AnyOf("picked openmp", "picked serial"));
+  EXPECT_EQ(picked_on_cpu(shape, clouds(30, 0.1F), 50'000), "picked blocked");
+  EXPECT_THAT(picked_on_cpu(shape, clouds(30, 0.1F), 1'000), ::testing::AnyOf("picked openmp", "picked serial"));
 }
 
 }  // namespace
