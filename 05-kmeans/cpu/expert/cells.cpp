@@ -120,7 +120,7 @@ bool Cells::assign() {
 
   // Cells can be of any size, so the threads share out stretches of the sorted points instead.
   const std::vector<std::uint32_t>& starts = tree_.starts();
-  const std::size_t length = std::min(longest_stretch, gpulab::divide_up(job_.shape.n, 4 * team_.size()));
+  const std::size_t length = std::min(longest_stretch, gpulab::divide_up(job_.shape.n, std::size_t{4} * team_.size()));
   team_.for_stretches(job_.shape.n, length, [&](std::size_t first, std::size_t end, unsigned thread) {
     auto cell = static_cast<std::size_t>(std::ranges::upper_bound(starts, first) - starts.begin() - 1);
     for (; first < end; ++cell) {

@@ -199,11 +199,11 @@ class GroupSearch {
                    [&](std::size_t p) { lowers_of(groups_.group_of[block_->labels[p]])[p] = others_least_[p]; });
   }
 
+  Found found_{};
   const Groups& groups_;
   std::size_t block_size_;
   const Block* block_ = nullptr;
   float* uppers_ = nullptr;
-  Found found_{};
   // For each point, as in Found, but of the nearest centroid so far. `most` is negative if it is not being searched.
   std::vector<float> most_;
   std::vector<float> others_least_;

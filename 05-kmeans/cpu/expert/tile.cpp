@@ -157,6 +157,7 @@ void Tile::take_whole_run(const float* points) {
   alignas(Floats) float rows[dims][tile_points];
 #pragma omp simd simdlen(lanes)
   for (std::size_t p = 0; p < tile_points; ++p) {
+#pragma GCC unroll 4
     for (std::size_t d = 0; d < dims; ++d) rows[d][p] = points[p * dims + d];
   }
   std::memcpy(rows_.data(), rows, sizeof(rows));

@@ -73,12 +73,12 @@ class Tile {
   template <Measure measure, std::size_t vectors>
   void search_with(Indexes clusters, Found& found);
 
+  Row norms_{};  // the squared distances from the centre
   const float* points_;
   const Centroids& centroids_;
   Shape shape_;
   std::vector<Row> rows_;
   std::vector<float> last_points_;
-  Row norms_{};  // the squared distances from the centre
   std::size_t count_ = 0;
   Measure measure_ = Measure::distances;
   const float* addresses_[tile_points] = {};
