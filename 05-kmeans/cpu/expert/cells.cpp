@@ -1,122 +1,143 @@
-// Expert step `cells`: sort the points once, and then decide for 256 at a time. Read cells.hpp now, for the plan.
+// Expert step `cells`, for few dimensions: sort the points into small boxes once, and then decide for a box at a time.
 //
-// In few dimensions `blocked` spends its time on reading every point and adding it to a sum. Here a bundle knows its
-// own sum. So one with a single candidate joins that cluster whole. If it was there before, its points stay unread.
+// The boxes form a tree (cell_sort.hpp). Each iteration passes the centroids down it, and each node drops those that
+// cannot be the nearest to any point in its box (box_filter.hpp). The points of a cell then meet only the candidates
+// that are left. If there is one, and the same as before, they are not even read.
 //
-// Still slow because: the sort (cell_sort.hpp) costs as much as several iterations, so a short run loses. And with each
-// further dimension, more of the boxes lie across a border.
-#include <bit>
-#include <cstring>
+// Still slow because: the sort costs as much as several iterations, so a short run with few clusters loses. And with
+// each further dimension, more of the boxes lie across a border. See bounds.cpp.
+#include "cpu/expert/cells.hpp"
 
-#include "cpu/expert/cell_sort.hpp"
-#include "cpu/lanes.hpp"
+#include <algorithm>
+#include <memory>
+#include <numeric>
+
+#include "expert/scores.hpp"
 
 namespace kmeans::cpu {
 namespace {
 
-// Labels up to a bundle of points. Each lane has its own, as in blocked.cpp.
-template <unsigned dims>
-void label_among(ClusterSet candidates, const float* points, std::size_t count, const float* centroids,
-                 std::uint32_t* labels) {
-  using gpulab::cpu::Bits;
-  using gpulab::cpu::Floats;
-  using gpulab::cpu::lanes;
-  alignas(Floats) float rows[dims][bundle_size];
-  for (std::size_t p = 0; p < count; ++p) {
-    for (std::size_t d = 0; d < dims; ++d) rows[d][p] = points[p * dims + d];
-  }
-  for (auto& row : rows) std::fill(row + count, row + bundle_size, 0);
+constexpr std::size_t most_dims = 16;
+constexpr std::size_t longest_stretch = 8192 / tile_points * tile_points;
 
-  Bits nearest[bundle_size / lanes];
-  for (std::size_t v = 0; v < bundle_size / lanes; ++v) {
-    Floats own[dims];
-    for (std::size_t d = 0; d < dims; ++d) std::memcpy(&own[d], &rows[d][v * lanes], sizeof(Floats));
-    TopTwo<Floats, Bits> top_two;
-    for (ClusterSet left = candidates; left != 0; left &= left - 1) {
-      const int cluster = std::countr_zero(left);
-      Floats squared{};
-      for (std::size_t d = 0; d < dims; ++d) {
-        const Floats gap = own[d] - centroids[static_cast<std::size_t>(cluster) * dims + d];
-        squared += gap * gap;
-      }
-      top_two.offer(squared, Bits{} + cluster);
-    }
-    nearest[v] = top_two.winner;
-  }
-  std::memcpy(labels, nearest, count * sizeof(*labels));
-}
-
-// Adds a bundle to `totals`, and returns whether any of its labels changed.
-template <unsigned dims>
-bool assign_bundle(const Job& job, Bundle<dims>& bundle, const float* points, Total<dims>* totals) {
-  const ClusterSet before = bundle.candidates;
-  bundle.candidates = bundle.box.candidates(job.shape.k, job.centroids);
-  const bool is_whole = has_one(bundle.candidates);
-  if (is_whole) totals[std::countr_zero(bundle.candidates)].add(bundle.total);
-  if (is_whole && bundle.candidates == before) return false;
-
-  const std::size_t count = bundle.total.count;
-  std::uint32_t labels[bundle_size];
-  label_among<dims>(bundle.candidates, points, count, job.centroids, labels);
-  for (std::size_t p = 0; p < count && !is_whole; ++p) totals[labels[p]].add(points + p * dims);
-  const bool has_changed = !std::equal(labels, labels + count, bundle.labels);
-  std::copy_n(labels, count, bundle.labels);
-  return has_changed;
-}
-
-template <unsigned dims>
-bool assign_bundles(const Job& job, const CellSort<dims>& sort, std::vector<Total<dims>>& totals, unsigned threads) {
-  totals.assign(job.shape.k, {});
-  bool has_changed = false;
-#pragma omp parallel num_threads(threads) reduction(|| : has_changed) if (is_worth_threads(job.shape))
-  {
-    std::vector<Total<dims>> my_totals(job.shape.k);
-#pragma omp for schedule(dynamic, 64) nowait  // the bundles on a border take far longer
-    for (std::size_t b = 0; b < sort.bundle_count; ++b) {
-      has_changed |= assign_bundle(job, sort.bundles[b], sort.sorted + b * bundle_size * dims, my_totals.data());
-    }
-#pragma omp critical
-    for (std::size_t cluster = 0; cluster < job.shape.k; ++cluster) totals[cluster].add(my_totals[cluster]);
-  }
-  return has_changed;
-}
-
-template <unsigned dims>
-void label_points(const Job& job, unsigned threads) {
-  const Shape shape = job.shape;
-  const ClusterSet all = ~ClusterSet{} >> (64 - shape.k);
-#pragma omp parallel for num_threads(threads) if (is_worth_threads(shape))
-  for (std::size_t first = 0; first < shape.n; first += bundle_size) {
-    const std::size_t count = std::min<std::size_t>(bundle_size, shape.n - first);
-    label_among<dims>(all, job.points + first * dims, count, job.centroids, job.labels + first);
-  }
-}
-
-template <unsigned dims>
-Plan plan_cells(const Job& job, Workspace& cpu) {
-  const unsigned threads = cpu.threads();
-  const CellSort<dims> sort(job, cpu);
-  return {[=] {
-    std::copy_n(job.start, job.shape.centroid_values(), job.centroids);
-    sort.run(job);
-    std::vector<Total<dims>> totals;
-    const auto update = [&] {
-      for (std::size_t value = 0; value < job.shape.centroid_values(); ++value) {
-        const Total<dims>& total = totals[value / dims];
-        if (total.count > 0) job.centroids[value] = static_cast<float>(total.sums[value % dims] / total.count);
-      }
-    };
-    *job.iterations = run_lloyd(job.stopping, [&] { return assign_bundles(job, sort, totals, threads); }, update);
-    label_points<dims>(job, threads);
-  }};
+Shape require_few_dims(Shape shape) {
+  if (shape.dims > most_dims) throw gpulab::Skip("it is for up to 16 dimensions");
+  return shape;
 }
 
 }  // namespace
 
-Plan cells(const Job& job, Workspace& cpu) {
-  require_cells_fit(job.shape);
+Cells::Cells(const Job& job, Workspace& cpu)
+    : job_(job),
+      team_(require_few_dims(job.shape), cpu),
+      tree_(job, team_, cpu),
+      sorted_labels_(cpu.scratch<std::uint32_t>(job.shape.n)),
+      totals_(job.shape, team_, tree_.sorted(), sorted_labels_, cpu),
+      centroids_(job.shape, job.centroids),
+      workers_(team_.size(), {BoxFilter(job), Tile(tree_.sorted(), centroids_)}),
+      all_clusters_(job.shape.k),
+      candidates_(2 * tree_.cell_count()),
+      is_settled_(tree_.cell_count()) {
+  std::iota(all_clusters_.begin(), all_clusters_.end(), 0);
   cpu.avoid_most_work();
-  return for_dims(job.shape.dims, [&]<unsigned dims>() { return plan_cells<std::max(dims, 1U)>(job, cpu); });
+}
+
+void Cells::begin() {
+  std::copy_n(job_.start, job_.shape.centroid_values(), job_.centroids);
+  tree_.choose_cuts(job_.points);
+}
+
+// It filters some cells by the boxes around their sampled points. Those are widened, since m points that are spread
+// evenly over a line span only (m - 1) / (m + 1) of it.
+double Cells::estimate_candidates() {
+  constexpr std::size_t most_tries = 64;
+  const std::size_t cells = tree_.cell_count();
+  const std::size_t tries = std::min(most_tries, cells);
+  double weights[most_tries] = {};
+  double counts[most_tries] = {};
+  team_.for_each(tries, [&](std::size_t i, unsigned thread) {
+    const std::size_t node = cells + i * cells / tries + i * 7 % (cells / tries);
+    const std::span<const float* const> sample = tree_.sample_in(node);
+    if (sample.size() < 2) return;
+    float low[most_dims];
+    float high[most_dims];
+    for (std::size_t d = 0; d < job_.shape.dims; ++d) {
+      const auto [least, greatest] = std::ranges::minmax(sample, {}, [d](const float* point) { return point[d]; });
+      const float widening = (greatest[d] - least[d]) / static_cast<float>(sample.size() - 1);
+      low[d] = least[d] - widening;
+      high[d] = greatest[d] + widening;
+    }
+    workers_[thread].filter.keep_candidates(low, high, all_clusters_, candidates_[node]);
+    weights[i] = static_cast<double>(sample.size());
+    counts[i] = weights[i] * static_cast<double>(candidates_[node].size());
+  });
+  const double weight = std::reduce(weights, weights + tries);
+  return weight > 0 ? std::reduce(counts, counts + tries) / weight : job_.shape.k;
+}
+
+void Cells::finish() {
+  tree_.build(job_.points, job_.labels);  // the labels hold the places until the end
+  totals_.reset();
+  for (std::vector<std::uint32_t>& clusters : candidates_) clusters.clear();
+  *job_.iterations =
+      run_lloyd(job_.stopping, [&] { return assign(); }, [&] { totals_.move_centroids(job_.centroids); });
+
+  const std::size_t share = gpulab::divide_up(job_.shape.n, team_.size());
+  team_.for_stretches(job_.shape.n, share, [&](std::size_t first, std::size_t end, unsigned) {
+    for (std::size_t i = first; i < end; ++i) job_.labels[i] = sorted_labels_[job_.labels[i]];
+  });
+}
+
+void Cells::filter_down(std::size_t node, Indexes before, BoxFilter& filter) {
+  if (tree_.is_empty(node)) return;
+  std::vector<std::uint32_t>& kept = candidates_[node];
+  const std::size_t only_candidate = kept.size() == 1 ? kept[0] : SIZE_MAX;  // of the iteration before
+  filter.keep_candidates(tree_.low(node), tree_.high(node), before, kept);
+  if (node >= tree_.cell_count()) {
+    is_settled_[node - tree_.cell_count()] = kept.size() == 1 && kept[0] == only_candidate;
+    return;
+  }
+  filter_down(2 * node, kept, filter);
+  filter_down(2 * node + 1, kept, filter);
+}
+
+void Cells::label_in_cell(std::size_t cell, std::size_t first, std::size_t end, unsigned thread) {
+  const Indexes candidates = candidates_[tree_.cell_count() + cell];
+  std::uint32_t labels[longest_stretch];
+  if (candidates.size() == 1) {
+    std::fill_n(labels, end - first, candidates[0]);
+  } else {
+    workers_[thread].tile.label(first, end, candidates, labels);
+  }
+  totals_.relabel(first, {labels, end - first}, thread);
+}
+
+bool Cells::assign() {
+  const std::size_t subtrees = std::min<std::size_t>(tree_.cell_count(), std::bit_ceil(4 * team_.size() - 3));
+  team_.for_each(subtrees, [&](std::size_t subtree, unsigned thread) {
+    filter_down(subtrees + subtree, all_clusters_, workers_[thread].filter);
+  });
+
+  // Cells can be of any size, so the threads share out stretches of the sorted points instead.
+  const std::vector<std::uint32_t>& starts = tree_.starts();
+  const std::size_t length = std::min(longest_stretch, gpulab::divide_up(job_.shape.n, std::size_t{4} * team_.size()));
+  team_.for_stretches(job_.shape.n, length, [&](std::size_t first, std::size_t end, unsigned thread) {
+    auto cell = static_cast<std::size_t>(std::ranges::upper_bound(starts, first) - starts.begin() - 1);
+    for (; first < end; ++cell) {
+      const std::size_t stop = std::min<std::size_t>(end, starts[cell + 1]);
+      if (stop > first && is_settled_[cell] == 0) label_in_cell(cell, first, stop, thread);
+      first = stop;
+    }
+  });
+  return totals_.has_changed();
+}
+
+Plan cells(const Job& job, Workspace& cpu) {
+  const auto method = std::make_shared<Cells>(job, cpu);
+  return {[=] {
+    method->begin();
+    method->finish();
+  }};
 }
 
 }  // namespace kmeans::cpu
