@@ -16,7 +16,7 @@ GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl", "sim");
 Arguments up_to_16_dims() { return {"register-query", "shared-tiles", "several-queries"}; }
 Arguments up_to_16_neighbours() { return {"register-list", "register-query", "shared-tiles", "plain-product"}; }
 Arguments plain_only() { return up_to_16_neighbours() + Arguments{"distance-matrix", "fused"}; }
-Arguments euclidean_only() { return plain_only() + Arguments{"tensor-cores"}; }
+Arguments euclidean_only() { return plain_only() + Arguments{"tensor-cores", "cpu/product"}; }
 
 std::string table_of(std::size_t rows, std::size_t columns,
                      const std::function<double(std::size_t, std::size_t)>& value) {

@@ -9,6 +9,8 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(serial, "each row meets every other, to search and then to count"),
       GPULAB_STEP(openmp, "every core takes a share of the rows"),
       GPULAB_STEP(sorted, "sort the rows, so that each meets only those near it").expert(),
+      GPULAB_STEP(tree, "k-d trees, which rule rows out by every coordinate").expert(),
+      GPULAB_AUTO("picks the method"),
   };
 }
 

@@ -1,6 +1,6 @@
 // Sort the rows, so that each meets only those near it. A row's part is in expert/sorted.hpp.
 //
-// Still slow because: only one coordinate prunes the search. A k-d tree prunes by all of them.
+// Still slow because: only one coordinate prunes the search. See tree.cpp.
 #include "expert/sorted.hpp"
 
 #include "cpu/job.hpp"

@@ -1,0 +1,133 @@
+// How the steps in which every query meets every point divide that among the threads.
+//
+// A share is a block of queries and a slice of their chunk's points. Large blocks read the points less often. With many
+// queries a slice is the whole chunk. With few, the threads take different slices, and their findings are merged.
+#pragma once
+
+#include <numeric>
+
+#include "cpu/workspace.hpp"
+#include "panels.hpp"
+#include "threads.hpp"
+
+namespace knn::cpu {
+
+inline constexpr std::size_t most_block_queries = 384;
+
+inline std::size_t chunk_panels(const Search& search) { return gpulab::divide_up(search.chunk_points(), panel_points); }
+
+struct Share {
+  std::size_t chunk;
+  std::size_t first_panel;  // counted from the start of the chunk
+  std::size_t end_panel;
+  std::size_t first_query;
+  std::span<Collector* const> collectors;  // one for each query of the block
+};
+
+// Where the points of a panel are. A panel past the end of its chunk has none.
+struct PanelPlace {
+  PanelPlace(const Search& search, std::size_t chunk, std::size_t panel) {
+    const std::size_t before = std::min<std::size_t>(panel * panel_points, search.chunk_points());
+    first_point = static_cast<std::uint32_t>(chunk * search.chunk_points() + before);
+    count = std::min<std::size_t>(search.chunk_points() - before, panel_points);
+  }
+
+  std::uint32_t first_point;
+  std::size_t count;
+};
+
+// The plain method: these queries meet every point of one panel. `rows` is the thread's own room for a panel.
+template <Norm norm>
+void meet_plainly(const Task& task, std::span<Collector* const> collectors, std::size_t chunk, std::size_t panel,
+                  PanelRow* rows) {
+  const std::size_t dims = task.search.dims;
+  const PanelPlace place(task.search, chunk, panel);
+  const PanelPlace next(task.search, chunk, panel + 1);
+  Prefetcher ahead(task.point(next.first_point), next.count * dims);
+  fill_panel(task.point(place.first_point), place.count, dims, rows, ahead);
+  meet_panel<norm>(collectors, rows, place.first_point, dims, ahead);
+}
+
+class Scan {
+ public:
+  // The points are sliced if the threads would otherwise get blocks of fewer than `least_block_queries`.
+  Scan(const Task& task, gpulab::cpu::Workspace& cpu, unsigned threads, std::size_t least_block_queries)
+      : task_(task), threads_(threads) {
+    const Search& search = task.search;
+    // This many shares of each chunk give every thread the same number of them.
+    const std::size_t chunk_shares = threads / std::gcd(threads, search.chunks);
+    const bool has_many_chunks = search.chunks >= 4 * threads;
+    // Each slice has to fill a list of its own, which must stay a small part of its work.
+    const std::size_t most_slices = search.chunk_points() / (64 * (std::size_t{search.k} + 16));
+    blocks_ = has_many_chunks ? 1 : chunk_shares;
+    const std::size_t shares = blocks_;
+    for (std::size_t slices = 2; slices <= std::min(shares, most_slices); ++slices) {
+      if (shares % slices != 0 || search.chunk_queries() / blocks_ >= least_block_queries) continue;
+      slices_ = slices;
+      blocks_ = shares / slices;
+    }
+    blocks_ *= gpulab::divide_up(search.chunk_queries(), blocks_ * most_block_queries);
+    blocks_ = std::min<std::size_t>(blocks_, search.chunk_queries());
+    block_queries_ = gpulab::divide_up(search.chunk_queries(), blocks_);
+
+    const std::size_t collectors = (slices_ > 1 ? all_shares() : threads) * block_queries_;
+    collectors_ = cpu.scratch<Collector>(collectors);
+    lists_ = cpu.scratch<Keys>(collectors * KeyList::vectors_for(search.k));
+    panels_ = cpu.scratch<PanelRow>(std::size_t{threads} * search.dims);
+  }
+
+  unsigned threads() const { return threads_; }
+  std::size_t block_queries() const { return block_queries_; }
+  PanelRow* panel_of(unsigned worker) const { return panels_ + std::size_t{worker} * task_.search.dims; }
+
+  // meet(worker, share) must offer the share's collectors the points of its panels.
+  template <class Meet>
+  void run(const Meet& meet) const {
+    share_out(threads_, all_shares(), [&](unsigned worker, std::size_t share) { run_share(worker, share, meet); });
+    if (slices_ == 1) return;
+    const double keys = static_cast<double>(slices_) * task_.search.query_count() * (task_.search.k + 1);
+    share_out(threads_for(20 * keys, threads_), task_.search.chunks * blocks_ * block_queries_,
+              [&](unsigned /*worker*/, std::size_t i) { merge_slices(i / block_queries_, i % block_queries_); });
+  }
+
+ private:
+  std::size_t all_shares() const { return task_.search.chunks * blocks_ * slices_; }
+  std::size_t first_query_of(std::size_t block) const { return block * task_.search.chunk_queries() / blocks_; }
+
+  template <class Meet>
+  void run_share(unsigned worker, std::size_t share, const Meet& meet) const {
+    const std::size_t block = share / slices_;
+    const std::size_t slice = share % slices_;
+    const std::size_t first_query = first_query_of(block);
+    const std::size_t count = first_query_of(block + 1) - first_query;
+    std::array<Collector*, most_block_queries> collectors;
+    for (std::size_t q = 0; q < count; ++q) {
+      const std::size_t place = (slices_ > 1 ? share : worker) * block_queries_ + q;
+      collectors_[place] = Collector(task_, first_query + q, lists_ + place * KeyList::vectors_for(task_.search.k));
+      collectors[q] = &collectors_[place];
+    }
+    const std::size_t panels = chunk_panels(task_.search);
+    meet(worker, Share{block / blocks_, panels * slice / slices_, panels * (slice + 1) / slices_, first_query,
+                       std::span(collectors).first(count)});
+    for (std::size_t q = 0; q < count && slices_ == 1; ++q) collectors[q]->write_answer(task_, first_query + q);
+  }
+
+  void merge_slices(std::size_t block, std::size_t q) const {
+    const std::size_t query = first_query_of(block) + q;
+    if (query >= first_query_of(block + 1)) return;
+    Collector* first = collectors_ + block * slices_ * block_queries_ + q;
+    for (std::size_t slice = 1; slice < slices_; ++slice) first->merge(first[slice * block_queries_]);
+    first->write_answer(task_, query);
+  }
+
+  Task task_;
+  unsigned threads_;
+  std::size_t blocks_ = 1;  // of each chunk
+  std::size_t slices_ = 1;
+  std::size_t block_queries_ = 0;
+  Collector* collectors_ = nullptr;
+  Keys* lists_ = nullptr;
+  PanelRow* panels_ = nullptr;
+};
+
+}  // namespace knn::cpu

@@ -1,0 +1,44 @@
+// How the CPU's expert steps share their work out.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+
+namespace knn::cpu {
+
+// Waking the other threads takes tens of microseconds, so a job of fewer cycles than this is quicker on one.
+inline unsigned threads_for(double cycles, unsigned threads) { return cycles < 60'000 ? 1 : threads; }
+
+// Calls work(worker, item) for each item. A worker is one of `threads`, so it can have scratch memory of its own. Each
+// takes the next item when it is free, as items differ in cost, and cores in speed.
+template <class Work>
+void share_out(unsigned threads, std::size_t items, const Work& work) {
+  std::atomic<std::size_t> next = 0;
+  const auto take_items = [&](unsigned worker) {
+    for (std::size_t item = next++; item < items; item = next++) work(worker, item);
+  };
+  if (threads == 1 || items == 1) return take_items(0);
+#pragma omp parallel for num_threads(threads)
+  for (unsigned worker = 0; worker < threads; ++worker) take_items(worker);
+}
+
+// The same for items that are too small to take one at a time: work(worker, first, end) gets a run of them.
+template <class Work>
+void share_out_runs(unsigned threads, std::size_t items, std::size_t run, const Work& work) {
+  share_out(threads, (items + run - 1) / run, [&](unsigned worker, std::size_t turn) {
+    work(worker, turn * run, turn * run + run < items ? turn * run + run : items);
+  });
+}
+
+// Inside a parallel region: calls work(item) for each item, in this many OpenMP tasks, and waits for them.
+template <class Work>
+void for_each_in_tasks(std::size_t items, std::size_t tasks, const Work& work) {
+  if (tasks == 1) {
+    for (std::size_t item = 0; item < items; ++item) work(item);
+    return;
+  }
+#pragma omp taskloop default(shared) num_tasks(tasks)
+  for (std::size_t item = 0; item < items; ++item) work(item);
+}
+
+}  // namespace knn::cpu

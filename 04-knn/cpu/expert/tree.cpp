@@ -1,0 +1,98 @@
+// A k-d tree, so that a query meets only the points near it. kd_tree.hpp builds it, and kd_search.hpp walks it.
+//
+// Still slow because: the more dimensions the data fills, the more boxes lie within a query's reach. See product.cpp.
+#include "tree.hpp"
+
+#include <cmath>
+
+#include "costs.hpp"
+#include "kd_search.hpp"
+
+namespace knn::cpu {
+namespace {
+
+template <Norm norm>
+KdSearch<NormMetric<norm>> search_for(const Task& task, const KdTree& tree, std::size_t query) {
+  return {tree, {}, static_cast<std::uint32_t>(query) / task.search.chunk_queries(), task.query(query), task.search.candidates(query)};
+}
+
+// Points that are their own queries go in the tree's order, so each finds in the cache what the one before it needed.
+template <Norm norm>
+void answer_run(const Task& task, const KdTree& tree, std::size_t first, std::size_t end, const WorkerLists& lists, unsigned worker) {
+  const Search& search = task.search;
+  const auto query_at = [&](std::size_t place) { return search.separate_queries > 0 ? place : tree.row_at(place); };
+  for (std::size_t place = first; place < end; ++place) {
+    const std::size_t query = query_at(place);
+    __builtin_prefetch(task.query(query_at(std::min(place + 1, end - 1))));
+    auto walk = search_for<norm>(task, tree, query);
+    if (search.counts_only()) {
+      task.counts[query] = walk.count_below(score_of(norm, task.radii[query]));
+      continue;
+    }
+    __builtin_prefetch(task.neighbours + query * search.k, 1);
+    __builtin_prefetch(task.distances + query * search.k, 1);
+    KeyList list = lists.fresh(worker);
+    walk.find_nearest(list);
+    list.write_answer(task, query);
+  }
+}
+
+// The leaves and nodes that one query visits.
+template <Norm norm>
+std::size_t probe(const Task& task, const KdTree& tree, std::size_t query, const WorkerLists& lists, unsigned worker) {
+  auto walk = search_for<norm>(task, tree, query);
+  if (task.search.counts_only()) {
+    walk.count_below(score_of(norm, task.radii[query]));
+  } else {
+    KeyList list = lists.fresh(worker);
+    walk.find_nearest(list);
+  }
+  return walk.visits();
+}
+
+}  // namespace
+
+TreeMethod::TreeMethod(const Task& task, Workspace& cpu)
+    : task_(task),
+      points_{task.points, task.search.dims, task.search.chunk_points(), task.search.chunks},
+      threads_(cpu.threads()),
+      tree_(points_, cpu),
+      lists_(task.search.k, threads_, cpu) {}
+
+void TreeMethod::build(std::size_t chunk_rows) { tree_.build(points_, chunk_rows, threads_); }
+
+double TreeMethod::forecast_visits(std::size_t probes) const {
+  const Search& search = task_.search;
+  const auto probe_one = search.norm == Norm::euclidean ? &probe<Norm::euclidean> : &probe<Norm::max>;
+  std::atomic<std::size_t> visits = 0;
+  share_out(threads_, probes, [&](unsigned worker, std::size_t i) {
+    visits += probe_one(task_, tree_, scattered(i, probes, search.query_count()), lists_, worker);
+  });
+  const double mean = static_cast<double>(visits) / static_cast<double>(probes);
+
+  // The visits grow as a power of the leaves: from 0 if a query needs only its own few, to 1 if it needs them all.
+  const auto rows = static_cast<double>(tree_.chunk_rows());
+  const double least = least_visits(search);
+  const double power = std::log(std::max(mean / least, 1.0)) / std::log(std::max(rows / leaf_points / least, 2.0));
+  return mean * std::pow(search.chunk_points() / rows, std::min(power, 1.0));
+}
+
+void TreeMethod::answer() const {
+  const Search& search = task_.search;
+  const auto answer_some = search.norm == Norm::euclidean ? &answer_run<Norm::euclidean> : &answer_run<Norm::max>;
+  const std::size_t run = std::clamp<std::size_t>(search.query_count() / (8 * threads_), 1, 512);
+  share_out_runs(threads_for(tree_search_cycles(search, 8), threads_), search.query_count(), run,
+                 [&](unsigned worker, std::size_t first, std::size_t end) {
+                   answer_some(task_, tree_, first, end, lists_, worker);
+                 });
+}
+
+Plan tree(const Job& job, Workspace& cpu) {
+  cpu.avoid_most_work();
+  return {[job, method = TreeMethod(job, cpu)]() mutable {
+    method.build(job.search.chunk_points());
+    method.answer();
+  }};
+}
+
+}  // namespace knn::cpu
