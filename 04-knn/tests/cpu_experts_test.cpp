@@ -49,7 +49,8 @@ class CpuExperts : public ::testing::Test {
   }
 
   static std::string picked_for(const Arguments& search) {
-    const Json ran = run(search + Arguments{"--variant", "cpu/auto", "--threads", "2", "--no-timing", "--json", "-"}).runs()[0];
+    const Json ran =
+        run(search + Arguments{"--variant", "cpu/auto", "--threads", "2", "--no-timing", "--json", "-"}).runs()[0];
     EXPECT_EQ(ran["status"], "ok") << ran.value("reason", "");
     return ran["result"].value("picked", "");
   }
@@ -66,7 +67,7 @@ TEST_F(CpuExperts, EarlierPointWinsEveryTie) {
   expect_agreement(input + Arguments{"-k", "9", "--theiler", "40"}, "serial", all);
   expect_agreement(input + Arguments{"-k", "20", "--norm", "max", "--chunks", "3"}, "serial", {"blocked", "tree"});
   expect_agreement(input + Arguments{"--radius", "2", "--theiler", "3"}, "serial", all);
-  // So few queries that the threads take slices of the points, and a k for which the list is a heap.
+  // So few queries that the threads take slices of the points, and a k for which a list is not kept in order.
   const Arguments sliced{"--input", file_of(28'000, 2, lattice), "--queries", file_of(3, 2, lattice)};
   for (const char* k : {"5", "200"}) expect_agreement(sliced + Arguments{"-k", k}, "serial", all);
 }
@@ -85,7 +86,7 @@ TEST_F(CpuExperts, AgreeOnAwkwardData) {
       [](std::size_t row, std::size_t, double normal) { return row % 37 == 0 ? 1e5 * normal : normal; },  // outliers
       [](std::size_t row, std::size_t, double normal) { return row % 3 == 0 ? normal : 0.3; },            // twins
       [](std::size_t row, std::size_t, double normal) { return row < 400 ? normal : 900 + normal; },      // clusters
-      [](std::size_t row, std::size_t d, double) { return static_cast<double>(row * (d + 1)); },          // in order
+      [](std::size_t row, std::size_t d, double) { return 0.3 * static_cast<double>(row * (d + 1)); },    // in order
       [](std::size_t, std::size_t, double normal) { return 1e-9 * normal; }};
   for (const Coordinate& kind : kinds) expect_agreement({"--input", file_of(700, 19, kind), "-k", "6"});
   const auto far = [](std::size_t, std::size_t, double normal) { return 300 * normal; };
@@ -94,7 +95,8 @@ TEST_F(CpuExperts, AgreeOnAwkwardData) {
 
 // On both sides of the ends of a leaf, a panel, a node, a tile of queries and a block of them.
 TEST_F(CpuExperts, AgreeAroundTheEndsOfTheirTiles) {
-  for (const char* size : {"31", "33", "64", "385", "513"}) expect_agreement({"--size", size, "--dims", "17", "-k", "9"});
+  for (const char* size : {"31", "33", "64", "385", "513"})
+    expect_agreement({"--size", size, "--dims", "17", "-k", "9"});
   expect_agreement({"--size", "8193", "--dims", "2", "--query-count", "7", "--radius", "2"});
   expect_agreement({"--size", "1650", "--dims", "3", "--chunks", "50", "--theiler", "2"});
 }
@@ -109,7 +111,9 @@ TEST_F(CpuExperts, AutoPicksByTheShapeAndTheData) {
   EXPECT_EQ(picked_for({"--size", "4000", "--dims", "2", "--query-count", "2"}), "blocked");
   EXPECT_EQ(picked_for({"--size", "2000", "--dims", "24"}), "product");
   EXPECT_EQ(picked_for({"--size", "2000", "--dims", "24", "--norm", "max"}), "blocked");
-  const auto curve = [](std::size_t row, std::size_t d, double) { return std::sin(static_cast<double>(row * (d + 1)) / 2000); };
+  const auto curve = [](std::size_t row, std::size_t d, double) {
+    return std::sin(static_cast<double>(row * (d + 1)) / 2000);
+  };
   EXPECT_EQ(picked_for({"--input", file_of(2000, 24, curve)}), "tree");
 }
 

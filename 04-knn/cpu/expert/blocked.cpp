@@ -6,15 +6,13 @@
 // With few queries the threads split the points, as scan.hpp explains, so the points are read just once.
 //
 // Still slow because: every query meets every point, in full precision. See product.cpp and tree.cpp.
-#include "costs.hpp"
 #include "cpu/job.hpp"
 #include "scan.hpp"
 
 namespace knn::cpu {
 
 Plan blocked(const Job& job, Workspace& cpu) {
-  constexpr std::size_t least_block_queries = 64;  // filling a panel costs as much as four queries do
-  const Scan scan(job, cpu, threads_for(blocked_cycles(job.search), cpu.threads()), least_block_queries);
+  const Scan scan(job, cpu);
   const auto meet = job.search.norm == Norm::euclidean ? &meet_plainly<Norm::euclidean> : &meet_plainly<Norm::max>;
   return {[=] {
     scan.run([&](unsigned worker, const Share& share) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "kd_tree.hpp"
+#include "key_list.hpp"
 
 namespace knn::cpu {
 
@@ -79,7 +80,8 @@ class KdSearch {
   void find_nearest(KeyList& list, unsigned level, std::size_t node) {
     ++visits_;
     const Sides* sides = tree_.sides(chunk_, level, node);
-    const Floats scores = metric_(0, dims_, [&](std::size_t d) { return std::array{nearest_gaps(sides[d], query_[d])}; })[0];
+    const Floats scores =
+        metric_(0, dims_, [&](std::size_t d) { return std::array{nearest_gaps(sides[d], query_[d])}; })[0];
     const std::uint32_t* earliest_rows = tree_.earliest_rows(chunk_, level, node);
     // The last bits of each score make way for its lane's number, so that the least of them says where it is.
     constexpr std::int32_t lane_bits = lanes - 1;

@@ -52,7 +52,7 @@ class KdTree {
   void build(const Table& table, std::size_t chunk_rows, unsigned threads) {
     table_ = table;
     lay_out({table.values, table.dims, chunk_rows, table.chunks});
-    threads_ = threads_for(build_cycles(table.chunks, chunk_rows, table.dims), threads);
+    threads_ = threads_for(build_cycles(table.chunks, chunk_rows, table.dims) / 4, threads);  // tasks are slow to start
     const auto build_chunks = [this] {
       const std::size_t tasks = tasks_for(table_.chunks * chunk_rows_, chunk_rows_);
       for_each_in_tasks(table_.chunks, tasks, [this](std::size_t chunk) { build_chunk(chunk); });
@@ -65,7 +65,7 @@ class KdTree {
 
   static double build_cycles(std::size_t chunks, std::size_t chunk_rows, std::size_t dims) {
     const auto rounds = static_cast<double>(std::bit_width(chunk_rows / leaf_points));
-    return static_cast<double>(chunks * chunk_rows) * (14 * rounds + 4 * static_cast<double>(dims));
+    return static_cast<double>(chunks * chunk_rows) * (12 * rounds + 5 * static_cast<double>(dims));
   }
 
   const Table& table() const { return table_; }
@@ -124,7 +124,8 @@ class KdTree {
     constexpr std::size_t most_samples = 64;
     const std::size_t samples = keys.size() > 16 * most_samples ? most_samples : 16;
     std::array<const float*, most_samples> sample;
-    for (std::size_t i = 0; i < samples; ++i) sample[i] = table_.row(row_in(keys[(2 * i + 1) * keys.size() >> std::bit_width(samples)]));
+    for (std::size_t i = 0; i < samples; ++i)
+      sample[i] = table_.row(row_in(keys[(2 * i + 1) * keys.size() >> std::bit_width(samples)]));
     std::size_t widest = 0;
     float widest_spread = 0;
     for (std::size_t first = 0; first < table_.dims; first += lanes) {

@@ -5,51 +5,51 @@
 #include <span>
 
 #include "cpu/workspace.hpp"
-#include "vectors.hpp"
+#include "select.hpp"
 
 namespace knn::cpu {
 
-// A score and a row in one number. The bits of floats that are not negative are in the order of their values, so keys
-// compare as Neighbours do: by score, and then by row.
-using Key = std::int64_t;
-using Keys = Key __attribute__((vector_size(sizeof(Floats))));
-
-inline Key make_key(float score, std::uint32_t row) { return Key{std::bit_cast<std::int32_t>(score)} << 32 | row; }
-inline float score_in(Key key) { return std::bit_cast<float>(static_cast<std::int32_t>(key >> 32)); }
-inline std::uint32_t row_in(Key key) { return static_cast<std::uint32_t>(key); }
-
 // A heap's branches go either way at random, and each wrong guess costs a core about 15 cycles. So a short list is
-// kept in order instead, by an insertion that has no branch. Only a long one is a heap, with the worst on top.
+// kept in order instead, by an insertion that has no branch. A long one just gathers its newcomers, in spare places.
+// When those are full it selects the best k, and only then does its threshold fall.
 class KeyList {
  public:
-  static constexpr std::size_t vectors_for(std::uint32_t k) { return (k + width - 1) / width; }
+  static constexpr std::size_t width = lanes_of<Keys>;
+  static constexpr std::uint32_t most_in_order = 16 * width;
+  static constexpr std::size_t places_for(std::size_t k) { return k > most_in_order ? k + k / 2 : k; }
+  static constexpr std::size_t vectors_for(std::size_t k) { return gpulab::divide_up(places_for(k), width); }
 
   KeyList() = default;
   KeyList(Keys* memory, std::uint32_t k) : vectors_(memory), k_(k), worst_(make_key(infinity, 0)) {
+    if (k > most_in_order) return;
+    size_ = k;
     std::fill_n(vectors_, vectors_for(k), Keys{} + worst_);
   }
 
+  // No key that is as great as this can be among the best k.
   Key worst() const { return worst_; }
   float threshold() const { return score_in(worst_); }
 
-  // A key that is no better than the worst changes nothing.
   void insert(Key key) {
-    if (k_ > most_in_order) return insert_in_heap(key);
+    if (k_ > most_in_order) return gather(key);
     // Each place keeps its key, or takes the newcomer, or takes the key before it: whichever is the middle one.
     Keys before = {};
-    for (std::size_t v = 0; v < vectors_for(k_); ++v) {
+    for (std::size_t v = 0; v * width < k_; ++v) {
       const Keys old = vectors_[v];
       const auto moved = make_vector<Keys>([&](std::size_t i) { return i == 0 ? before[width - 1] : old[i - 1]; });
       vectors_[v] = lesser(old, greater(moved, Keys{} + key));
       before = old;
     }
-    worst_ = keys().back();
+    worst_ = keys()[k_ - 1];
   }
 
-  // Nearest first. It is the last thing that is done with a list.
+  // The best k, nearest first.
   std::span<const Key> in_order() {
-    if (k_ > most_in_order) std::ranges::sort(keys());
-    return keys();
+    if (k_ > most_in_order) {
+      if (size_ > k_) keep_best();
+      sort_keys({keys(), size_});
+    }
+    return {keys(), size_};
   }
 
   void write_answer(const Task& task, std::size_t query) {
@@ -61,28 +61,23 @@ class KeyList {
   }
 
  private:
-  static constexpr std::size_t width = lanes_of<Keys>;
-  static constexpr std::uint32_t most_in_order = 24 * width;
+  Key* keys() const { return reinterpret_cast<Key*>(vectors_); }
 
-  std::span<Key> keys() const { return {reinterpret_cast<Key*>(vectors_), k_}; }
+  void gather(Key key) {
+    keys()[size_] = key;
+    size_ += key < worst_ ? 1 : 0;
+    if (size_ == places_for(k_)) keep_best();
+  }
 
-  // The newcomer takes the top, and sinks until both its children are better than it is.
-  [[gnu::noinline]] void insert_in_heap(Key key) {
-    if (key >= worst_) return;
-    const std::span<Key> heap = keys();
-    std::size_t place = 0;
-    for (std::size_t child = 1; child < heap.size(); child = 2 * place + 1) {
-      child += heap[child] < heap[std::min(child + 1, heap.size() - 1)] ? 1 : 0;
-      if (heap[child] < key) break;
-      heap[place] = heap[child];
-      place = child;
-    }
-    heap[place] = key;
-    worst_ = heap.front();
+  [[gnu::noinline]] void keep_best() {
+    select_keys({keys(), size_}, k_);
+    size_ = k_;
+    worst_ = *std::max_element(keys(), keys() + k_);
   }
 
   Keys* vectors_ = nullptr;
   std::uint32_t k_ = 0;
+  std::uint32_t size_ = 0;
   Key worst_ = 0;
 };
 

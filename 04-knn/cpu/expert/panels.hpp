@@ -46,7 +46,7 @@ inline void fill_panel(const float* points, std::size_t count, std::size_t dims,
     const auto row_of = [&](std::size_t lane) { return points + std::min(v * lanes + lane, count - 1) * dims; };
     copy_columns(row_of, dims, [&](std::size_t d, Floats column) {
       rows[d][v] = column;
-      if (d % (16 / lanes) == 0) prefetcher.ask_for(1);
+      if (d % (32 / lanes) == 0) prefetcher.ask_for(1);  // half a panel in all
     });
   }
   ahead = prefetcher;

@@ -18,7 +18,9 @@ constexpr unsigned tile_queries = 6;  // their sums take three quarters of the v
 
 // The quantised points. A panel has a row of first sums, and then its rows of words.
 struct Copy {
-  const WordRow* panel(std::size_t chunk, std::size_t index) const { return rows + (chunk * panels + index) * (words + 1); }
+  const WordRow* panel(std::size_t chunk, std::size_t index) const {
+    return rows + (chunk * panels + index) * (words + 1);
+  }
 
   Grid grid;
   WordRow* rows;
@@ -83,7 +85,11 @@ class BlockSearch {
  public:
   // `rows` and `query_words` are the thread's own.
   BlockSearch(const Task& task, const Copy& copy, const Share& share, PanelRow* rows, WordRow* query_words)
-      : task_(task), copy_(copy), share_(share), rows_(rows), tiles_(reinterpret_cast<Word*>(query_words + copy.words)) {
+      : task_(task),
+        copy_(copy),
+        share_(share),
+        rows_(rows),
+        tiles_(reinterpret_cast<Word*>(query_words + copy.words)) {
     limits_.fill(std::numeric_limits<Word>::max());  // for the spare places of the last tile
     for (std::size_t first = 0; first < queries(); first += panel_points) quantise_queries(first, query_words);
   }
@@ -119,7 +125,7 @@ class BlockSearch {
     const std::size_t count = std::min<std::size_t>(queries() - first, panel_points);
     Prefetcher none;
     fill_panel(task_.query(share_.first_query + first), count, dims, rows_, none);
-    const Measures measures = quantise_panel(copy_.grid, rows_, dims, words);
+    const Measures measures = quantise_panel(copy_.grid, rows_, dims, words, none);
     for (std::size_t i = 0; i < count; ++i) {
       const std::size_t q = first + i;
       Word* tile = tiles_ + q / tile_queries * tile_queries * copy_.words;
@@ -146,11 +152,10 @@ class BlockSearch {
     std::size_t pairs = 0;
     for (const Hit& hit : hits) pairs += static_cast<std::size_t>(std::popcount(hit.mask));
 
-    const double one_by_one = static_cast<double>(pairs) * rerank_cycles(task_.search);
-    const double plainly = plain_panel_cycles(task_.search, hits.size());
+    const double one_by_one = static_cast<double>(pairs) * costs_.rerank_pair();
+    const double plainly = costs_.plain_panel(hits.size());
     one_by_one < plainly ? rerank_pairs(hits, panel) : rerank_plainly(hits, panel);
-    return product_panel_cycles(task_.search, queries()) + std::min(one_by_one, plainly) <
-           plain_panel_cycles(task_.search, queries());
+    return costs_.product_panel(queries()) + std::min(one_by_one, plainly) < costs_.plain_panel(queries());
   }
 
   void rerank_plainly(std::span<const Hit> hits, std::size_t panel) {
@@ -197,6 +202,7 @@ class BlockSearch {
   const Task& task_;
   const Copy& copy_;
   const Share& share_;
+  Costs costs_{task_.search, 1};
   PanelRow* rows_;
   Word* tiles_;
   std::array<Bound, most_block_queries> bounds_;
@@ -215,7 +221,7 @@ float quantise_points(const Task& task, const Copy& copy, std::size_t panel, Pan
   Prefetcher ahead(task.point(next.first_point), next.count * dims);
   fill_panel(task.point(place.first_point), place.count, dims, rows, ahead);
   WordRow* out = copy.rows + panel * (copy.words + 1);
-  const Measures measures = quantise_panel(copy.grid, rows, dims, out + 1);
+  const Measures measures = quantise_panel(copy.grid, rows, dims, out + 1, ahead);
   Floats most = {};
   for (unsigned v = 0; v < panel_vectors; ++v) {
     out[0][v] = first_sums(measures, v);
@@ -230,8 +236,7 @@ Plan product(const Job& job, Workspace& cpu) {
   const Search search = job.search;
   if (search.norm != Norm::euclidean) throw gpulab::Skip("a product gives only the Euclidean distance");
   if (search.dims > most_product_dims) throw gpulab::Skip("its sums hold at most 2^15 dimensions");
-  constexpr std::size_t least_block_queries = 96;  // fewer would use the quantised points faster than they arrive
-  const Scan scan(job, cpu, threads_for(product_cycles(search), cpu.threads()), least_block_queries);
+  const Scan scan(job, cpu);
   const std::size_t words = words_for(search.dims);
   const std::size_t panels = search.chunks * chunk_panels(search);
   const std::size_t query_rows = BlockSearch::query_rows(scan.block_queries(), words);
@@ -243,7 +248,8 @@ Plan product(const Job& job, Workspace& cpu) {
   return {[=] {
     Copy copy{fit_grid(job, centre), point_words, chunk_panels(search), words, 0};
     const std::size_t run = gpulab::divide_up(panels, std::size_t{8} * scan.threads());
-    share_out_runs(scan.threads(), panels, run, [&](unsigned worker, std::size_t first, std::size_t end) {
+    const unsigned threads = threads_for(static_cast<double>(panels) * Costs(search, 1).plain_panel(8), scan.threads());
+    share_out_runs(threads, panels, run, [&](unsigned worker, std::size_t first, std::size_t end) {
       for (std::size_t panel = first; panel < end; ++panel) {
         squared_moves[panel] = quantise_points(job, copy, panel, scan.panel_of(worker));
       }

@@ -50,30 +50,33 @@ void meet_plainly(const Task& task, std::span<Collector* const> collectors, std:
 
 class Scan {
  public:
-  // The points are sliced if the threads would otherwise get blocks of fewer than `least_block_queries`.
-  Scan(const Task& task, gpulab::cpu::Workspace& cpu, unsigned threads, std::size_t least_block_queries)
-      : task_(task), threads_(threads) {
-    const Search& search = task.search;
-    // This many shares of each chunk give every thread the same number of them.
-    const std::size_t chunk_shares = threads / std::gcd(threads, search.chunks);
-    const bool has_many_chunks = search.chunks >= 4 * threads;
-    // Each slice has to fill a list of its own, which must stay a small part of its work.
-    const std::size_t most_slices = search.chunk_points() / (64 * (std::size_t{search.k} + 16));
-    blocks_ = has_many_chunks ? 1 : chunk_shares;
-    const std::size_t shares = blocks_;
-    for (std::size_t slices = 2; slices <= std::min(shares, most_slices); ++slices) {
-      if (shares % slices != 0 || search.chunk_queries() / blocks_ >= least_block_queries) continue;
-      slices_ = slices;
-      blocks_ = shares / slices;
+  // The points are sliced if the threads would otherwise get small blocks, which use them faster than they arrive. But
+  // each slice has to fill lists of its own, and that must stay a small part of its work.
+  static std::size_t slices_for(const Search& search, unsigned threads) {
+    constexpr std::size_t least_block_queries = 96;
+    const std::size_t shares = chunk_shares(search, threads);
+    const std::size_t most = std::min(shares, search.chunk_points() / (64 * (std::size_t{search.k} + 16)));
+    std::size_t slices = 1;
+    for (std::size_t more = 2; more <= most && search.chunk_queries() * slices < least_block_queries * shares; ++more) {
+      if (shares % more == 0) slices = more;
     }
+    return slices;
+  }
+
+  Scan(const Task& task, gpulab::cpu::Workspace& cpu)
+      : task_(task),
+        threads_(threads_for(least_cycles(task.search), cpu.threads())),
+        slices_(slices_for(task.search, threads_)) {
+    const Search& search = task.search;
+    blocks_ = chunk_shares(search, threads_) / slices_;
     blocks_ *= gpulab::divide_up(search.chunk_queries(), blocks_ * most_block_queries);
     blocks_ = std::min<std::size_t>(blocks_, search.chunk_queries());
     block_queries_ = gpulab::divide_up(search.chunk_queries(), blocks_);
 
-    const std::size_t collectors = (slices_ > 1 ? all_shares() : threads) * block_queries_;
+    const std::size_t collectors = (slices_ > 1 ? all_shares() : threads_) * block_queries_;
     collectors_ = cpu.scratch<Collector>(collectors);
     lists_ = cpu.scratch<Keys>(collectors * KeyList::vectors_for(search.k));
-    panels_ = cpu.scratch<PanelRow>(std::size_t{threads} * search.dims);
+    panels_ = cpu.scratch<PanelRow>(std::size_t{threads_} * search.dims);
   }
 
   unsigned threads() const { return threads_; }
@@ -91,6 +94,16 @@ class Scan {
   }
 
  private:
+  // This many shares of each chunk give every thread the same number of them. With many chunks, that hardly matters.
+  static std::size_t chunk_shares(const Search& search, unsigned threads) {
+    return search.chunks >= 4 * threads ? 1 : threads / std::gcd(threads, search.chunks);
+  }
+  static double least_cycles(const Search& search) {
+    const double panel_cycles = panel_vectors * (search.chunk_queries() + 8.0) * (search.dims + 2.0);
+    return static_cast<double>(search.chunks * chunk_panels(search)) * panel_cycles +
+           150.0 * search.query_count() * search.k;
+  }
+
   std::size_t all_shares() const { return task_.search.chunks * blocks_ * slices_; }
   std::size_t first_query_of(std::size_t block) const { return block * task_.search.chunk_queries() / blocks_; }
 
@@ -122,8 +135,8 @@ class Scan {
 
   Task task_;
   unsigned threads_;
+  std::size_t slices_;
   std::size_t blocks_ = 1;  // of each chunk
-  std::size_t slices_ = 1;
   std::size_t block_queries_ = 0;
   Collector* collectors_ = nullptr;
   Keys* lists_ = nullptr;

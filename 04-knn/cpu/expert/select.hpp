@@ -1,11 +1,12 @@
-// Selection: rearranges distinct keys so that the first `nth` are the least, in any order. It is most of the work of
-// building a k-d tree.
+// Selecting and sorting keys, which must be distinct. To select is to rearrange them so that the first `nth` are the
+// least, in any order. That is most of the work of building a k-d tree.
 #pragma once
 
 #include <numeric>
+#include <span>
 #include <vector>
 
-#include "key_list.hpp"
+#include "key.hpp"
 #include "sampling.hpp"
 #include "threads.hpp"
 
@@ -23,6 +24,18 @@ inline std::size_t partition_keys(std::span<Key> keys, Key pivot) {
   return border;
 }
 
+inline Key middle_of_three(std::span<const Key> keys) {
+  return std::clamp(keys[keys.size() / 2], lesser(keys.front(), keys.back()), greater(keys.front(), keys.back()));
+}
+
+// Quicksort. The standard library takes the short runs, and any whose pivots are poor too often.
+inline void sort_keys(std::span<Key> keys, unsigned rounds_left = 48) {
+  if (keys.size() <= 6 || rounds_left == 0) return std::sort(keys.begin(), keys.end());
+  const std::size_t border = partition_keys(keys, middle_of_three(keys));
+  sort_keys(keys.first(border), rounds_left - 1);
+  sort_keys(keys.subspan(border), rounds_left - 1);
+}
+
 inline void select_keys(std::span<Key> keys, std::size_t nth);
 
 inline Key key_of_rank(std::span<Key> keys, std::size_t rank) {
@@ -34,7 +47,7 @@ inline Key key_of_rank(std::span<Key> keys, std::size_t rank) {
 inline void select_keys(std::span<Key> keys, std::size_t nth) {
   constexpr std::size_t samples = 63;
   for (unsigned rounds_left = 48; keys.size() > 3 && nth > 0 && rounds_left > 0; --rounds_left) {
-    Key pivot = std::clamp(keys[keys.size() / 2], lesser(keys.front(), keys.back()), greater(keys.front(), keys.back()));
+    Key pivot = middle_of_three(keys);
     if (keys.size() > 32 * samples) {
       // Aim a little past `nth`, toward the middle, so that it most likely ends up in the smaller part.
       std::array<Key, samples> sample;

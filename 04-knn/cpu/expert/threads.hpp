@@ -6,8 +6,9 @@
 
 namespace knn::cpu {
 
-// Waking the other threads takes tens of microseconds, so a job of fewer cycles than this is quicker on one.
-inline unsigned threads_for(double cycles, unsigned threads) { return cycles < 60'000 ? 1 : threads; }
+// What it costs to start the other threads on a loop and to wait for them. A job of a few times that is quicker on one.
+inline constexpr double waking_cycles = 10'000;
+inline unsigned threads_for(double cycles, unsigned threads) { return cycles < 4 * waking_cycles ? 1 : threads; }
 
 // Calls work(worker, item) for each item. A worker is one of `threads`, so it can have scratch memory of its own. Each
 // takes the next item when it is free, as items differ in cost, and cores in speed.

@@ -13,12 +13,17 @@ namespace {
 
 template <Norm norm>
 KdSearch<NormMetric<norm>> search_for(const Task& task, const KdTree& tree, std::size_t query) {
-  return {tree, {}, static_cast<std::uint32_t>(query) / task.search.chunk_queries(), task.query(query), task.search.candidates(query)};
+  return {tree,
+          {},
+          static_cast<std::uint32_t>(query) / task.search.chunk_queries(),
+          task.query(query),
+          task.search.candidates(query)};
 }
 
 // Points that are their own queries go in the tree's order, so each finds in the cache what the one before it needed.
 template <Norm norm>
-void answer_run(const Task& task, const KdTree& tree, std::size_t first, std::size_t end, const WorkerLists& lists, unsigned worker) {
+void answer_run(const Task& task, const KdTree& tree, std::size_t first, std::size_t end, const WorkerLists& lists,
+                unsigned worker) {
   const Search& search = task.search;
   const auto query_at = [&](std::size_t place) { return search.separate_queries > 0 ? place : tree.row_at(place); };
   for (std::size_t place = first; place < end; ++place) {
@@ -50,6 +55,15 @@ std::size_t probe(const Task& task, const KdTree& tree, std::size_t query, const
   return walk.visits();
 }
 
+// From a query's visits in a tree of a sample to those in the whole. So far they have grown as some power of the
+// leaves: 0 if it needs only the `least`, and 1 if it needs them all. From here they grow more slowly, by about the
+// cube of it.
+double extrapolate(double visits, double least, double sample_rows, double all_rows) {
+  const double power =
+      std::log(std::max(visits / least, 1.0)) / std::log(std::max(sample_rows / leaf_points / least, 2.0));
+  return visits * std::pow(all_rows / sample_rows, std::pow(std::min(power, 1.0), 3));
+}
+
 }  // namespace
 
 TreeMethod::TreeMethod(const Task& task, Workspace& cpu)
@@ -61,27 +75,28 @@ TreeMethod::TreeMethod(const Task& task, Workspace& cpu)
 
 void TreeMethod::build(std::size_t chunk_rows) { tree_.build(points_, chunk_rows, threads_); }
 
-double TreeMethod::forecast_visits(std::size_t probes) const {
+double TreeMethod::forecast_visits() const {
   const Search& search = task_.search;
   const auto probe_one = search.norm == Norm::euclidean ? &probe<Norm::euclidean> : &probe<Norm::max>;
-  std::atomic<std::size_t> visits = 0;
-  share_out(threads_, probes, [&](unsigned worker, std::size_t i) {
-    visits += probe_one(task_, tree_, scattered(i, probes, search.query_count()), lists_, worker);
-  });
-  const double mean = static_cast<double>(visits) / static_cast<double>(probes);
-
-  // The visits grow as a power of the leaves: from 0 if a query needs only its own few, to 1 if it needs them all.
   const auto rows = static_cast<double>(tree_.chunk_rows());
-  const double least = least_visits(search);
-  const double power = std::log(std::max(mean / least, 1.0)) / std::log(std::max(rows / leaf_points / least, 2.0));
-  return mean * std::pow(search.chunk_points() / rows, std::min(power, 1.0));
+  const std::size_t probes = std::clamp(search.query_count() / 512, 8U, 256U);
+  const double least = Costs(search, 1).least_visits();
+  std::atomic<std::size_t> all_visits = 0;
+  const unsigned threads = threads_for(static_cast<double>(probes) * rows * search.dims / 4, threads_);
+  share_out(threads, probes, [&](unsigned worker, std::size_t i) {
+    const std::size_t visits = probe_one(task_, tree_, scattered(i, probes, search.query_count()), lists_, worker);
+    all_visits +=
+        static_cast<std::size_t>(extrapolate(static_cast<double>(visits), least, rows, search.chunk_points()));
+  });
+  return static_cast<double>(all_visits) / static_cast<double>(probes);
 }
 
 void TreeMethod::answer() const {
   const Search& search = task_.search;
   const auto answer_some = search.norm == Norm::euclidean ? &answer_run<Norm::euclidean> : &answer_run<Norm::max>;
   const std::size_t run = std::clamp<std::size_t>(search.query_count() / (8 * threads_), 1, 512);
-  share_out_runs(threads_for(tree_search_cycles(search, 8), threads_), search.query_count(), run,
+  const Costs alone(search, 1);
+  share_out_runs(threads_for(alone.tree_search(alone.visits_if_filled()), threads_), search.query_count(), run,
                  [&](unsigned worker, std::size_t first, std::size_t end) {
                    answer_some(task_, tree_, first, end, lists_, worker);
                  });

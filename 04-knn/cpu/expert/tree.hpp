@@ -3,6 +3,7 @@
 
 #include "cpu/job.hpp"
 #include "kd_tree.hpp"
+#include "key_list.hpp"
 
 namespace knn::cpu {
 
@@ -13,7 +14,7 @@ class TreeMethod {
   // With all the points of each chunk, or a sample of them.
   void build(std::size_t chunk_rows);
   // Searches for a few queries, to forecast how many leaves and nodes each would visit in a tree of all the points.
-  double forecast_visits(std::size_t probes) const;
+  double forecast_visits() const;
   // Needs a tree of all the points.
   void answer() const;
 

@@ -1,6 +1,6 @@
 // The arithmetic of the product. A word is the 32 bits of one lane, and holds quantised coordinates: whole numbers from
-// -top_level to top_level. Most CPUs have one of them in a word, as a float. Those with the VNNI instructions have four,
-// a byte each, and multiply and add all four in the time of one.
+// -top_level to top_level. Most CPUs have one of them in a word, as a float. Those with the VNNI instructions have
+// four, a byte each, and multiply and add all four in the time of one.
 #pragma once
 
 #include "vectors.hpp"

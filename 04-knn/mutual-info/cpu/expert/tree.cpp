@@ -13,6 +13,7 @@ namespace {
 
 using knn::cpu::KdSearch;
 using knn::cpu::KdTree;
+using knn::cpu::Key;
 using knn::cpu::KeyList;
 using knn::cpu::NormMetric;
 using knn::cpu::score_by;
@@ -84,7 +85,8 @@ class Trees {
     return joint_rows_ + slot * joint_dims_ + (variable == of_x ? 0 : task_.estimator.x_dims);
   }
   float score(unsigned variable, std::size_t slot, std::size_t other) const {
-    return score_by(NormMetric<norm>{}, values(variable, other), values(variable, slot), task_.estimator.dims(variable));
+    return score_by(NormMetric<norm>{}, values(variable, other), values(variable, slot),
+                    task_.estimator.dims(variable));
   }
 
   void pair_up(std::size_t first_chunk, std::size_t slot) const {
@@ -116,14 +118,18 @@ class Trees {
                             .chunks = static_cast<std::uint32_t>(batch_chunks_)};
     const knn::Candidates candidates = batch.candidates(slot);
     KeyList nearest = lists_.fresh(worker);
-    KdSearch(joint_, JointMetric<norm>{estimator.x_dims}, in_batch, values(of_x, slot), candidates).find_nearest(nearest);
-    return {count(of_x, slot, candidates, nearest), count(of_y, slot, candidates, nearest)};
+    KdSearch(joint_, JointMetric<norm>{estimator.x_dims}, in_batch, values(of_x, slot), candidates)
+        .find_nearest(nearest);
+    const std::span<const Key> found = nearest.in_order();
+    return {count(of_x, slot, candidates, found), count(of_y, slot, candidates, found)};
   }
 
   // The trees of x and of y know nothing of the pairing, so the row's window is taken off here.
-  std::uint32_t count(unsigned variable, std::uint32_t slot, const knn::Candidates& candidates, KeyList& nearest) const {
+  std::uint32_t count(unsigned variable, std::uint32_t slot, const knn::Candidates& candidates,
+                      std::span<const Key> nearest) const {
     const float threshold = threshold_in(variable, slot, nearest);
-    std::uint32_t inside = KdSearch(marginal_[variable], NormMetric<norm>{}, 0, values(variable, slot), {}).count_below(threshold);
+    std::uint32_t inside =
+        KdSearch(marginal_[variable], NormMetric<norm>{}, 0, values(variable, slot), {}).count_below(threshold);
     const std::uint32_t window_end = std::min(candidates.first_excluded + candidates.excluded, candidates.end);
     for (std::uint32_t other = candidates.first_excluded; other < window_end; ++other) {
       inside -= score(variable, slot, other) < threshold ? 1 : 0;
@@ -132,10 +138,10 @@ class Trees {
   }
 
   // What a row must score less than, to be counted.
-  float threshold_in(unsigned variable, std::uint32_t slot, KeyList& nearest) const {
-    if (task_.estimator.algorithm == Algorithm::one) return nearest.threshold();
+  float threshold_in(unsigned variable, std::uint32_t slot, std::span<const Key> nearest) const {
+    if (task_.estimator.algorithm == Algorithm::one) return knn::cpu::score_in(nearest.back());
     float widest = 0;
-    for (const auto key : nearest.in_order()) widest = std::max(widest, score(variable, slot, knn::cpu::row_in(key)));
+    for (const Key key : nearest) widest = std::max(widest, score(variable, slot, knn::cpu::row_in(key)));
     return std::nextafter(widest, knn::infinity);
   }
 
