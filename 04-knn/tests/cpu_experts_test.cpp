@@ -117,9 +117,10 @@ TEST_F(CpuExperts, AutoPicksByTheShapeAndTheData) {
   EXPECT_EQ(picked_for({"--input", file_of(2000, 24, curve)}), "tree");
 }
 
-// The problem fits, but a tree's copy of it, padded to whole leaves, does not. Then nor does a panel for each thread.
+// The problem fits, but a panel of its points does not.
 TEST_F(CpuExperts, AutoFallsBackWhereMemoryIsShort) {
-  EXPECT_EQ(picked_for({"--size", "20", "--dims", "200", "--max-memory", "17000"}), "serial");
+  EXPECT_EQ(picked_for({"--size", "5", "--dims", "2000", "--max-memory", "50000"}), "serial");
+  EXPECT_EQ(picked_for({"--size", "5", "--dims", "2000"}), "blocked");
 }
 
 TEST(CpuSelection, PutsTheLeastKeysFirstInAnyOrder) {

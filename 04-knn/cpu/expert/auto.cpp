@@ -50,7 +50,9 @@ double share_passing(const Task& task, const Grid& grid) {
     const Candidates candidates = search.candidates(query);
     for (std::size_t j = 0; j < samples; ++j) {
       const auto point = static_cast<std::uint32_t>(candidates.first + scattered(j, samples, search.chunk_points()));
-      passing += candidates.allow(point) && score_to(task.point(point)) < reach * reach ? 1 : 0;
+      const float score = score_to(task.point(point));
+      const bool is_twin = score == 0 && !search.counts_only();  // it brings the threshold down to 0, which none pass
+      passing += candidates.allow(point) && !is_twin && score < reach * reach ? 1 : 0;
     }
   }
   return passing / (samples * samples);
@@ -138,7 +140,7 @@ class Chooser {
 }  // namespace
 
 Plan pick_method(const Job& job, Workspace& cpu) {
-  constexpr double tiny_cycles = 5000;
+  constexpr double tiny_cycles = 10'000;
   const auto picked = std::make_shared<std::string_view>("serial");
   cpu.say_picked([picked] { return std::string(*picked); });
   if (Costs(job.search, 1).serial() < tiny_cycles) return serial(job, cpu);

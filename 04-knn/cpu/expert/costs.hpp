@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "kd_tree.hpp"
+#include "kd_build.hpp"
 #include "scan.hpp"
 #include "words.hpp"
 
@@ -24,7 +24,7 @@ class Costs {
 
   double blocked() const {
     const double arithmetic = panels_ * (filling() + plain_meeting() * chunk_queries_);
-    return on_clock(std::hypot(arithmetic, panels_ * reading()) + insertions(slices()) * insertion);
+    return on_clock(std::hypot(arithmetic, panels_ * reading()) + insertions(slices_) * insertion);
   }
 
   // `passing` is the share of all pairs that the bound fails to rule out.
@@ -33,15 +33,15 @@ class Costs {
     const double meeting = std::min(product_meeting() + passing * panel_points * rerank_pair(), 1.05 * plain_meeting());
     // A list's first newcomers are from panels that are met plainly. Each later one stands for a few reranked pairs.
     const double late_insertions =
-        queries_ * slices() * search_.k * std::max(std::log(points_ / slices() / (32 * (search_.k + 1.0))), 0.0);
-    const double listing = insertions(slices()) * insertion + late_insertions * (50 + 1.6 * dims_);
+        queries_ * slices_ * search_.k * std::max(std::log(points_ / slices_ / (32 * (search_.k + 1.0))), 0.0);
+    const double listing = insertions(slices_) * insertion + late_insertions * (50 + 1.6 * dims_);
     return fitting_grid() + on_clock(panels_ * quantising) + on_clock(panels_ * chunk_queries_ * meeting + listing);
   }
   double fitting_grid() const { return 8000 * std::ceil(dims_ / lanes); }
 
   // For a tree of this many points of each chunk. The first splits of a small one are left to one thread.
   double tree_build(std::size_t chunk_rows) const {
-    const double work = KdTree::build_cycles(search_.chunks, chunk_rows, search_.dims);
+    const double work = tree_build_cycles(search_.chunks, chunk_rows, search_.dims);
     const double first_splits = 16 * static_cast<double>(std::min<std::size_t>(chunk_rows, 32768));
     return std::min(work, work / threads_ + first_splits + 6 * waking_cycles);
   }
@@ -64,6 +64,8 @@ class Costs {
   }
 
  private:
+  static constexpr double insertion = 78;  // into a list, with the wrongly guessed branches on the way there
+
   double on_clock(double work) const {
     return threads_for(work, threads_) == 1 ? work : work / threads_ + waking_cycles;
   }
@@ -75,14 +77,13 @@ class Costs {
   double product_meeting() const { return panel_vectors * (0.55 * std::ceil(dims_ / word_coordinates) + 1.2); }
 
   // Of n points in random order, about k (1 + ln(n / k)) enter a list. Each slice of the points has lists of its own.
-  double slices() const { return static_cast<double>(Scan::slices_for(search_, threads_)); }
   double insertions(double slices) const {
-    return queries_ * slices * search_.k * (1 + std::log(points_ / slices / std::max(search_.k, 1U)));
+    return queries_ * slices * search_.k * (1 + std::log(std::max(points_ / slices / (search_.k + 1), 1.0)));
   }
-  static constexpr double insertion = 78;
 
   Search search_;
   unsigned threads_;
+  double slices_ = static_cast<double>(Scan::slices_for(search_, threads_));
   double dims_ = search_.dims;
   double points_ = search_.chunk_points();
   double queries_ = search_.query_count();

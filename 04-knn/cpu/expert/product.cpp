@@ -247,9 +247,8 @@ Plan product(const Job& job, Workspace& cpu) {
 
   return {[=] {
     Copy copy{fit_grid(job, centre), point_words, chunk_panels(search), words, 0};
-    const std::size_t run = gpulab::divide_up(panels, std::size_t{8} * scan.threads());
     const unsigned threads = threads_for(static_cast<double>(panels) * Costs(search, 1).plain_panel(8), scan.threads());
-    share_out_runs(threads, panels, run, [&](unsigned worker, std::size_t first, std::size_t end) {
+    share_out_runs(threads, panels, 64, [&](unsigned worker, std::size_t first, std::size_t end) {
       for (std::size_t panel = first; panel < end; ++panel) {
         squared_moves[panel] = quantise_points(job, copy, panel, scan.panel_of(worker));
       }

@@ -4,6 +4,7 @@
 // queries a slice is the whole chunk. With few, the threads take different slices, and their findings are merged.
 #pragma once
 
+#include <cmath>
 #include <numeric>
 
 #include "cpu/workspace.hpp"
@@ -50,17 +51,26 @@ void meet_plainly(const Task& task, std::span<Collector* const> collectors, std:
 
 class Scan {
  public:
-  // The points are sliced if the threads would otherwise get small blocks, which use them faster than they arrive. But
-  // each slice has to fill lists of its own, and that must stay a small part of its work.
+  // With more slices, the blocks are larger, and a thread fetches fewer points. But it has more lists to fill.
   static std::size_t slices_for(const Search& search, unsigned threads) {
-    constexpr std::size_t least_block_queries = 96;
     const std::size_t shares = chunk_shares(search, threads);
-    const std::size_t most = std::min(shares, search.chunk_points() / (64 * (std::size_t{search.k} + 16)));
-    std::size_t slices = 1;
-    for (std::size_t more = 2; more <= most && search.chunk_queries() * slices < least_block_queries * shares; ++more) {
-      if (shares % more == 0) slices = more;
+    const auto block_queries = [&](std::size_t slices) {
+      return gpulab::divide_up(search.chunk_queries() * slices, shares);
+    };
+    const auto share_cycles = [&](std::size_t slices) {
+      const double points = search.chunk_points() / static_cast<double>(slices);
+      const double listing = 100.0 * search.k * (1 + std::log(1 + points / (search.k + 1)));
+      const double meeting = points * (search.dims + 2) / 32;
+      const double merging = slices > 1 ? waking_cycles + 20.0 * search.k * static_cast<double>(slices) : 0;
+      return 0.4 * points * (search.dims + 8) + static_cast<double>(block_queries(slices)) * (listing + meeting) +
+             merging;
+    };
+    std::size_t best = 1;
+    for (std::size_t slices = 2; slices <= std::min(shares, chunk_panels(search)); ++slices) {
+      const bool fits = shares % slices == 0 && block_queries(slices) <= most_block_queries;
+      if (fits && share_cycles(slices) < share_cycles(best)) best = slices;
     }
-    return slices;
+    return best;
   }
 
   Scan(const Task& task, gpulab::cpu::Workspace& cpu)

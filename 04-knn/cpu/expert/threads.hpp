@@ -1,6 +1,7 @@
 // How the CPU's expert steps share their work out.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 
@@ -23,12 +24,13 @@ void share_out(unsigned threads, std::size_t items, const Work& work) {
   for (unsigned worker = 0; worker < threads; ++worker) take_items(worker);
 }
 
-// The same for items that are too small to take one at a time: work(worker, first, end) gets a run of them.
+// The same for items that are too small to take one at a time: work(worker, first, end) gets a run of them. Each thread
+// gets a few runs, or more if they would be longer than `longest_run`.
 template <class Work>
-void share_out_runs(unsigned threads, std::size_t items, std::size_t run, const Work& work) {
-  share_out(threads, (items + run - 1) / run, [&](unsigned worker, std::size_t turn) {
-    work(worker, turn * run, turn * run + run < items ? turn * run + run : items);
-  });
+void share_out_runs(unsigned threads, std::size_t items, std::size_t longest_run, const Work& work) {
+  const std::size_t runs = std::max(std::min(items, std::size_t{3} * threads), items / longest_run);
+  share_out(threads, runs,
+            [&](unsigned worker, std::size_t run) { work(worker, run * items / runs, (run + 1) * items / runs); });
 }
 
 // Inside a parallel region: calls work(item) for each item, in this many OpenMP tasks, and waits for them.

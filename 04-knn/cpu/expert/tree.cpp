@@ -1,4 +1,4 @@
-// A k-d tree, so that a query meets only the points near it. kd_tree.hpp builds it, and kd_search.hpp walks it.
+// A k-d tree, so that a query meets only the points near it. The tree is described in kd_tree.hpp.
 //
 // Still slow because: the more dimensions the data fills, the more boxes lie within a query's reach. See product.cpp.
 #include "tree.hpp"
@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "costs.hpp"
+#include "kd_build.hpp"
 #include "kd_search.hpp"
 
 namespace knn::cpu {
@@ -73,7 +74,7 @@ TreeMethod::TreeMethod(const Task& task, Workspace& cpu)
       tree_(points_, cpu),
       lists_(task.search.k, threads_, cpu) {}
 
-void TreeMethod::build(std::size_t chunk_rows) { tree_.build(points_, chunk_rows, threads_); }
+void TreeMethod::build(std::size_t chunk_rows) { build_tree(tree_, points_, chunk_rows, threads_); }
 
 double TreeMethod::forecast_visits() const {
   const Search& search = task_.search;
@@ -94,9 +95,8 @@ double TreeMethod::forecast_visits() const {
 void TreeMethod::answer() const {
   const Search& search = task_.search;
   const auto answer_some = search.norm == Norm::euclidean ? &answer_run<Norm::euclidean> : &answer_run<Norm::max>;
-  const std::size_t run = std::clamp<std::size_t>(search.query_count() / (8 * threads_), 1, 512);
   const Costs alone(search, 1);
-  share_out_runs(threads_for(alone.tree_search(alone.visits_if_filled()), threads_), search.query_count(), run,
+  share_out_runs(threads_for(alone.tree_search(alone.visits_if_filled()), threads_), search.query_count(), 256,
                  [&](unsigned worker, std::size_t first, std::size_t end) {
                    answer_some(task_, tree_, first, end, lists_, worker);
                  });

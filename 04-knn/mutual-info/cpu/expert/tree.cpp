@@ -5,6 +5,7 @@
 // Still slow because: the more dimensions the rows fill, the more boxes lie within a row's radius.
 #include <cmath>
 
+#include "../../../cpu/expert/kd_build.hpp"
 #include "../../../cpu/expert/kd_search.hpp"
 #include "cpu/job.hpp"
 
@@ -58,24 +59,33 @@ class Trees {
 
   void operator()() {
     const std::size_t all_chunks = task_.estimator.chunks();
-    const unsigned threads = knn::cpu::threads_for(row_cycles * static_cast<double>(n_ * all_chunks), threads_);
     std::fill_n(task_.sums, all_chunks, 0);
-    for (const unsigned variable : {of_x, of_y}) marginal_[variable].build(marginal_table(variable), n_, threads);
+    for (const unsigned variable : {of_x, of_y})
+      build_tree(marginal_[variable], marginal_table(variable), n_, threads_);
     for (std::size_t first_chunk = 0; first_chunk < all_chunks; first_chunk += batch_chunks_) {
       const std::size_t chunks = std::min(batch_chunks_, all_chunks - first_chunk);
-      const std::size_t run = std::clamp<std::size_t>(chunks * n_ / (std::size_t{8} * threads), 1, 256);
-      knn::cpu::share_out_runs(threads, chunks * n_, run, [&](unsigned /*worker*/, std::size_t first, std::size_t end) {
-        for (std::size_t slot = first; slot < end; ++slot) pair_up(first_chunk, slot);
-      });
-      joint_.build(joint_table(chunks), n_, threads);
-      knn::cpu::share_out_runs(threads, chunks * n_, run, [&](unsigned worker, std::size_t first, std::size_t end) {
+      share_slots(chunks, all_chunks > 1 ? shuffling_cycles : copying_cycles,
+                  [&](unsigned /*worker*/, std::size_t first, std::size_t end) {
+                    for (std::size_t slot = first; slot < end; ++slot) pair_up(first_chunk, slot);
+                  });
+      build_tree(joint_, joint_table(chunks), n_, threads_);
+      share_slots(chunks, searching_cycles, [&](unsigned worker, std::size_t first, std::size_t end) {
         add_terms(first_chunk, first, end, worker);
       });
     }
   }
 
  private:
-  static constexpr double row_cycles = 1500;  // at the least
+  // About what one slot takes.
+  static constexpr double copying_cycles = 20;
+  static constexpr double shuffling_cycles = 500;
+  static constexpr double searching_cycles = 1500;
+
+  template <class Work>
+  void share_slots(std::size_t chunks, double slot_cycles, const Work& work) const {
+    const unsigned threads = knn::cpu::threads_for(slot_cycles * static_cast<double>(chunks * n_), threads_);
+    knn::cpu::share_out_runs(threads, chunks * n_, 256, work);
+  }
 
   Table marginal_table(unsigned variable) const {
     return {task_.values(variable, 0), task_.estimator.dims(variable), n_, 1};
