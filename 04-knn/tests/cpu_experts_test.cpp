@@ -93,6 +93,12 @@ TEST_F(CpuExperts, AgreeOnAwkwardData) {
   expect_agreement({"--size", "2000", "--queries", file_of(50, 4, far)});
 }
 
+// The sample that gives a query its first threshold must leave out its window, where the nearest points are.
+TEST_F(CpuExperts, AgreeOnATrackWithAWideWindow) {
+  const auto track = [](std::size_t row, std::size_t, double normal) { return static_cast<double>(row) + normal; };
+  expect_agreement({"--input", file_of(2200, 1, track), "-k", "2", "--theiler", "150"});
+}
+
 // On both sides of the ends of a leaf, a panel, a node, a tile of queries and a block of them.
 TEST_F(CpuExperts, AgreeAroundTheEndsOfTheirTiles) {
   for (const char* size : {"31", "33", "64", "385", "513"})

@@ -117,7 +117,7 @@ class Chooser {
     // A tree with fewer rows than this would have too few leaves to show how many a query can leave out.
     const auto least_rows = static_cast<std::size_t>(4 * costs_.least_visits() * leaf_points);
     const std::size_t all_rows = task_.search.chunk_points();
-    std::size_t rows = all_rows / 8;
+    std::size_t rows = all_rows / 16;
     while (rows > least_rows && costs_.tree_build(rows) > look_share * rival) rows = rows * 3 / 4;
     rows = std::max(rows, least_rows);
     if (rows >= all_rows || costs_.tree_build(rows) > 3 * look_share * rival) return false;

@@ -1,5 +1,5 @@
 // What becomes of the scores of one query, in the steps that go through the points in order. This is the CPU's form of
-// expert/collectors.hpp: it takes a vector of scores at a time, and keeps the k nearest or counts those in a radius.
+// expert/collectors.hpp: it takes vectors of scores, and keeps the k nearest or counts those within a radius.
 #pragma once
 
 #include "key_list.hpp"
@@ -10,37 +10,36 @@ namespace knn::cpu {
 class alignas(64) Collector {
  public:
   Collector() = default;
-  Collector(const Task& task, std::size_t query, Keys* list_memory)
-      : query_(task.query(query)),
-        candidates_(task.search.candidates(query)),
-        list_(list_memory, task.search.k),
-        threshold_(task.search.counts_only() ? score_of(task.search.norm, task.radii[query]) : infinity),
-        counts_only_(task.search.counts_only()) {}
+  // Only points that score less than `threshold` are of interest. A k of 0 counts them.
+  Collector(const float* query, Candidates candidates, float threshold, std::uint32_t k, Keys* list_memory)
+      : query_(query), candidates_(candidates), list_(list_memory, k, threshold), counts_only_(k == 0) {}
 
   const float* query() const { return query_; }
   // A point that is later than all those so far must score less than this.
-  float threshold() const { return threshold_; }
+  float threshold() const { return list_.threshold(); }
 
-  // The scores of consecutive points, which are later than all those so far.
-  void offer(std::uint32_t first_point, Floats scores) {
-    const unsigned allowed = lanes_before(candidates_.end, first_point) & ~excluded_lanes(first_point);
-    const unsigned mask = mask_below(scores, broadcast(threshold_)) & allowed;
-    if (counts_only_) {
-      count_ += static_cast<std::uint32_t>(std::popcount(mask));
-    } else {
-      for_each_bit(mask, [&](unsigned lane) { list_.insert(make_key(scores[lane], first_point + lane)); });
-      threshold_ = list_.threshold();
+  // The scores of up to 64 consecutive points, which are later than all those so far.
+  template <std::size_t vectors>
+  void offer(std::uint32_t first_point, const std::array<Floats, vectors>& scores) {
+    const std::uint64_t allowed = allowed_from(first_point);
+    for (unsigned v = 0; v < vectors; ++v) {
+      const std::uint64_t mask = mask_below(scores[v], broadcast(threshold())) & allowed >> v * lanes;
+      if (counts_only_) {
+        count_ += static_cast<std::uint32_t>(std::popcount(mask));
+        continue;
+      }
+      for_each_bit(mask,
+                   [&](unsigned lane) { list_.insert(make_key(scores[v][lane], first_point + v * lanes + lane)); });
     }
   }
 
   // The score of one point, in any order.
   void offer(std::uint32_t point, float score) {
-    if (point >= candidates_.end || !candidates_.allow(point)) return;
+    if (!candidates_.allow(point)) return;
     if (counts_only_) {
-      count_ += score < threshold_ ? 1 : 0;
+      count_ += score < threshold() ? 1 : 0;
     } else {
       list_.insert(make_key(score, point));
-      threshold_ = list_.threshold();
     }
   }
 
@@ -59,18 +58,19 @@ class alignas(64) Collector {
   }
 
  private:
-  static unsigned lanes_before(std::uint32_t point, std::uint32_t first_point) {
-    return (1U << std::min(point - std::min(point, first_point), lanes)) - 1;
-  }
-  unsigned excluded_lanes(std::uint32_t first_point) const {
-    return lanes_before(candidates_.first_excluded + candidates_.excluded, first_point) &
-           ~lanes_before(candidates_.first_excluded, first_point);
+  // A bit for each of the 64 points from this one on that is a candidate.
+  std::uint64_t allowed_from(std::uint32_t first_point) const {
+    const auto before = [&](std::uint32_t point) {
+      const std::uint32_t count = point - std::min(point, first_point);
+      return count < 64 ? (std::uint64_t{1} << count) - 1 : ~std::uint64_t{0};
+    };
+    const std::uint32_t first_excluded = candidates_.first_excluded;
+    return before(candidates_.end) & (before(first_excluded) | ~before(first_excluded + candidates_.excluded));
   }
 
   const float* query_ = nullptr;
   Candidates candidates_;
   KeyList list_;
-  float threshold_ = 0;
   std::uint32_t count_ = 0;
   bool counts_only_ = false;
 };

@@ -35,7 +35,8 @@ class Costs {
     const double late_insertions =
         queries_ * slices_ * search_.k * std::max(std::log(points_ / slices_ / (32 * (search_.k + 1.0))), 0.0);
     const double listing = insertions(slices_) * insertion + late_insertions * (50 + 1.6 * dims_);
-    return fitting_grid() + on_clock(panels_ * quantising) + on_clock(panels_ * chunk_queries_ * meeting + listing);
+    const double searching = panels_ * chunk_queries_ * meeting + listing + queries_ * slices_ * (60 + dims_);
+    return fitting_grid() + on_clock(panels_ * quantising) + on_clock(searching);
   }
   double fitting_grid() const { return 8000 * std::ceil(dims_ / lanes); }
 
@@ -52,7 +53,8 @@ class Costs {
     constexpr double cached_floats = 400'000;
     const bool is_separate = search_.separate_queries > 0;
     const bool is_cached = (is_separate ? points_ : visits * leaf_points) * dims_ < cached_floats;
-    const double visit = (is_cached || !is_separate ? 30 : 110) + (is_cached ? 2 : 6) * leaf_vectors * dims_;
+    const double visit = (search_.counts_only() ? 12 : 30) + (is_cached || !is_separate ? 0 : 80) +
+                         (is_cached ? 2 : 6) * leaf_vectors * dims_;
     const double window = search_.counts_only() ? 2.0 * search_.theiler * (2 + dims_) : 0;
     return on_clock(queries_ * (300 + 1.5 * search_.k * insertion + visits * visit + window));
   }
@@ -73,7 +75,7 @@ class Costs {
   // Of one panel: to bring it from memory, to fill it, and for one query to meet it.
   double reading() const { return 1.2 * panel_points * dims_; }
   double filling() const { return 5 * panel_vectors * (dims_ + lanes); }
-  double plain_meeting() const { return panel_vectors * (dims_ + 1.5); }
+  double plain_meeting() const { return panel_vectors * (dims_ + (search_.counts_only() ? 5 : 1.5)); }
   double product_meeting() const { return panel_vectors * (0.55 * std::ceil(dims_ / word_coordinates) + 1.2); }
 
   // Of n points in random order, about k (1 + ln(n / k)) enter a list. Each slice of the points has lists of its own.

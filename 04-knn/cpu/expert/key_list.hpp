@@ -20,7 +20,9 @@ class KeyList {
   static constexpr std::size_t vectors_for(std::size_t k) { return gpulab::divide_up(places_for(k), width); }
 
   KeyList() = default;
-  KeyList(Keys* memory, std::uint32_t k) : vectors_(memory), k_(k), worst_(make_key(infinity, 0)) {
+  // At least k points must score less than `threshold`.
+  KeyList(Keys* memory, std::uint32_t k, float threshold = infinity)
+      : vectors_(memory), k_(k), worst_(make_key(threshold, 0)) {
     if (k > most_in_order) return;
     size_ = k;
     std::fill_n(vectors_, vectors_for(k), Keys{} + worst_);
@@ -36,7 +38,7 @@ class KeyList {
     Keys before = {};
     for (std::size_t v = 0; v * width < k_; ++v) {
       const Keys old = vectors_[v];
-      const auto moved = make_vector<Keys>([&](std::size_t i) { return i == 0 ? before[width - 1] : old[i - 1]; });
+      const Keys moved = shuffle(before, old, [](std::size_t i) { return width - 1 + i; });
       vectors_[v] = lesser(old, greater(moved, Keys{} + key));
       before = old;
     }

@@ -39,11 +39,13 @@ class Prefetcher {
   const char* end_ = nullptr;
 };
 
-// Copies `count` points into a panel. Spare lanes repeat the last of them, and a Collector knows to leave those out.
-inline void fill_panel(const float* points, std::size_t count, std::size_t dims, PanelRow* rows, Prefetcher& ahead) {
+// Copies `count` points, which lie `stride` floats apart, into a panel. Spare lanes repeat the last of them, and a
+// Collector knows to leave those out.
+inline void fill_panel(const float* points, std::size_t count, std::size_t stride, std::size_t dims, PanelRow* rows,
+                       Prefetcher& ahead) {
   Prefetcher prefetcher = ahead;  // a copy can stay in registers
   for (std::size_t v = 0; v < panel_vectors; ++v) {
-    const auto row_of = [&](std::size_t lane) { return points + std::min(v * lanes + lane, count - 1) * dims; };
+    const auto row_of = [&](std::size_t lane) { return points + std::min(v * lanes + lane, count - 1) * stride; };
     copy_columns(row_of, dims, [&](std::size_t d, Floats column) {
       rows[d][v] = column;
       if (d % (32 / lanes) == 0) prefetcher.ask_for(1);  // half a panel in all
@@ -54,7 +56,7 @@ inline void fill_panel(const float* points, std::size_t count, std::size_t dims,
 
 // Rarely reached, and kept out of line so that it takes no registers from the loop.
 [[gnu::noinline]] inline void offer_panel(Collector& collector, std::uint32_t first_point, const PanelRow& scores) {
-  for (unsigned v = 0; v < panel_vectors; ++v) collector.offer(first_point + v * lanes, scores[v]);
+  collector.offer(first_point, scores);
 }
 
 // A tile is `count` queries that meet a panel at once. Each vector that is loaded serves them all, and their sums are

@@ -124,7 +124,7 @@ class BlockSearch {
     const std::size_t dims = task_.search.dims;
     const std::size_t count = std::min<std::size_t>(queries() - first, panel_points);
     Prefetcher none;
-    fill_panel(task_.query(share_.first_query + first), count, dims, rows_, none);
+    fill_panel(task_.query(share_.first_query + first), count, dims, dims, rows_, none);
     const Measures measures = quantise_panel(copy_.grid, rows_, dims, words, none);
     for (std::size_t i = 0; i < count; ++i) {
       const std::size_t q = first + i;
@@ -219,7 +219,7 @@ float quantise_points(const Task& task, const Copy& copy, std::size_t panel, Pan
   const PanelPlace place(task.search, panel / copy.panels, panel % copy.panels);
   const PanelPlace next(task.search, panel / copy.panels, panel % copy.panels + 1);
   Prefetcher ahead(task.point(next.first_point), next.count * dims);
-  fill_panel(task.point(place.first_point), place.count, dims, rows, ahead);
+  fill_panel(task.point(place.first_point), place.count, dims, dims, rows, ahead);
   WordRow* out = copy.rows + panel * (copy.words + 1);
   const Measures measures = quantise_panel(copy.grid, rows, dims, out + 1, ahead);
   Floats most = {};

@@ -8,46 +8,10 @@
 #include <numeric>
 
 #include "cpu/workspace.hpp"
-#include "panels.hpp"
+#include "share.hpp"
 #include "threads.hpp"
 
 namespace knn::cpu {
-
-inline constexpr std::size_t most_block_queries = 384;
-
-inline std::size_t chunk_panels(const Search& search) { return gpulab::divide_up(search.chunk_points(), panel_points); }
-
-struct Share {
-  std::size_t chunk;
-  std::size_t first_panel;  // counted from the start of the chunk
-  std::size_t end_panel;
-  std::size_t first_query;
-  std::span<Collector* const> collectors;  // one for each query of the block
-};
-
-// Where the points of a panel are. A panel past the end of its chunk has none.
-struct PanelPlace {
-  PanelPlace(const Search& search, std::size_t chunk, std::size_t panel) {
-    const std::size_t before = std::min<std::size_t>(panel * panel_points, search.chunk_points());
-    first_point = static_cast<std::uint32_t>(chunk * search.chunk_points() + before);
-    count = std::min<std::size_t>(search.chunk_points() - before, panel_points);
-  }
-
-  std::uint32_t first_point;
-  std::size_t count;
-};
-
-// The plain method: these queries meet every point of one panel. `rows` is the thread's own room for a panel.
-template <Norm norm>
-void meet_plainly(const Task& task, std::span<Collector* const> collectors, std::size_t chunk, std::size_t panel,
-                  PanelRow* rows) {
-  const std::size_t dims = task.search.dims;
-  const PanelPlace place(task.search, chunk, panel);
-  const PanelPlace next(task.search, chunk, panel + 1);
-  Prefetcher ahead(task.point(next.first_point), next.count * dims);
-  fill_panel(task.point(place.first_point), place.count, dims, rows, ahead);
-  meet_panel<norm>(collectors, rows, place.first_point, dims, ahead);
-}
 
 class Scan {
  public:
@@ -118,20 +82,19 @@ class Scan {
   std::size_t first_query_of(std::size_t block) const { return block * task_.search.chunk_queries() / blocks_; }
 
   template <class Meet>
-  void run_share(unsigned worker, std::size_t share, const Meet& meet) const {
-    const std::size_t block = share / slices_;
-    const std::size_t slice = share % slices_;
+  void run_share(unsigned worker, std::size_t index, const Meet& meet) const {
+    const std::size_t block = index / slices_;
+    const std::size_t slice = index % slices_;
     const std::size_t first_query = first_query_of(block);
     const std::size_t count = first_query_of(block + 1) - first_query;
+    const std::size_t first_place = (slices_ > 1 ? index : worker) * block_queries_;
     std::array<Collector*, most_block_queries> collectors;
-    for (std::size_t q = 0; q < count; ++q) {
-      const std::size_t place = (slices_ > 1 ? share : worker) * block_queries_ + q;
-      collectors_[place] = Collector(task_, first_query + q, lists_ + place * KeyList::vectors_for(task_.search.k));
-      collectors[q] = &collectors_[place];
-    }
+    for (std::size_t q = 0; q < count; ++q) collectors[q] = &collectors_[first_place + q];
     const std::size_t panels = chunk_panels(task_.search);
-    meet(worker, Share{block / blocks_, panels * slice / slices_, panels * (slice + 1) / slices_, first_query,
-                       std::span(collectors).first(count)});
+    const Share share{block / blocks_, panels * slice / slices_, panels * (slice + 1) / slices_, first_query,
+                      std::span(collectors).first(count)};
+    start_collectors(task_, share, lists_ + first_place * KeyList::vectors_for(task_.search.k), panel_of(worker));
+    meet(worker, share);
     for (std::size_t q = 0; q < count && slices_ == 1; ++q) collectors[q]->write_answer(task_, first_query + q);
   }
 

@@ -36,12 +36,15 @@ void share_out_runs(unsigned threads, std::size_t items, std::size_t longest_run
 // Inside a parallel region: calls work(item) for each item, in this many OpenMP tasks, and waits for them.
 template <class Work>
 void for_each_in_tasks(std::size_t items, std::size_t tasks, const Work& work) {
-  if (tasks == 1) {
-    for (std::size_t item = 0; item < items; ++item) work(item);
-    return;
+  const auto run_task = [&](std::size_t task) {
+    for (std::size_t item = task * items / tasks, end = (task + 1) * items / tasks; item < end; ++item) work(item);
+  };
+  if (tasks == 1) return run_task(0);
+#pragma omp taskgroup
+  for (std::size_t task = 0; task < tasks; ++task) {
+#pragma omp task default(shared) firstprivate(task)
+    run_task(task);
   }
-#pragma omp taskloop default(shared) num_tasks(tasks)
-  for (std::size_t item = 0; item < items; ++item) work(item);
 }
 
 }  // namespace knn::cpu

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <utility>
 
 #ifdef __AVX__
@@ -24,18 +25,29 @@ using gpulab::cpu::lanes;
 template <class Vector>
 inline constexpr std::size_t lanes_of = sizeof(Vector) / sizeof(Vector{}[0]);
 
-// The vector whose lane i is value(i). Where those are lanes of other vectors, the compiler makes it one shuffle.
-template <class Vector, class Value>
-[[gnu::always_inline]] inline Vector make_vector(const Value& value) {
-  return [&]<std::size_t... lane>(std::index_sequence<lane...>) __attribute__((always_inline)) {
-    return Vector{value(lane)...};
-  }(std::make_index_sequence<lanes_of<Vector>>());
+template <class Vector, class Source, std::size_t... lane>
+[[gnu::always_inline]] inline Vector shuffle_lanes(Vector a, Vector b, std::index_sequence<lane...> /*lanes*/) {
+#ifdef __clang__
+  return __builtin_shufflevector(a, b, Source{}(lane)...);
+#else
+  constexpr decltype(a < b) sources{Source{}(lane)...};
+  return __builtin_shuffle(a, b, sources);
+#endif
+}
+
+// Lane i of the result is lane source(i) of a and b together, where those of b follow those of a.
+template <class Vector, class Source>
+[[gnu::always_inline]] inline Vector shuffle(Vector a, Vector b, Source /*source*/) {
+  return shuffle_lanes<Vector, Source>(a, b, std::make_index_sequence<lanes_of<Vector>>());
 }
 
 inline Floats broadcast(float value) { return value - Floats{}; }
 
 inline Bits lane_numbers() {
-  return make_vector<Bits>([](std::size_t lane) { return static_cast<std::int32_t>(lane); });
+  constexpr std::int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  Bits vector;
+  std::memcpy(&vector, numbers, sizeof(vector));
+  return vector;
 }
 
 // These work on numbers and on vectors alike.
@@ -51,7 +63,7 @@ T greater(T a, T b) {
 // Combines each lane with the one `apart` from it, and halves that distance until every lane has met all the others.
 template <std::size_t apart = lanes / 2, class Vector, class Combine>
 [[gnu::always_inline]] inline auto fold(Vector vector, const Combine& combine) {
-  vector = combine(vector, make_vector<Vector>([&](std::size_t lane) { return vector[lane ^ apart]; }));
+  vector = combine(vector, shuffle(vector, vector, [](std::size_t lane) { return lane ^ apart; }));
   if constexpr (apart == 1) {
     return vector[0];
   } else {
@@ -110,9 +122,8 @@ using Square = std::array<Floats, lanes>;
     for (std::size_t row = 0; row < lanes / 2; ++row) {
       const Floats a = square[row];
       const Floats b = square[row + lanes / 2];
-      next[2 * row] = make_vector<Floats>([&](std::size_t i) { return i % 2 == 0 ? a[i / 2] : b[i / 2]; });
-      next[2 * row + 1] =
-          make_vector<Floats>([&](std::size_t i) { return i % 2 == 0 ? a[(lanes + i) / 2] : b[(lanes + i) / 2]; });
+      next[2 * row] = shuffle(a, b, [](std::size_t i) { return i % 2 * lanes + i / 2; });
+      next[2 * row + 1] = shuffle(a, b, [](std::size_t i) { return i % 2 * lanes + (lanes + i) / 2; });
     }
     square = next;
   }

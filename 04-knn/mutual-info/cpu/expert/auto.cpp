@@ -14,11 +14,16 @@ Plan pick_method(const Job& job, Workspace& cpu) {
     cpu.say_picked(name);
     return prepare(job, cpu);
   };
-  constexpr std::size_t most_serial_rows = 24;
-  if (std::size_t{job.estimator.n} * job.estimator.chunks() <= most_serial_rows) return pick("serial", serial);
+  // With fewer than this many operations for a thread, brute force is done before the trees would be built.
+  constexpr double few_operations = 8000;
+  const Estimator& estimator = job.estimator;
+  const double operations =
+      (6.0 + estimator.x_dims + estimator.y_dims) * estimator.n * estimator.n * estimator.chunks();
+  if (operations < few_operations) return pick("serial", serial);
   for (const auto& [name, prepare] : {std::pair("tree", &tree), {"sorted", &sorted}, {"openmp", &openmp}}) {
     try {
-      return pick(name, prepare);
+      const bool is_small = estimator.surrogates == 0 && operations < few_operations * cpu.threads();
+      return is_small ? pick("openmp", openmp) : pick(name, prepare);
     } catch (const gpulab::Skip&) {
       continue;
     }
