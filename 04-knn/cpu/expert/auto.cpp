@@ -80,10 +80,7 @@ class Chooser {
   // Returns the name of the method that it ran.
   const char* run() {
     const double with_product = product_cycles();
-    if (tree_ && try_tree(std::min(with_product, blocked_cycles_))) {
-      tree_->answer();
-      return "tree";
-    }
+    if (tree_ && try_tree(*tree_, std::min(with_product, blocked_cycles_))) return "tree";
     const bool takes_product = with_product < blocked_cycles_;
     (takes_product ? product_ : blocked_).compute();
     return takes_product ? "product" : "blocked";
@@ -95,25 +92,27 @@ class Chooser {
   }
 
   double product_cycles() const {
-    if (!product_.compute) return infinity;
+    if (!product_.compute) return std::numeric_limits<double>::infinity();
     const double hoped = costs_.product(0);
     return 5 * costs_.fitting_grid() < look_share * hoped
                ? costs_.product(share_passing(task_, fit_grid(task_, centre_)))
                : hoped;
   }
 
-  // Whether the tree should beat `rival` cycles. If so, it has been built.
-  bool try_tree(double rival) {
+  // Whether the tree should beat `rival` cycles. If so, it has given the answer.
+  bool try_tree(TreeMethod& tree, double rival) const {
     const std::size_t all_rows = task_.search.chunk_points();
     if (tree_cycles(costs_.least_visits()) >= rival) return false;
     const bool is_worth_building = tree_cycles(costs_.visits_if_filled()) < rival ||
-                                   costs_.tree_build(all_rows) < look_share * rival || sample_is_promising(rival);
+                                   costs_.tree_build(all_rows) < look_share * rival || sample_is_promising(tree, rival);
     if (!is_worth_building) return false;
-    tree_->build(all_rows);
-    return costs_.tree_search(tree_->forecast_visits()) < rival;
+    tree.build(all_rows);
+    if (costs_.tree_search(tree.forecast_visits()) >= rival) return false;
+    tree.answer();
+    return true;
   }
 
-  bool sample_is_promising(double rival) {
+  bool sample_is_promising(TreeMethod& tree, double rival) const {
     // A tree with fewer rows than this would have too few leaves to show how many a query can leave out.
     const auto least_rows = static_cast<std::size_t>(4 * costs_.least_visits() * leaf_points);
     const std::size_t all_rows = task_.search.chunk_points();
@@ -121,11 +120,11 @@ class Chooser {
     while (rows > least_rows && costs_.tree_build(rows) > look_share * rival) rows = rows * 3 / 4;
     rows = std::max(rows, least_rows);
     if (rows >= all_rows || costs_.tree_build(rows) > 3 * look_share * rival) return false;
-    tree_->build(rows);
+    tree.build(rows);
     // A sample's forecast is often too high. If the whole tree is cheap enough to build, it gets the benefit of the
     // doubt.
     const double doubt = costs_.tree_build(all_rows) < 3 * look_share * rival ? 2 : 1;
-    return tree_cycles(tree_->forecast_visits() / doubt) < rival;
+    return tree_cycles(tree.forecast_visits() / doubt) < rival;
   }
 
   Task task_;

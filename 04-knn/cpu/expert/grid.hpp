@@ -68,7 +68,7 @@ inline Measures quantise_panel(const Grid& grid, const PanelRow* rows, std::size
   constexpr float rounder = 0x1.8p23F;  // a float this large has no fraction, so adding it rounds
   Measures measures{};
   for (std::size_t word = 0; word < words_for(dims); ++word) {
-    ahead.ask_for(gpulab::divide_up(word_coordinates * panel_points, 32));
+    ahead.ask_for(gpulab::divide_up(std::size_t{word_coordinates} * panel_points, 32));
     WordRow packed{};
     for (std::size_t place = 0, d = word * word_coordinates; place < word_coordinates && d < dims; ++place, ++d) {
       for (unsigned v = 0; v < panel_vectors; ++v) {

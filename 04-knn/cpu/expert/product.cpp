@@ -128,12 +128,14 @@ class BlockSearch {
     const Measures measures = quantise_panel(copy_.grid, rows_, dims, words, none);
     for (std::size_t i = 0; i < count; ++i) {
       const std::size_t q = first + i;
+      const std::size_t v = i / lanes;
+      const std::size_t lane = i % lanes;
       Word* tile = tiles_ + q / tile_queries * tile_queries * copy_.words;
       for (std::size_t word = 0; word < copy_.words; ++word) {
-        tile[word * tile_queries + q % tile_queries] = with_query_offset(words[word][i / lanes][i % lanes]);
+        tile[word * tile_queries + q % tile_queries] = with_query_offset(words[word][v][lane]);
       }
-      bounds_[q] = Bound(copy_.grid, dims, measures.squared_length[i / lanes][i % lanes],
-                         measures.squared_move[i / lanes][i % lanes], copy_.squared_move);
+      bounds_[q] =
+          Bound(copy_.grid, dims, measures.squared_length[v][lane], measures.squared_move[v][lane], copy_.squared_move);
       update_limit(q);
     }
   }
