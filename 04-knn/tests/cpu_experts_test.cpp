@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "cpu/expert/grid.hpp"
 #include "cpu/expert/select.hpp"
 #include "harness/random.hpp"
 #include "testing/program.hpp"
@@ -72,8 +73,8 @@ TEST_F(CpuExperts, EarlierPointWinsEveryTie) {
   for (const char* k : {"5", "200"}) expect_agreement(sliced + Arguments{"-k", k}, "serial", all);
 }
 
-// In few dimensions the roundings of a query and a point can line up, so the product's bound is nearly reached.
-TEST_F(CpuExperts, ProductLosesNoPointAtTheEdgeOfItsBound) {
+// With so many points in so few dimensions, neighbours are closer than a step of the product's grid.
+TEST_F(CpuExperts, AgreeWhereTheGridIsCoarse) {
   for (const char* dims : {"1", "2", "5"}) {
     const Arguments shape{"--size", "3000", "--query-count", "200", "--dims", dims};
     expect_agreement(shape + Arguments{"-k", "3"});
@@ -127,6 +128,40 @@ TEST_F(CpuExperts, AutoPicksByTheShapeAndTheData) {
 TEST_F(CpuExperts, AutoFallsBackWhereMemoryIsShort) {
   EXPECT_EQ(picked_for({"--size", "5", "--dims", "2000", "--max-memory", "50000"}), "serial");
   EXPECT_EQ(picked_for({"--size", "5", "--dims", "2000"}), "blocked");
+}
+
+// In few dimensions the roundings of a query and a point can line up, so the bound is nearly reached.
+TEST(CpuProduct, BoundPassesAllThatBeatTheThresholdAndFewOthers) {
+  namespace cpu = knn::cpu;
+  for (const std::uint32_t dims : {1U, 2U, 7U}) {
+    const std::vector<float> points = Random(7, dims).normal_array(std::size_t{cpu::panel_points} * dims);
+    const knn::Task task{.search = {.n = cpu::panel_points, .dims = dims}, .points = points.data()};
+    std::vector<float> centre(dims);
+    const cpu::Grid grid = cpu::fit_grid(task, centre.data());
+    std::vector<cpu::PanelRow> rows(dims);
+    std::vector<cpu::WordRow> words(cpu::words_for(dims));
+    cpu::Prefetcher none;
+    cpu::fill_panel(points.data(), cpu::panel_points, dims, dims, rows.data(), none);
+    const cpu::Measures measures = cpu::quantise_panel(grid, rows.data(), dims, words.data(), none);
+    const auto at = [](const auto& row, unsigned point) { return row[point / cpu::lanes][point % cpu::lanes]; };
+
+    unsigned lost = 0;
+    unsigned needless = 0;
+    for (unsigned pair = 0; pair < cpu::panel_points * cpu::panel_points; ++pair) {
+      const unsigned q = pair / cpu::panel_points;
+      const unsigned p = pair % cpu::panel_points;
+      cpu::Words sums = cpu::first_sums(measures, p / cpu::lanes);
+      for (const cpu::WordRow& row : words)
+        sums = cpu::add_products(sums, cpu::with_query_offset(at(row, q)), row[p / cpu::lanes]);
+      const cpu::Bound bound(grid, dims, at(measures.squared_length, q), at(measures.squared_move, q),
+                             at(measures.squared_move, p));
+      const float score = knn::score(knn::Norm::euclidean, task.point(q), task.point(p), dims);
+      lost += sums[p % cpu::lanes] > bound.limit(std::nextafter(score, knn::infinity)) ? 0U : 1U;
+      needless += sums[p % cpu::lanes] > bound.limit(score / 2) ? 1U : 0U;
+    }
+    EXPECT_EQ(lost, 0) << dims;
+    EXPECT_LT(needless, cpu::panel_points * cpu::panel_points / 4) << dims;
+  }
 }
 
 TEST(CpuSelection, PutsTheLeastKeysFirstInAnyOrder) {

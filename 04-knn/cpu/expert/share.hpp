@@ -60,8 +60,7 @@ struct SliceSample {
 };
 
 // In random order few points ever enter a list. But if they come ever nearer, as along a track, then they all do. So
-// the queries first meet a sample of a long slice, and its k-th nearest gives each a threshold that few points can
-// beat.
+// the queries first meet a sample of a long slice. Its k-th nearest gives each a threshold that few points can beat.
 inline void start_collectors(const Task& task, const Share& share, Keys* lists, PanelRow* rows) {
   const Search& search = task.search;
   const auto start = [&](std::size_t q, const Candidates& candidates, float threshold) {
