@@ -10,6 +10,9 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(openmp, "every core takes a share of the queries"),
       GPULAB_STEP(grid, "a grid of cells lets a query skip nearly all the points"),
       GPULAB_STEP(blocked, "points side by side in vectors, and each load used many times").expert(),
+      GPULAB_STEP(product, "a matrix product of quantised copies rules out most points").expert(),
+      GPULAB_STEP(tree, "a k-d tree, so that a query meets only the points near it").expert(),
+      GPULAB_AUTO("picks the method from the shape and a look at the data"),
   };
 }
 
