@@ -16,6 +16,7 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(warp_select, "a warp keeps one list, and few queries split the points").expert(),
       GPULAB_STEP(tiled_product, "a matrix product rules out most points; the rest are ranked exactly").expert(),
       GPULAB_STEP(tensor_cores, "the product in half precision").expert(),
+      GPULAB_STEP(tree, "a k-d tree, built on the GPU, rules out nearly all points in few dimensions").expert(),
   };
 }
 

@@ -15,6 +15,7 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(any_shape, "register-list for every option, on any device").expert(),
       GPULAB_STEP(several_queries, "several queries a work-item, and one test for many scores").expert(),
       GPULAB_STEP(tiled_product, "a matrix product rules out most points; the rest are ranked exactly").expert(),
+      GPULAB_STEP(tree, "a k-d tree, built on the device, rules out nearly all points in few dimensions").expert(),
   };
 }
 

@@ -50,6 +50,9 @@ class WarpList {
     for (std::uint32_t place = lane(); place < k; place += warp_size) put(place, no_neighbour());
   }
 
+  // The k-th best so far, not counting those that wait.
+  __device__ Neighbour worst() const { return worst_; }
+
   // Each lane brings one neighbour, or no_neighbour().
   __device__ void offer(Neighbour own) {
     const bool beats_threshold = own < worst_;

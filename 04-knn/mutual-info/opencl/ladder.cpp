@@ -9,6 +9,7 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(brute_force, "a work-item for each row of each surrogate"),
       GPULAB_STEP(tuned_brute_force, "the same for every option, compiled for each width of a row").expert(),
       GPULAB_STEP(sorted, "sort the rows, so that each meets only those near it").expert(),
+      GPULAB_STEP(tree, "k-d trees rule rows out by every coordinate").expert(),
   };
 }
 

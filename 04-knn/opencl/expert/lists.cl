@@ -6,7 +6,8 @@ typedef struct {
   uint point;
 } Neighbour;
 
-bool is_nearer(Neighbour a, Neighbour b) { return a.score < b.score || (a.score == b.score && a.point < b.point); }
+// With || and && the compiler makes branches, which are far slower.
+bool is_nearer(Neighbour a, Neighbour b) { return (a.score < b.score) | ((a.score == b.score) & (a.point < b.point)); }
 
 // After list_sort(), the k neighbours are the last k of list_places() places. LIST_AT is a macro because
 // Oclgrind cannot run a function that reads global memory and returns a struct.
@@ -33,6 +34,7 @@ void list_offer(List* list, Neighbour newcomer) {
 }
 
 float list_threshold(const List* list) { return list->best[CAPACITY - 1].score; }
+uint list_worst_point(const List* list) { return list->best[CAPACITY - 1].point; }
 void list_sort(List* list) {}
 uint list_places(const List* list) { return CAPACITY; }
 #define LIST_AT(list, place) ((list)->best[place])
@@ -47,6 +49,7 @@ typedef struct {
 } List;
 
 float list_threshold(const List* list) { return list->threshold; }
+uint list_worst_point(const List* list) { return list->points[0]; }
 uint list_places(const List* list) { return list->k; }
 #define LIST_AT(list, place) ((Neighbour){(list)->scores[place], (list)->points[place]})
 

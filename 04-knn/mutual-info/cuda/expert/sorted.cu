@@ -1,39 +1,44 @@
-// Sort the rows, so that each meets only those near it. A row's part is in expert/sorted.hpp.
+// Sort the rows, so that each meets only those near it. A row's part is in expert/sorted.hpp, and the sort is CUB's.
 //
-// The sort is a merge sort in which every key finds its own place: its place in its own run, plus the keys of the other
-// run that come before it. That is log n launches, and no thread ever waits for another.
-//
-// Still slow because: a warp takes as long as its longest walk, and only one coordinate prunes the search.
-#include <utility>
+// Still slow because: a warp takes as long as its longest walk, and only one coordinate prunes the search. See tree.cu.
+#include <cub/device/device_radix_sort.cuh>
 
 #include "../../../cuda/block_size.cuh"
 #include "expert/sorted.hpp"
+#include "methods.cuh"
 #include "sums.cuh"
 
 namespace mutual_info::cuda {
 namespace {
 
-__device__ std::size_t thread_in_grid() { return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
+// The first coordinates and their rows: those of x, and then those of y.
+struct Keys {
+  Keys(std::uint32_t n, Workspace& gpu)
+      : coordinates(gpu.scratch<float>(std::size_t{2} * n)), rows(gpu.scratch<std::uint32_t>(std::size_t{2} * n)) {}
 
-__global__ void make_keys(Task task, Keyed* keys) {
-  if (thread_in_grid() < std::size_t{2} * task.estimator.n) keys[thread_in_grid()] = key_of(task, thread_in_grid());
+  float* coordinates;
+  std::uint32_t* rows;
+};
+
+__global__ void make_keys(Task task, Keys keys) {
+  if (thread_in_grid() >= std::size_t{2} * task.estimator.n) return;
+  const Keyed key = key_of(task, thread_in_grid());
+  keys.coordinates[thread_in_grid()] = key.score;
+  keys.rows[thread_in_grid()] = key.point;
 }
 
-// Merges sorted runs of `run` keys in pairs: those of x and those of y in one launch. The last pass leaves the ranks.
-__global__ void merge_runs(const Keyed* keys, Keyed* merged, std::uint32_t* ranks, std::uint32_t n, std::uint32_t run) {
-  if (thread_in_grid() >= std::size_t{2} * n) return;
-  const std::uint32_t start = thread_in_grid() < n ? 0 : n;
-  const auto place = static_cast<std::uint32_t>(thread_in_grid() - start);
-  const Keyed own = keys[start + place];
-  const std::uint32_t first = min((place & ~(run - 1)) ^ run, n);  // `run` is a power of two
-  const std::uint32_t after =
-      first_where(first, min(first + run, n), [&](std::uint32_t other) { return own < keys[start + other]; });
-  const std::uint32_t new_place = (place & ~run) + after - first;
-  if (2 * run < n) {
-    merged[start + new_place] = own;
-  } else {
-    ranks[start + own.point] = new_place;
+// With no scratch memory, CUB does nothing but set `bytes` to what it needs.
+void sort_keys(void* scratch, std::size_t& bytes, const Keys& from, const Keys& to, std::uint32_t n) {
+  for (const std::uint32_t first : {0U, n}) {
+    CUDA_CHECK(cub::DeviceRadixSort::SortPairs(scratch, bytes, from.coordinates + first, to.coordinates + first,
+                                               from.rows + first, to.rows + first, static_cast<int>(n)));
   }
+}
+
+__global__ void note_ranks(Keys in_order, std::uint32_t n, std::uint32_t* ranks) {
+  if (thread_in_grid() >= std::size_t{2} * n) return;
+  const std::uint32_t first = thread_in_grid() < n ? 0 : n;
+  ranks[first + in_order.rows[thread_in_grid()]] = static_cast<std::uint32_t>(thread_in_grid() - first);
 }
 
 __global__ void arrange_rows(Task task, Batch batch, Orders orders) {
@@ -49,24 +54,22 @@ __global__ void add_terms(Task task, Batch batch, Orders orders) {
 
 }  // namespace
 
-Plan sorted(const Job& job, Workspace& gpu) {
-  gpu.avoid_most_work();
+gpulab::Action plan_sorted(const Job& job, const Batch& first, Workspace& gpu) {
   const Estimator estimator = job.estimator;
   const auto kernel =
       choose_with_registers(estimator, []<class AnyView, class List>() { return &add_terms<AnyView, List>; });
-  const Batch first = allocate_batch(estimator, affordable_chunks(estimator), gpu_list_places(estimator), gpu);
   const Orders orders(estimator, first, gpu);
-  const std::size_t key_count = std::size_t{2} * estimator.n;
-  auto* both_copies = gpu.scratch<Keyed>(2 * key_count);
+  const Keys keys(estimator.n, gpu);
+  const Keys in_order(estimator.n, gpu);
+  std::size_t bytes = 0;
+  sort_keys(nullptr, bytes, keys, in_order, estimator.n);
+  void* scratch = gpu.scratch<char>(bytes);
   const unsigned threads = knn::cuda::block_size_for(kernel, gpu, 128);
-  const unsigned key_blocks = gpu.blocks_for(key_count, threads);
-  return {[=, &gpu] {
-    Keyed* keys = both_copies;
-    Keyed* merged = both_copies + key_count;
+  const unsigned key_blocks = gpu.blocks_for(std::size_t{2} * estimator.n, threads);
+  return [=, &gpu]() mutable {
     make_keys<<<key_blocks, threads>>>(job, keys);
-    for (std::uint32_t run = 1; run < estimator.n; run *= 2, std::swap(keys, merged)) {
-      merge_runs<<<key_blocks, threads>>>(keys, merged, orders.ranks, estimator.n, run);
-    }
+    sort_keys(scratch, bytes, keys, in_order, estimator.n);
+    note_ranks<<<key_blocks, threads>>>(in_order, estimator.n, orders.ranks);
 
     clear_sums(job);
     for_each_batch(estimator, first, [&](const Batch& batch) {
@@ -74,7 +77,12 @@ Plan sorted(const Job& job, Workspace& gpu) {
       arrange_rows<<<blocks, threads>>>(job, batch, orders);
       kernel<<<blocks, threads>>>(job, batch, orders);
     });
-  }};
+  };
+}
+
+Plan sorted(const Job& job, Workspace& gpu) {
+  gpu.avoid_most_work();
+  return {plan_sorted(job, first_batch(job.estimator, gpu), gpu)};
 }
 
 }  // namespace mutual_info::cuda

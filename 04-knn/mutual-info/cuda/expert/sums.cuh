@@ -6,6 +6,8 @@
 
 namespace mutual_info::cuda {
 
+__device__ inline std::size_t thread_in_grid() { return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
+
 inline void clear_sums(const Task& task) {
   CUDA_CHECK(cudaMemsetAsync(task.sums, 0, task.estimator.chunks() * sizeof(std::uint64_t)));
 }

@@ -7,13 +7,14 @@
 #include "../../../cuda/block_size.cuh"
 #include "expert/counting.hpp"
 #include "expert/view.hpp"
+#include "methods.cuh"
 #include "sums.cuh"
 
 namespace mutual_info::cuda {
 namespace {
 
 __global__ void pair_rows(Task task, Batch batch) {
-  const std::size_t slot = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  const std::size_t slot = thread_in_grid();
   if (slot < batch.slots(task.estimator)) pair_up(task, batch, slot);
 }
 
@@ -38,27 +39,30 @@ constexpr std::uint32_t term_by_brute_force(const Task& task, const Batch& batch
 
 template <class AnyView, class List>
 __global__ void add_terms(Task task, Batch batch) {
-  const std::size_t slot = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  const std::size_t slot = thread_in_grid();
   if (slot < batch.slots(task.estimator))
     add_term(task, batch, slot, term_by_brute_force<AnyView, List>(task, batch, slot));
 }
 
 }  // namespace
 
-Plan tuned_brute_force(const Job& job, Workspace& gpu) {
+gpulab::Action plan_brute_force(const Job& job, const Batch& first, Workspace& gpu) {
   const Estimator estimator = job.estimator;
   const auto kernel =
       choose_with_registers(estimator, []<class AnyView, class List>() { return &add_terms<AnyView, List>; });
-  const Batch first = allocate_batch(estimator, affordable_chunks(estimator), gpu_list_places(estimator), gpu);
   const unsigned threads = knn::cuda::block_size_for(kernel, gpu, 128);
-  return {[=, &gpu] {
+  return [=, &gpu] {
     clear_sums(job);
     for_each_batch(estimator, first, [&](const Batch& batch) {
       const unsigned blocks = gpu.blocks_for(batch.slots(estimator), threads);
       pair_rows<<<blocks, threads>>>(job, batch);
       kernel<<<blocks, threads>>>(job, batch);
     });
-  }};
+  };
+}
+
+Plan tuned_brute_force(const Job& job, Workspace& gpu) {
+  return {plan_brute_force(job, first_batch(job.estimator, gpu), gpu)};
 }
 
 }  // namespace mutual_info::cuda
