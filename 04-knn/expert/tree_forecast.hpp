@@ -27,15 +27,18 @@ inline constexpr std::uint32_t survey_bins = 512;
 // One sample's histogram. It takes the scores of a bin to be evenly spread.
 class Histogram {
  public:
-  Histogram(Norm norm, std::span<const std::uint32_t> bins) : norm_(norm), bins_(bins) {}
+  Histogram(Norm norm, std::span<const std::uint32_t> bins) : norm_(norm), bins_(bins) {
+    while (first_bin_ < last_finite_bin && bins_[first_bin_] == 0) ++first_bin_;
+  }
 
   double sample_radius() const { return std::bit_cast<float>(bins_.back()); }
 
-  // The first bin holds the twins, which are at distance 0 and cost a tree nothing.
+  // Bin 0 holds the sample itself and its twins, which cost a tree nothing.
   double distance_of_rank(double rank) const {
-    std::uint32_t bin = 0;
+    if (rank <= bins_[0]) return 0;
+    rank -= bins_[0];
+    std::uint32_t bin = first_bin_;
     for (; bin < last_finite_bin && bins_[bin] < rank; ++bin) rank -= bins_[bin];
-    if (bin == 0) return 0;
     const double score = std::lerp(edge(bin), edge(bin + 1), rank / std::max<double>(bins_[bin], rank));
     return norm_ == Norm::euclidean ? std::sqrt(score) : score;
   }
@@ -43,10 +46,10 @@ class Histogram {
   double count_within(double distance) const {
     if (distance <= 0) return 0;
     const double score = norm_ == Norm::euclidean ? distance * distance : distance;
-    double count = 0;
-    std::uint32_t bin = 0;
+    double count = bins_[0];
+    std::uint32_t bin = first_bin_;
     for (; bin < last_finite_bin && edge(bin + 1) <= score; ++bin) count += bins_[bin];
-    return count + bins_[bin] * std::min(1.0, (score - edge(bin)) / (edge(bin + 1) - edge(bin)));
+    return count + bins_[bin] * std::clamp((score - edge(bin)) / (edge(bin + 1) - edge(bin)), 0.0, 1.0);
   }
 
  private:
@@ -55,6 +58,7 @@ class Histogram {
 
   Norm norm_;
   std::span<const std::uint32_t> bins_;
+  std::uint32_t first_bin_ = 1;  // that is not empty, after bin 0
 };
 
 // The mean crowding of a survey's samples. A count pays only for the leaves that the surface of its ball goes through.

@@ -19,17 +19,8 @@
 
 namespace knn {
 
-#ifndef LEAF
-#define LEAF 8
-#endif
-#ifndef SLABS
-#define SLABS 4
-#endif
-#ifndef TSLABS
-#define TSLABS 4
-#endif
 inline constexpr std::uint32_t most_tree_dims = 16;
-inline constexpr std::uint32_t leaf_slots = LEAF;
+inline constexpr std::uint32_t leaf_slots = 8;
 inline constexpr std::uint32_t most_tile_slots = 1024;  // a tile is a run that one block can sort in shared memory
 inline constexpr std::uint32_t run_bins = 256;          // a longer run is only sorted into this many bins
 
@@ -52,9 +43,10 @@ struct TreeShape {
   constexpr std::size_t all_nodes() const { return std::size_t{chunks} * 2 * leaves(); }
   constexpr std::uint32_t runs(std::uint32_t run_slots) const { return (points - 1) / run_slots + 1; }
 
-  // A run that has been sorted along one axis is cut into slabs of this length, which are the next runs.
-  std::uint32_t slab_slots(std::uint32_t run_slots) const {
-    return std::max(run_slots / SLABS, tile_slots);
+  // A run that has been sorted along one axis is cut into slabs of this length, which are the next runs. More slabs
+  // save passes, but in many dimensions they would use up the cuts before every axis has had one.
+  constexpr std::uint32_t slab_slots(std::uint32_t run_slots) const {
+    return std::max(run_slots / (dims <= 3 ? 8 : 4), tile_slots);
   }
 
   // The most runs longer than a tile that there are at one time.
@@ -79,7 +71,12 @@ inline void require_few_dims(std::uint32_t dims) {
 // this, each warp has the GPU's units to itself anyway.
 constexpr bool orders_queries(const Search& search) { return search.separate_queries / search.chunks >= 32'768; }
 
-// The places of the RegisterList that a walk keeps for this k, or 0 where registers cannot hold it.
-constexpr unsigned tree_list_capacity(std::uint32_t k) { return k > 32 ? 0 : std::bit_ceil(std::max(k, 4U)); }
+// The places of the RegisterList that a walk keeps for this k, or 0 where a heap is faster.
+constexpr unsigned tree_list_capacity(std::uint32_t k) { return k > 16 ? 0 : std::bit_ceil(std::max(k, 4U)); }
+
+// In CUDA a query gets a whole warp if its list is long, or if there are too few queries to keep the GPU busy.
+constexpr bool searches_by_warp(const Search& search) {
+  return search.k > 48 || (search.k > 0 && search.separate_queries > 0 && search.separate_queries <= 8192);
+}
 
 }  // namespace knn

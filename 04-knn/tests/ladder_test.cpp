@@ -13,7 +13,7 @@ namespace {
 GPULAB_TEST_ON(Ladder, "cpu", "cuda", "opencl", "sim");
 
 // The steps that may decline each kind of search. All the others must answer it.
-Arguments up_to_16_dims() { return {"register-query", "shared-tiles", "several-queries"}; }
+Arguments up_to_16_dims() { return {"register-query", "shared-tiles", "several-queries", "tree"}; }
 Arguments up_to_16_neighbours() { return {"register-list", "register-query", "shared-tiles", "plain-product"}; }
 Arguments plain_only() { return up_to_16_neighbours() + Arguments{"distance-matrix", "fused"}; }
 Arguments euclidean_only() { return plain_only() + Arguments{"tensor-cores"}; }

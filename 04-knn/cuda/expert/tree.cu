@@ -1,7 +1,8 @@
 // A k-d tree lets each query skip nearly all the points. Read tree_build.cuh and tree_walk.cuh.
 //
 // A thread takes a query. The queries go in the tree's order, so the threads of a warp take nearly the same paths, and
-// find what they load in the cache. A list that is too long for one thread's registers gets a whole warp.
+// find what they load in the cache. Its list is in registers, or else a heap in shared memory. For a list that is
+// longer still, or where queries are few, a whole warp takes a query.
 //
 // Still slow because: a warp waits for its slowest thread at every leaf, and the leaves that a query cannot rule out
 // multiply with each dimension that the data fills.
@@ -15,9 +16,6 @@
 #include "tree_walk.cuh"
 #include "warp_list.cuh"
 
-#ifndef MODE
-#define MODE 0
-#endif
 namespace knn::cuda {
 namespace {
 
@@ -50,7 +48,7 @@ __global__ void nearest_by_thread(Task task, Tree tree, Order order) {
   const std::uint32_t query = order.query_at(thread_in_grid());
   if (query == no_row) return;
   const Search& search = task.search;
-  extern __shared__ std::uint32_t heaps[];
+  extern __shared__ std::uint32_t heaps[];  // a RegisterList ignores them; with heaps, a block is one warp
   List list(heaps + threadIdx.x, reinterpret_cast<float*>(heaps + search.k * warp_size + threadIdx.x), search.k);
   find_nearest(walker_for<norm, width>(task, tree, query), start_of(search, tree.shape, thread_in_grid(), leaf_slots),
                search.candidates(query), list);
@@ -101,26 +99,22 @@ __global__ void count_by_thread(Task task, Tree tree, Order order) {
 template <Norm norm, unsigned width>
 auto choose_kernel(const Search& search) {
   if (search.counts_only()) return &count_by_thread<norm, width>;
+  if (searches_by_warp(search)) return &nearest_by_warp<norm, width>;
   const unsigned capacity = tree_list_capacity(search.k);
   if (capacity == 4) return &nearest_by_thread<norm, width, RegisterList<4>>;
   if (capacity == 8) return &nearest_by_thread<norm, width, RegisterList<8>>;
   if (capacity == 16) return &nearest_by_thread<norm, width, RegisterList<16>>;
-  if (capacity == 32 && MODE == 0) return &nearest_by_thread<norm, width, RegisterList<32>>;
-  return MODE != 2 && search.k <= 192 ? &nearest_by_thread<norm, width, StridedHeap<warp_size>> : &nearest_by_warp<norm, width>;
+  return &nearest_by_thread<norm, width, StridedHeap<warp_size>>;
 }
 
 }  // namespace
 
 gpulab::Action plan_tree_search(const Job& job, Workspace& gpu) {
   const Search search = job.search;
-#ifdef QUICK
-  const auto kernel = search.dims <= 3 ? choose_kernel<Norm::euclidean, 3>(search) : search.dims <= 6 ? choose_kernel<Norm::euclidean, 6>(search) : choose_kernel<Norm::euclidean, 8>(search);
-#else
   const auto kernel = choose_tree_width(search.dims, [&]<unsigned width>() {
     return search.norm == Norm::euclidean ? choose_kernel<Norm::euclidean, width>(search)
                                           : choose_kernel<Norm::max, width>(search);
   });
-#endif
   const TreeBuilder of_points(padded_shape(search.chunk_points(), search.chunks, search.dims), gpu);
   std::optional<TreeBuilder> of_queries;
   Order order{nullptr, search.separate_queries};
@@ -131,14 +125,15 @@ gpulab::Action plan_tree_search(const Job& job, Workspace& gpu) {
     order = {of_queries->tree().rows, of_queries->tree().shape.all_slots()};
   }
 
-  const bool is_by_warp = search.k > 192 || (MODE == 2 && search.k > 16);
-  const bool is_heap = !is_by_warp && search.k > (MODE == 0 ? 32 : 16);
-  const unsigned threads = is_by_warp ? warp_block_size : is_heap ? warp_size : block_size_for(kernel, gpu, 128);
+  const bool is_by_warp = searches_by_warp(search);
+  const bool has_heaps = !is_by_warp && tree_list_capacity(search.k) == 0;
+  const unsigned threads = is_by_warp ? warp_block_size : has_heaps ? warp_size : block_size_for(kernel, gpu, 128);
   const unsigned blocks = gpu.blocks_for(order.slots, is_by_warp ? block_warps : threads);
+  const std::size_t heap_bytes = has_heaps ? std::size_t{warp_size} * search.k * sizeof(Neighbour) : 0;
   return [=] {
     of_points.build(job.points, search.chunks);
     if (of_queries) of_queries->build(job.queries, search.chunks);
-    kernel<<<blocks, threads, is_heap ? search.k * warp_size * 8 : 0>>>(job, of_points.tree(), order);
+    kernel<<<blocks, threads, heap_bytes>>>(job, of_points.tree(), order);
   };
 }
 

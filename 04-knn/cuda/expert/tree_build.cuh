@@ -37,21 +37,33 @@ struct Points {
 
 __device__ inline std::uint32_t row_of(Key key) { return static_cast<std::uint32_t>(key); }
 
-// A bitonic sort of each run of `run` keys. It stops as soon as every key is in the right slab.
+__device__ inline void order_pair(Key& first, Key& second, bool rises) {
+  const bool swaps = (second < first) == rises;
+  const Key was_first = first;
+  first = swaps ? second : first;
+  second = swaps ? was_first : second;
+}
+
+// A bitonic sort of each run of `run` keys. It stops as soon as every key is in the right slab. A thread takes four
+// keys through two stages at a time, which halves both the barriers and the use of shared memory.
 __device__ inline void sort_into_slabs(Key* keys, unsigned count, unsigned run, unsigned slab) {
   for (unsigned merged = 2; merged <= run; merged *= 2) {
-    for (unsigned stride = merged / 2; stride >= (merged == run ? slab : 1); stride /= 2) {
-      for (unsigned pair = threadIdx.x; pair < count / 2; pair += block_size) {
-        const unsigned lower = 2 * pair - (pair & (stride - 1));
-        const unsigned upper = lower ^ (2 * stride == merged ? merged - 1 : stride);
-        const Key a = keys[lower];
-        const Key b = keys[upper];
-        if (b < a) {
-          keys[lower] = b;
-          keys[upper] = a;
+    const unsigned last_stride = merged == run ? slab : 1;
+    const unsigned falling_bit = merged == run ? 0 : merged;
+    for (unsigned stride = merged / 2; stride >= last_stride; stride /= 4) {
+      const unsigned gap = max(stride / 2, 1U);
+      const unsigned first = 4 * threadIdx.x - 3 * (threadIdx.x & (gap - 1));
+      if (first < count) {
+        Key four[4] = {keys[first], keys[first + gap], keys[first + 2 * gap], keys[first + 3 * gap]};
+        if (stride > gap) {
+          order_pair(four[0], four[2], (first & falling_bit) == 0);
+          order_pair(four[1], four[3], (first & falling_bit) == 0);
         }
+        order_pair(four[0], four[1], (first & falling_bit) == 0);
+        order_pair(four[2], four[3], ((first + 2 * gap) & falling_bit) == 0);
+        for (unsigned i = 0; i < 4; ++i) keys[first + i * gap] = four[i];
       }
-      __syncthreads();  // the next stage pairs the keys differently
+      __syncthreads();  // the next stages group the keys differently
     }
   }
 }
@@ -61,7 +73,7 @@ __device__ inline void sort_into_slabs(Key* keys, unsigned count, unsigned run, 
 __device__ inline std::uint32_t spread(const Points& points, const Key* keys, unsigned filled, std::uint32_t d) {
   const unsigned step = (filled + 31) / 32;
   Interval seen{infinity, -infinity};
-#pragma unroll 8
+#pragma unroll 16
   for (unsigned i = 0; i < filled; i += step) {
     const float value = points.at(row_of(keys[i]), d);
     seen = {fminf(seen.low, value), fmaxf(seen.high, value)};
@@ -243,7 +255,7 @@ static __global__ void finish_tiles(Points points, Pass pass, Tree all) {
     keys[i] = i < tile.filled ? pass.row_at(tile.chunk, tile.first + i) : no_key;
   }
   for (unsigned run = shape.tile_slots; run > leaf_slots;) {
-    const unsigned slab = run >= 256 ? run / TSLABS : run / 2;
+    const unsigned slab = run >= 256 ? run / 4 : run / 2;
     take_widest_axes(points, keys, tile.filled, run, widest);
     sort_into_slabs(keys, shape.tile_slots, run, slab);
     run = slab;
@@ -287,7 +299,7 @@ class TreeBuilder {
   const Tree& tree() const { return tree_; }
 
   // Builds the trees of the first `chunks` chunks of `values`.
-  void build(const float* values, std::uint32_t chunks) const {
+  void build(const float* values, std::uint32_t chunks, cudaStream_t stream = nullptr) const {
     using namespace tree_build;
     const TreeShape& shape = tree_.shape;
     const Points points{values, shape.dims};
@@ -295,14 +307,14 @@ class TreeBuilder {
     Pass pass = pass_;
     for (pass.run_slots = shape.root_slots; pass.run_slots > shape.tile_slots;) {
       std::uint32_t* moved_rows = pass.rows == spare_rows_ ? tree_.rows : spare_rows_;
-      choose_splitters<<<chunks * shape.runs(pass.run_slots), run_bins>>>(points, pass);
-      find_bins<<<tile_blocks, block_size>>>(points, pass);
-      move_to_bins<<<tile_blocks, block_size>>>(pass, moved_rows);
+      choose_splitters<<<chunks * shape.runs(pass.run_slots), run_bins, 0, stream>>>(points, pass);
+      find_bins<<<tile_blocks, block_size, 0, stream>>>(points, pass);
+      move_to_bins<<<tile_blocks, block_size, 0, stream>>>(pass, moved_rows);
       pass.rows = moved_rows;
       pass.run_slots = shape.slab_slots(pass.run_slots);
     }
-    finish_tiles<<<tile_blocks, block_size>>>(points, pass, tree_);
-    if (shape.tiles > 1) join_tiles<<<chunks, 1024>>>(tree_);
+    finish_tiles<<<tile_blocks, block_size, 0, stream>>>(points, pass, tree_);
+    if (shape.tiles > 1) join_tiles<<<chunks, 1024, 0, stream>>>(tree_);
   }
 
  private:

@@ -117,12 +117,10 @@ struct Path {
   std::uint32_t put_off = 0;  // bit i: the sibling of the ancestor that is i levels up
 };
 
-#ifndef CSTEPS
-#define CSTEPS 1000
-#endif
-#ifndef WALK
-#define WALK 0
-#endif
+// The threads of a warp score their leaves together, so each that has reached a leaf waits for those that have not. But
+// it waits for no more steps than this, as a few threads always have a long way to go.
+inline constexpr unsigned steps_between_leaves = 4;
+
 // Calls visit(i) for the i-th of the `ends` nodes of one level, if it could hold a point that beats list.worst(). The
 // nearer child goes first, so that the threshold falls early. A node that only ties with the threshold is skipped
 // unless it has an earlier row, or else each of a million duplicates would have to meet all the others.
@@ -134,55 +132,22 @@ __device__ void visit_nearest_first(const AnyWalker& walker, Path path, std::uin
     const Neighbour worst = list.worst();
     return score < worst.score || (score == worst.score && least_rows[node] < worst.point);
   };
-#if WALK == 0
   bool goes_down = true;
-  while (true) {
-    // The threads of a warp meet again after this loop, and so score their leaves together.
-    while (!goes_down || path.node < ends) {
-      if (!goes_down && !path.resume()) return;
-      const float2 scores = walker.least_scores(goes_down ? path.node : path.node / 2);
-      if (goes_down) path.go_down(scores.y < scores.x, fmaxf(scores.x, scores.y) <= list.worst().score);
-      goes_down = could_win(path.node, path.node % 2 == 0 ? scores.x : scores.y);
-    }
-    visit(path.node - ends);
-    goes_down = false;
-  }
-#elif WALK == 4 || WALK == 5
-  bool goes_down = true;
+  const auto has_arrived = [&] { return goes_down && path.node >= ends; };
   while (true) {
 #pragma unroll 1
-    for (unsigned step = 0; (!goes_down || path.node < ends) && (WALK == 4 ? step < STEPS : step == 0 || __popc(__activemask()) > STEPS); ++step) {
+    for (unsigned step = 0; step < steps_between_leaves && !has_arrived(); ++step) {
+      // A node that was put off is scored again, as the threshold may have fallen since.
       if (!goes_down && !path.resume()) return;
       const float2 scores = walker.least_scores(goes_down ? path.node : path.node / 2);
       if (goes_down) path.go_down(scores.y < scores.x, fmaxf(scores.x, scores.y) <= list.worst().score);
       goes_down = could_win(path.node, path.node % 2 == 0 ? scores.x : scores.y);
     }
-    if (goes_down && path.node >= ends) {
-    visit(path.node - ends);
-    goes_down = false;
+    if (has_arrived()) {
+      visit(path.node - ends);
+      goes_down = false;
     }
   }
-#elif WALK == 2 || WALK == 3
-  // speculative: a lane that has a leaf goes on looking for the next while others look for their first
-  bool goes_down = true;
-  bool done = false;
-  while (true) {
-    std::uint32_t held = 0;
-    while (true) {
-      if (goes_down && path.node >= ends && held == 0) { held = path.node; goes_down = false; }
-      const bool blocked = done || (goes_down && path.node >= ends);
-      if (WALK == 2 ? !__any_sync(__activemask(), held == 0 && !done)
-                    : __popc(__ballot_sync(__activemask(), held == 0 && !done)) <= __popc(__activemask()) / 4) break;
-      if (blocked) continue;
-      if (!goes_down && !path.resume()) { done = true; continue; }
-      const float2 scores = walker.least_scores(goes_down ? path.node : path.node / 2);
-      if (goes_down) path.go_down(scores.y < scores.x, fmaxf(scores.x, scores.y) <= list.worst().score);
-      goes_down = could_win(path.node, path.node % 2 == 0 ? scores.x : scores.y);
-    }
-    if (held != 0) visit(held - ends);
-    if (done) return;
-  }
-#endif
 }
 
 // Offers a list in one thread's registers or memory every point that could enter it.
@@ -205,40 +170,41 @@ __device__ void find_nearest(const AnyWalker& walker, Path path, const Candidate
   });
 }
 
+// The points of a node's left child, and those of its right child.
+__device__ inline uint2 child_sizes(const TreeShape& shape, std::uint32_t parent) {
+  const int depth = 31 - __clz(static_cast<int>(parent));
+  const std::uint32_t child_slots = shape.root_slots >> (depth + 1);
+  const std::uint32_t from_first = shape.points - (parent - (1U << depth)) * 2 * child_slots;
+  const std::uint32_t left = min(from_first, child_slots);
+  return make_uint2(left, min(from_first - left, child_slots));
+}
+
 // The points whose scores are at most `limit`. A node that lies wholly within it is counted without being opened.
 template <class AnyWalker>
 __device__ std::uint32_t count_up_to(const AnyWalker& walker, float limit) {
   const TreeShape& shape = walker.tree().shape;
   std::uint32_t count = 0;
   Path path;
-  do {
+  while (true) {
 #pragma unroll 1
-    for (unsigned step = 0; step < CSTEPS && path.node < shape.leaves(); ++step) {
+    for (unsigned step = 0; step < steps_between_leaves && path.node < shape.leaves(); ++step) {
       const float2 least = walker.least_scores(path.node);
       const float2 greatest = walker.greatest_scores(path.node);
-      const int depth = 31 - __clz(static_cast<int>(path.node));
-      const std::uint32_t child_slots = shape.root_slots >> (depth + 1);
-      const std::uint32_t first = (path.node - (1U << depth)) * 2 * child_slots;
-      const std::uint32_t in_left = min(shape.points - first, child_slots);
-      const std::uint32_t in_right = min(shape.points - first - in_left, child_slots);
-#ifdef PACKET
-      const bool opens_left = __any_sync(~0U, least.x <= limit && greatest.x > limit);
-      const bool opens_right = __any_sync(~0U, least.y <= limit && greatest.y > limit);
-#else
+      const uint2 sizes = child_sizes(shape, path.node);
+      count += (greatest.x <= limit ? sizes.x : 0) + (greatest.y <= limit ? sizes.y : 0);
       const bool opens_left = least.x <= limit && greatest.x > limit;
       const bool opens_right = least.y <= limit && greatest.y > limit;
-#endif
-      count += (!opens_left && greatest.x <= limit ? in_left : 0) + (!opens_right && greatest.y <= limit ? in_right : 0);
       path.go_down(!opens_left, opens_left && opens_right);
       if (!opens_left && !opens_right && !path.resume()) return count;
     }
-    if (path.node < shape.leaves()) continue;
-    float scores[leaf_slots];
-    walker.score_leaf(path.node - shape.leaves(), scores);
+    if (path.node >= shape.leaves()) {
+      float scores[leaf_slots];
+      walker.score_leaf(path.node - shape.leaves(), scores);
 #pragma unroll
-    for (unsigned i = 0; i < leaf_slots; ++i) count += scores[i] <= limit ? 1 : 0;
-    if (!path.resume()) return count;
-  } while (true);
+      for (unsigned i = 0; i < leaf_slots; ++i) count += scores[i] <= limit ? 1 : 0;
+      if (!path.resume()) return count;
+    }
+  }
 }
 
 }  // namespace knn::cuda

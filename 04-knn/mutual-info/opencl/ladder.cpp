@@ -10,6 +10,7 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(tuned_brute_force, "the same for every option, compiled for each width of a row").expert(),
       GPULAB_STEP(sorted, "sort the rows, so that each meets only those near it").expert(),
       GPULAB_STEP(tree, "k-d trees rule rows out by every coordinate").expert(),
+      GPULAB_AUTO("the fastest of these for the shape and the data"),
   };
 }
 

@@ -96,7 +96,7 @@ TEST_P(Ladder, IsRightInSeededShapes) {
     solve({"--seed", std::to_string(round), "--size", pick(0, 41, is_quick ? 700 : 150), "--dims", dims[round % 5],
            "-k", pick(1, 1, 4 + 8 * (round % 3)), "--theiler", pick(2, 0, 9), "--surrogates", pick(3, 0, 3),
            "--algorithm", pick(4, 1, 2), "--norm", round % 2 == 0 ? "euclidean" : "max"},
-          plain_only());
+          plain_only() + (round % 5 == 4 ? Arguments{GetParam() + "/tree"} : Arguments{}));
   }
 }
 

@@ -41,9 +41,18 @@ uint list_places(const List* list) { return CAPACITY; }
 
 #else
 
+// If the host defines LOCAL_HEAPS, that many heaps are interleaved in local memory.
+#ifdef LOCAL_HEAPS
+#define HEAP_SPACE local
+#define HEAP_STRIDE LOCAL_HEAPS
+#else
+#define HEAP_SPACE global
+#define HEAP_STRIDE 1
+#endif
+
 typedef struct {
-  global uint* points;
-  global float* scores;
+  HEAP_SPACE uint* points;
+  HEAP_SPACE float* scores;
   uint k;
   float threshold;
 } List;
@@ -51,11 +60,11 @@ typedef struct {
 float list_threshold(const List* list) { return list->threshold; }
 uint list_worst_point(const List* list) { return list->points[0]; }
 uint list_places(const List* list) { return list->k; }
-#define LIST_AT(list, place) ((Neighbour){(list)->scores[place], (list)->points[place]})
+#define LIST_AT(list, place) ((Neighbour){(list)->scores[(place) * HEAP_STRIDE], (list)->points[(place) * HEAP_STRIDE]})
 
 void heap_put(List* list, uint place, Neighbour neighbour) {
-  list->scores[place] = neighbour.score;
-  list->points[place] = neighbour.point;
+  list->scores[place * HEAP_STRIDE] = neighbour.score;
+  list->points[place * HEAP_STRIDE] = neighbour.point;
 }
 
 // Lets the newcomer sink until both its children are better than it is.
@@ -70,7 +79,7 @@ void heap_replace_top(List* list, Neighbour newcomer, uint size) {
   heap_put(list, place, newcomer);
 }
 
-void list_start(List* list, global uint* points, global float* scores, uint k) {
+void list_start(List* list, HEAP_SPACE uint* points, HEAP_SPACE float* scores, uint k) {
   *list = (List){points, scores, k, INFINITY};
   for (uint place = 0; place < k; ++place) heap_put(list, place, (Neighbour){INFINITY, 0});
 }

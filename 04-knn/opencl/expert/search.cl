@@ -42,6 +42,11 @@ float score_between(global const float* a, global const float* b, uint dims) {
   return total;
 }
 
+// The test is on the bits, since a device may take the tiniest floats for zero.
+float score_of(float radius) {
+  return as_int(radius) > 0 ? fmax(EUCLIDEAN ? radius * nextafter(radius, 0) : radius, FLT_MIN) : 0;
+}
+
 // A search with its arrays. A struct that the host passes may hold no pointer, so a kernel takes TASK_PARAMETERS, and
 // gathers them with `const Task task = TASK;`.
 typedef struct {
@@ -61,3 +66,16 @@ typedef struct {
 
 global const float* point_row(const Task* task, ulong row) { return task->points + row * task->search.dims; }
 global const float* query_row(const Task* task, ulong row) { return task->queries + row * task->search.dims; }
+
+// Sorts a list into the query's rows of the answer.
+void write_list(List* list, const Task* task, uint query) {
+  list_sort(list);
+  const uint spare = list_places(list) - task->search.k;
+  for (uint place = 0; place < list_places(list); ++place) {
+    if (place < spare) continue;
+    const Neighbour neighbour = LIST_AT(list, place);
+    const ulong at = (ulong)query * task->search.k + place - spare;
+    task->neighbours[at] = neighbour.point;
+    task->distances[at] = EUCLIDEAN ? sqrt(neighbour.score) : neighbour.score;
+  }
+}

@@ -7,6 +7,13 @@
 #include "opencl/expert/tree_build.hpp"
 
 namespace knn::opencl {
+namespace {
+
+// Together these take 32 KiB, which is the least local memory that a device may have.
+constexpr std::size_t local_heaps = 32;
+constexpr std::uint32_t most_local_places = 128;
+
+}  // namespace
 
 gpulab::Action plan_tree_search(const Job& job, Workspace& gpu) {
   const Search search = job.search;
@@ -18,11 +25,12 @@ gpulab::Action plan_tree_search(const Job& job, Workspace& gpu) {
   const cl_uint is_ordered = search.separate_queries == 0 || of_queries ? 1 : 0;
   const cl_ulong slots = is_ordered == 1 ? ordering.shape().all_slots() : search.separate_queries;
 
-  const Kernel kernel = gpu.kernel("tree.cl", "search_tree",
-                                   define("DIMS", search.dims) + define("EUCLIDEAN", search.norm == Norm::euclidean) +
-                                       define("COUNTS_ONLY", search.counts_only()) +
-                                       define("CAPACITY", tree_list_capacity(search.k)));
-  const std::size_t items = gpu.group_size(128);
+  const bool has_local_heaps = tree_list_capacity(search.k) == 0 && search.k <= most_local_places;
+  const std::size_t items = has_local_heaps ? local_heaps : gpu.group_size(128);
+  std::string options = define("DIMS", search.dims) + define("EUCLIDEAN", search.norm == Norm::euclidean) +
+                        define("COUNTS_ONLY", search.counts_only()) + define("CAPACITY", tree_list_capacity(search.k));
+  if (has_local_heaps) options += define("LOCAL_HEAPS", local_heaps) + define("HEAP_PLACES", search.k);
+  const Kernel kernel = gpu.kernel("tree.cl", "search_tree", options);
   return [=] {
     of_points.build(job.points, search.chunks);
     if (of_queries) of_queries->build(job.queries, search.chunks);

@@ -98,12 +98,16 @@ void offer_leaf(const Tree* tree, const float* own, uint leaf, uint2 excluded, L
   }
 }
 
+// A work-item that has reached a leaf waits for the others for no more steps than this.
+#define STEPS_BETWEEN_LEAVES 4
+
 // Offers the list every point that could enter it.
 void find_nearest(const Tree* tree, const float* own, Path path, uint2 excluded, List* list) {
   const uint leaves = leaves_of(tree->shape);
   bool goes_down = true;
   while (true) {
-    while (!goes_down || path.node < leaves) {
+#pragma unroll 1
+    for (uint step = 0; step < STEPS_BETWEEN_LEAVES && !(goes_down && path.node >= leaves); ++step) {
       if (!goes_down && !resume(&path)) return;
       const float2 least = score_children(tree, own, goes_down ? path.node : path.node / 2).xy;
       const float threshold = list_threshold(list);
@@ -111,9 +115,20 @@ void find_nearest(const Tree* tree, const float* own, Path path, uint2 excluded,
       const float bound = path.node % 2 == 0 ? least.x : least.y;
       goes_down = bound < threshold || (bound == threshold && tree->least_rows[path.node] < list_worst_point(list));
     }
-    offer_leaf(tree, own, path.node - leaves, excluded, list);
-    goes_down = false;
+    if (goes_down && path.node >= leaves) {
+      offer_leaf(tree, own, path.node - leaves, excluded, list);
+      goes_down = false;
+    }
   }
+}
+
+// The points of a node's left child, and those of its right child.
+uint2 child_sizes(TreeShape shape, uint parent) {
+  const uint depth = 31 - clz(parent);
+  const uint child_slots = shape.root_slots >> (depth + 1);
+  const uint from_first = shape.points - (parent - (1U << depth)) * 2 * child_slots;
+  const uint left = min(from_first, child_slots);
+  return (uint2)(left, min(from_first - left, child_slots));
 }
 
 // The points whose scores are at most `limit`. A node that lies wholly within it is counted without being opened.
@@ -121,28 +136,24 @@ uint count_up_to(const Tree* tree, const float* own, float limit) {
   const uint leaves = leaves_of(tree->shape);
   uint count = 0;
   Path path = PATH_TO_ROOT;
-  do {
-    bool goes_down = true;
-    while (!goes_down || path.node < leaves) {
-      if (!goes_down && !resume(&path)) return count;
-      if (path.node >= leaves) break;
+  while (true) {
+#pragma unroll 1
+    for (uint step = 0; step < STEPS_BETWEEN_LEAVES && path.node < leaves; ++step) {
       const float4 bounds = score_children(tree, own, path.node);
-      const uint depth = 31 - clz(path.node);
-      const uint child_slots = tree->shape.root_slots >> (depth + 1);
-      const uint first = (path.node - (1U << depth)) * 2 * child_slots;
-      const uint in_left = min(tree->shape.points - first, child_slots);
-      const uint in_right = min(tree->shape.points - first - in_left, child_slots);
-      count += (bounds.z <= limit ? in_left : 0) + (bounds.w <= limit ? in_right : 0);
+      const uint2 sizes = child_sizes(tree->shape, path.node);
+      count += (bounds.z <= limit ? sizes.x : 0) + (bounds.w <= limit ? sizes.y : 0);
       const bool opens_left = bounds.x <= limit && bounds.z > limit;
       const bool opens_right = bounds.y <= limit && bounds.w > limit;
       go_down(&path, !opens_left, opens_left && opens_right);
-      goes_down = opens_left || opens_right;
+      if (!opens_left && !opens_right && !resume(&path)) return count;
     }
+    if (path.node >= leaves) {
 #pragma unroll
-    for (uint quad = 0; quad < LEAF_SLOTS / 4; ++quad) {
-      const float4 four = score_quad(tree, own, path.node - leaves, quad);
-      count += (four.x <= limit) + (four.y <= limit) + (four.z <= limit) + (four.w <= limit);
+      for (uint quad = 0; quad < LEAF_SLOTS / 4; ++quad) {
+        const float4 four = score_quad(tree, own, path.node - leaves, quad);
+        count += (four.x <= limit) + (four.y <= limit) + (four.z <= limit) + (four.w <= limit);
+      }
+      if (!resume(&path)) return count;
     }
-  } while (resume(&path));
-  return count;
+  }
 }

@@ -1,7 +1,9 @@
 // Sort the rows, so that each meets only those near it. A row's part is in expert/sorted.hpp, and the sort is CUB's.
 //
 // Still slow because: a warp takes as long as its longest walk, and only one coordinate prunes the search. See tree.cu.
-#include <cub/device/device_radix_sort.cuh>
+#if __has_include(<cub/device/device_merge_sort.cuh>)
+#include <cub/device/device_merge_sort.cuh>
+#endif
 
 #include "../../../cuda/block_size.cuh"
 #include "expert/sorted.hpp"
@@ -11,34 +13,34 @@
 namespace mutual_info::cuda {
 namespace {
 
-// The first coordinates and their rows: those of x, and then those of y.
-struct Keys {
-  Keys(std::uint32_t n, Workspace& gpu)
-      : coordinates(gpu.scratch<float>(std::size_t{2} * n)), rows(gpu.scratch<std::uint32_t>(std::size_t{2} * n)) {}
+// Here the rows of y are numbered from n on, so that one sort serves for both variables.
+__global__ void make_keys(Task task, Keyed* keys) {
+  const std::size_t i = thread_in_grid();
+  if (i < std::size_t{2} * task.estimator.n) keys[i] = {key_of(task, i).score, static_cast<std::uint32_t>(i)};
+}
 
-  float* coordinates;
-  std::uint32_t* rows;
+struct XBeforeY {
+  constexpr bool operator()(Keyed a, Keyed b) const {
+    return (a.point < n) == (b.point < n) ? knn::is_nearer(a, b) : a.point < n;
+  }
+
+  std::uint32_t n;
 };
 
-__global__ void make_keys(Task task, Keys keys) {
-  if (thread_in_grid() >= std::size_t{2} * task.estimator.n) return;
-  const Keyed key = key_of(task, thread_in_grid());
-  keys.coordinates[thread_in_grid()] = key.score;
-  keys.rows[thread_in_grid()] = key.point;
+// With no scratch memory, it does nothing but set `bytes` to what it needs.
+#ifdef CUB_VERSION
+void sort_keys(void* scratch, std::size_t& bytes, Keyed* keys, std::uint32_t n) {
+  CUDA_CHECK(cub::DeviceMergeSort::SortKeys(scratch, bytes, keys, 2 * n, XBeforeY{n}));
 }
-
-// With no scratch memory, CUB does nothing but set `bytes` to what it needs.
-void sort_keys(void* scratch, std::size_t& bytes, const Keys& from, const Keys& to, std::uint32_t n) {
-  for (const std::uint32_t first : {0U, n}) {
-    CUDA_CHECK(cub::DeviceRadixSort::SortPairs(scratch, bytes, from.coordinates + first, to.coordinates + first,
-                                               from.rows + first, to.rows + first, static_cast<int>(n)));
-  }
+#else
+void sort_keys(void* /*scratch*/, std::size_t& /*bytes*/, Keyed* /*keys*/, std::uint32_t /*n*/) {
+  throw gpulab::Skip("the simulator needs Thrust and CUB for it; install libthrust-dev and libcub-dev");
 }
+#endif
 
-__global__ void note_ranks(Keys in_order, std::uint32_t n, std::uint32_t* ranks) {
-  if (thread_in_grid() >= std::size_t{2} * n) return;
-  const std::uint32_t first = thread_in_grid() < n ? 0 : n;
-  ranks[first + in_order.rows[thread_in_grid()]] = static_cast<std::uint32_t>(thread_in_grid() - first);
+__global__ void note_ranks(const Keyed* keys, std::uint32_t n, std::uint32_t* ranks) {
+  const std::size_t place = thread_in_grid();
+  if (place < std::size_t{2} * n) ranks[keys[place].point] = static_cast<std::uint32_t>(place < n ? place : place - n);
 }
 
 __global__ void arrange_rows(Task task, Batch batch, Orders orders) {
@@ -59,17 +61,16 @@ gpulab::Action plan_sorted(const Job& job, const Batch& first, Workspace& gpu) {
   const auto kernel =
       choose_with_registers(estimator, []<class AnyView, class List>() { return &add_terms<AnyView, List>; });
   const Orders orders(estimator, first, gpu);
-  const Keys keys(estimator.n, gpu);
-  const Keys in_order(estimator.n, gpu);
+  auto* keys = gpu.scratch<Keyed>(std::size_t{2} * estimator.n);
   std::size_t bytes = 0;
-  sort_keys(nullptr, bytes, keys, in_order, estimator.n);
+  sort_keys(nullptr, bytes, keys, estimator.n);
   void* scratch = gpu.scratch<char>(bytes);
   const unsigned threads = knn::cuda::block_size_for(kernel, gpu, 128);
   const unsigned key_blocks = gpu.blocks_for(std::size_t{2} * estimator.n, threads);
   return [=, &gpu]() mutable {
     make_keys<<<key_blocks, threads>>>(job, keys);
-    sort_keys(scratch, bytes, keys, in_order, estimator.n);
-    note_ranks<<<key_blocks, threads>>>(in_order, estimator.n, orders.ranks);
+    sort_keys(scratch, bytes, keys, estimator.n);
+    note_ranks<<<key_blocks, threads>>>(keys, estimator.n, orders.ranks);
 
     clear_sums(job);
     for_each_batch(estimator, first, [&](const Batch& batch) {

@@ -157,15 +157,19 @@ gpulab::Action plan_with_norm(const Job& job, const Batch& first, Workspace& gpu
   const TreeBuilder joint(padded_shape(estimator.n, first.chunks, joint_dims(estimator)), gpu);
   const auto term_threads = static_cast<std::uint32_t>(gpulab::divide_up(estimator.n, warp_size) * warp_size);
 
+  // A small tree leaves most of the GPU idle, so the two kinds are built side by side. The counts are launched on the
+  // default stream, which waits for both.
+  cudaStream_t for_marginal = gpu.stream();
+  cudaStream_t for_joint = gpu.stream();
   return [=, &gpu] {
-    pad_variables<<<gpu.blocks_for(std::size_t{2} * estimator.n, threads), threads>>>(job, marginal_rows);
-    marginal.build(marginal_rows, 2);
     clear_sums(job);
+    pad_variables<<<gpu.blocks_for(std::size_t{2} * estimator.n, threads), threads, 0, for_marginal>>>(job, marginal_rows);
+    marginal.build(marginal_rows, 2, for_marginal);
     for_each_batch(estimator, first, [&](const Batch& batch) {
       const std::size_t tree_slots = std::size_t{batch.chunks} * joint.tree().shape.slots();
-      pair_rows<<<gpu.blocks_for(batch.slots(estimator), threads), threads>>>(job, batch, findings);
-      joint.build(findings.joint_rows, batch.chunks);
-      search<<<gpu.blocks_for(tree_slots, threads), threads>>>(estimator, batch, findings, joint.tree());
+      pair_rows<<<gpu.blocks_for(batch.slots(estimator), threads), threads, 0, for_joint>>>(job, batch, findings);
+      joint.build(findings.joint_rows, batch.chunks, for_joint);
+      search<<<gpu.blocks_for(tree_slots, threads), threads, 0, for_joint>>>(estimator, batch, findings, joint.tree());
       count<<<gpu.blocks_for(2 * tree_slots, threads), threads>>>(batch.chunks, findings, marginal_rows, marginal.tree());
       add_terms<norm><<<gpu.blocks_for(std::size_t{batch.chunks} * term_threads, 256), 256>>>(job, batch, findings,
                                                                                                term_threads);

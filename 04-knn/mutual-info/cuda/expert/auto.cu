@@ -1,0 +1,12 @@
+// Runs whichever expert step should be the fastest. ../../expert/choice.hpp says how it chooses.
+#include "../../../cuda/expert/distance_survey.cuh"
+#include "expert/choice.hpp"
+#include "methods.cuh"
+
+namespace mutual_info::cuda {
+
+Plan pick_method(const Job& job, Workspace& gpu) {
+  return plan_fastest<knn::cuda::DistanceSurvey>(job, first_batch(job.estimator, gpu), gpu);
+}
+
+}  // namespace mutual_info::cuda
