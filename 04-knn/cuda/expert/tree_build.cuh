@@ -37,31 +37,36 @@ struct Points {
 
 __device__ inline std::uint32_t row_of(Key key) { return static_cast<std::uint32_t>(key); }
 
-__device__ inline void order_pair(Key& first, Key& second, bool rises) {
-  const bool swaps = (second < first) == rises;
-  const Key was_first = first;
-  first = swaps ? second : first;
-  second = swaps ? was_first : second;
+__device__ inline void order_pair(Key& first, Key& second) {
+  const Key least = second < first ? second : first;
+  second = second < first ? first : second;
+  first = least;
 }
 
 // A bitonic sort of each run of `run` keys. It stops as soon as every key is in the right slab. A thread takes four
 // keys through two stages at a time, which halves both the barriers and the use of shared memory.
+//
+// A merge first pairs one sorted half with the other one backwards. Every pair is then put in rising order, so the
+// empty slots stay at the end.
 __device__ inline void sort_into_slabs(Key* keys, unsigned count, unsigned run, unsigned slab) {
   for (unsigned merged = 2; merged <= run; merged *= 2) {
-    const unsigned last_stride = merged == run ? slab : 1;
-    const unsigned falling_bit = merged == run ? 0 : merged;
-    for (unsigned stride = merged / 2; stride >= last_stride; stride /= 4) {
+    for (unsigned stride = merged / 2; stride >= (merged == run ? slab : 1); stride /= 4) {
       const unsigned gap = max(stride / 2, 1U);
-      const unsigned first = 4 * threadIdx.x - 3 * (threadIdx.x & (gap - 1));
-      if (first < count) {
-        Key four[4] = {keys[first], keys[first + gap], keys[first + 2 * gap], keys[first + 3 * gap]};
-        if (stride > gap) {
-          order_pair(four[0], four[2], (first & falling_bit) == 0);
-          order_pair(four[1], four[3], (first & falling_bit) == 0);
+      const bool is_backwards = 4 * gap == merged && stride > gap;
+      const unsigned lower = 4 * threadIdx.x - 3 * (threadIdx.x & (gap - 1));
+      const unsigned upper = is_backwards ? (lower + gap) ^ (merged - 1) : lower + 2 * gap;
+      if (lower < count) {
+        Key four[4] = {keys[lower], keys[lower + gap], keys[upper], keys[upper + gap]};
+        if (is_backwards) {
+          order_pair(four[0], four[3]);
+          order_pair(four[1], four[2]);
+        } else if (stride > gap) {
+          order_pair(four[0], four[2]);
+          order_pair(four[1], four[3]);
         }
-        order_pair(four[0], four[1], (first & falling_bit) == 0);
-        order_pair(four[2], four[3], ((first + 2 * gap) & falling_bit) == 0);
-        for (unsigned i = 0; i < 4; ++i) keys[first + i * gap] = four[i];
+        order_pair(four[0], four[1]);
+        order_pair(four[2], four[3]);
+        for (unsigned i = 0; i < 4; ++i) keys[(i < 2 ? lower : upper) + i % 2 * gap] = four[i];
       }
       __syncthreads();  // the next stages group the keys differently
     }

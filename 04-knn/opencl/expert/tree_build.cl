@@ -13,31 +13,33 @@ ulong key_of(global const float* points, uint dims, uint row, uint axis) {
   return upsample(bits >> 31 != 0 ? ~bits : bits | 0x80000000, row);
 }
 
-void order_pair(ulong* first, ulong* second, bool rises) {
-  const bool swaps = (*second < *first) == rises;
-  const ulong was_first = *first;
-  *first = swaps ? *second : *first;
-  *second = swaps ? was_first : *second;
+void order_pair(ulong* first, ulong* second) {
+  const ulong least = min(*first, *second);
+  *second = max(*first, *second);
+  *first = least;
 }
 
 // A bitonic sort of each run of `run` keys, two stages at a time. It stops as soon as every key is in the right slab.
 void sort_into_slabs(local ulong* keys, uint count, uint run, uint slab) {
   const uint item = get_local_id(0);
   for (uint merged = 2; merged <= run; merged *= 2) {
-    const uint last_stride = merged == run ? slab : 1;
-    const uint falling_bit = merged == run ? 0 : merged;
-    for (uint stride = merged / 2; stride >= last_stride; stride /= 4) {
+    for (uint stride = merged / 2; stride >= (merged == run ? slab : 1); stride /= 4) {
       const uint gap = max(stride / 2, 1U);
-      const uint first = 4 * item - 3 * (item & (gap - 1));
-      if (first < count) {
-        ulong four[4] = {keys[first], keys[first + gap], keys[first + 2 * gap], keys[first + 3 * gap]};
-        if (stride > gap) {
-          order_pair(&four[0], &four[2], (first & falling_bit) == 0);
-          order_pair(&four[1], &four[3], (first & falling_bit) == 0);
+      const bool is_backwards = 4 * gap == merged && stride > gap;
+      const uint lower = 4 * item - 3 * (item & (gap - 1));
+      const uint upper = is_backwards ? (lower + gap) ^ (merged - 1) : lower + 2 * gap;
+      if (lower < count) {
+        ulong four[4] = {keys[lower], keys[lower + gap], keys[upper], keys[upper + gap]};
+        if (is_backwards) {
+          order_pair(&four[0], &four[3]);
+          order_pair(&four[1], &four[2]);
+        } else if (stride > gap) {
+          order_pair(&four[0], &four[2]);
+          order_pair(&four[1], &four[3]);
         }
-        order_pair(&four[0], &four[1], (first & falling_bit) == 0);
-        order_pair(&four[2], &four[3], ((first + 2 * gap) & falling_bit) == 0);
-        for (uint i = 0; i < 4; ++i) keys[first + i * gap] = four[i];
+        order_pair(&four[0], &four[1]);
+        order_pair(&four[2], &four[3]);
+        for (uint i = 0; i < 4; ++i) keys[(i < 2 ? lower : upper) + i % 2 * gap] = four[i];
       }
       barrier(CLK_LOCAL_MEM_FENCE);  // the next stages group the keys differently
     }
