@@ -60,7 +60,8 @@ template <unsigned stride>
 class StridedHeap {
  public:
   constexpr StridedHeap() = default;
-  constexpr StridedHeap(std::uint32_t* points, float* scores, std::uint32_t k) : points_(points), scores_(scores), k_(k) {
+  constexpr StridedHeap(std::uint32_t* points, float* scores, std::uint32_t k)
+      : points_(points), scores_(scores), k_(k) {
     for (std::uint32_t place = 0; place < k; ++place) put(place, no_neighbour());
   }
 

@@ -27,7 +27,8 @@ inline constexpr std::uint32_t run_bins = 256;          // a longer run is only 
 // A kernel takes this by value. opencl/expert/tree_arrays.cl has the same fields in the same order.
 struct TreeShape {
   // `padded_dims` is at least `point_dims`. The further coordinates are stored as 0, which changes no score.
-  constexpr TreeShape(std::uint32_t chunk_points, std::uint32_t chunk_count, std::uint32_t point_dims, std::uint32_t padded_dims)
+  constexpr TreeShape(std::uint32_t chunk_points, std::uint32_t chunk_count, std::uint32_t point_dims,
+                      std::uint32_t padded_dims)
       : points(chunk_points),
         chunks(chunk_count),
         dims(point_dims),

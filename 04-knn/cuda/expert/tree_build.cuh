@@ -15,6 +15,8 @@ namespace knn::cuda {
 namespace tree_build {
 
 inline constexpr unsigned block_size = 256;
+inline constexpr unsigned thread_slots = most_tile_slots / block_size;
+static_assert(block_size == run_bins && thread_slots == 4, "a thread takes one bin, or four keys");
 
 // A coordinate and its row, as one number that sorts by both. So even duplicates have an order, and fill all the bins.
 using Key = std::uint64_t;
@@ -26,7 +28,6 @@ struct Points {
 
   // The bits of a positive float rise with it, and those of a negative one fall.
   __device__ Key key(std::uint32_t row, std::uint32_t axis) const {
-    if (row == no_row) return no_key;
     const std::uint32_t bits = __float_as_uint(at(row, axis));
     return Key{bits >> 31 != 0 ? ~bits : bits | 0x80000000} << 32 | row;
   }
@@ -36,6 +37,14 @@ struct Points {
 };
 
 __device__ inline std::uint32_t row_of(Key key) { return static_cast<std::uint32_t>(key); }
+
+// Keys in shared memory. The sort's threads take keys that lie 4, 8 or 16 apart, and those would share a bank. So each
+// 16 keys are stored in another order.
+struct Keys {
+  __device__ Key& operator[](unsigned i) const { return stored[i ^ (i / 16 % 4 * 5)]; }
+
+  Key* stored;
+};
 
 __device__ inline void order_pair(Key& first, Key& second) {
   const Key least = second < first ? second : first;
@@ -48,7 +57,7 @@ __device__ inline void order_pair(Key& first, Key& second) {
 //
 // A merge first pairs one sorted half with the other one backwards. Every pair is then put in rising order, so the
 // empty slots stay at the end.
-__device__ inline void sort_into_slabs(Key* keys, unsigned count, unsigned run, unsigned slab) {
+__device__ inline void sort_into_slabs(Keys keys, unsigned count, unsigned run, unsigned slab) {
   for (unsigned merged = 2; merged <= run; merged *= 2) {
     for (unsigned stride = merged / 2; stride >= (merged == run ? slab : 1); stride /= 4) {
       const unsigned gap = max(stride / 2, 1U);
@@ -75,30 +84,40 @@ __device__ inline void sort_into_slabs(Key* keys, unsigned count, unsigned run, 
 
 // How wide up to 32 evenly spaced keys of a run are in coordinate d. The last bits give way to d itself, so that the
 // greatest of these numbers names the widest axis.
-__device__ inline std::uint32_t spread(const Points& points, const Key* keys, unsigned filled, std::uint32_t d) {
-  const unsigned step = (filled + 31) / 32;
+__device__ inline std::uint32_t spread(const Points& points, Keys keys, unsigned first, unsigned end, std::uint32_t d) {
+  constexpr unsigned batch = 16;  // loads that are under way together
+  const unsigned step = (end - first + 2 * batch - 1) / (2 * batch);
   Interval seen{infinity, -infinity};
-#pragma unroll 16
-  for (unsigned i = 0; i < filled; i += step) {
-    const float value = points.at(row_of(keys[i]), d);
-    seen = {fminf(seen.low, value), fmaxf(seen.high, value)};
+  for (; first < end; first += batch * step) {
+#pragma unroll
+    for (unsigned i = 0; i < batch; ++i) {
+      const float value = points.at(row_of(keys[min(first + i * step, end - 1)]), d);
+      seen = {fminf(seen.low, value), fmaxf(seen.high, value)};
+    }
   }
   return __float_as_uint(fabsf(seen.high - seen.low)) / most_tree_dims * most_tree_dims + d;
 }
 
 // Gives the keys of each run the coordinates of its widest axis. Only the first `filled` of the keys have a row.
-__device__ inline void take_widest_axes(const Points& points, Key* keys, unsigned filled, unsigned run,
+__device__ inline void take_widest_axes(const Points& points, Keys keys, unsigned filled, unsigned run,
                                         std::uint32_t* widest) {
   const unsigned runs = (filled + run - 1) / run;
   for (unsigned i = threadIdx.x; i < runs; i += block_size) widest[i] = 0;
   __syncthreads();  // the keys and the zeros are written
   for (unsigned i = threadIdx.x; i < runs * points.dims; i += block_size) {
     const unsigned first = i / points.dims * run;
-    atomicMax(&widest[i / points.dims], spread(points, keys + first, min(run, filled - first), i % points.dims));
+    atomicMax(&widest[i / points.dims], spread(points, keys, first, min(first + run, filled), i % points.dims));
   }
   __syncthreads();  // every axis has been tried
-  for (unsigned i = threadIdx.x; i < filled; i += block_size) {
-    keys[i] = points.key(row_of(keys[i]), widest[i / run] % most_tree_dims);
+  Key taken[thread_slots];
+#pragma unroll
+  for (unsigned turn = 0; turn < thread_slots; ++turn) {
+    const unsigned i = turn * block_size + threadIdx.x;
+    taken[turn] = i < filled ? points.key(row_of(keys[i]), widest[i / run] % most_tree_dims) : no_key;
+  }
+#pragma unroll
+  for (unsigned turn = 0; turn < thread_slots; ++turn) {
+    if (taken[turn] != no_key) keys[turn * block_size + threadIdx.x] = taken[turn];
   }
   __syncthreads();  // the keys are whole before they are sorted
 }
@@ -138,8 +157,9 @@ struct Pass {
 
 // A block for each run. It takes a point from each 256th of the run, at a place that no period in the data can follow.
 static __global__ void choose_splitters(Points points, Pass pass) {
-  __shared__ Key sample[run_bins];
+  __shared__ Key stored[run_bins];
   __shared__ std::uint32_t widest;
+  const Keys sample{stored};
   const std::uint32_t runs = pass.shape.runs(pass.run_slots);
   const std::uint32_t first = blockIdx.x % runs * pass.run_slots;
   const std::uint32_t filled = min(pass.run_slots, pass.shape.points - first);
@@ -159,7 +179,6 @@ static __global__ void choose_splitters(Points points, Pass pass) {
 static __global__ void find_bins(Points points, Pass pass) {
   __shared__ Key splitters[run_bins];
   __shared__ std::uint32_t counts[run_bins];
-  constexpr unsigned thread_slots = most_tile_slots / block_size;
   const Tile tile(pass.shape);
   const std::size_t run = pass.run_of(tile);
   splitters[threadIdx.x] = pass.splitters[run * run_bins + threadIdx.x];
@@ -229,14 +248,14 @@ __device__ inline void join_boxes(const Tree& tree, std::uint32_t first, std::ui
 }
 
 // Copies one coordinate of a leaf's points into the tree, and measures it.
-__device__ inline void fill_leaf(const Points& points, const Tree& tree, const Key* keys, std::uint32_t leaf,
+__device__ inline void fill_leaf(const Points& points, const Tree& tree, Keys keys, std::uint32_t leaf,
                                  std::uint32_t d) {
   alignas(16) float values[leaf_slots];
   Interval seen{infinity, -infinity};
   std::uint32_t least_row = no_row;
 #pragma unroll
   for (unsigned i = 0; i < leaf_slots; ++i) {
-    const std::uint32_t row = row_of(keys[i]);
+    const std::uint32_t row = row_of(keys[(leaf * leaf_slots + i) % most_tile_slots]);
     values[i] = row == no_row ? infinity : d < points.dims ? points.at(row, d) : 0;
     if (row != no_row) seen = {fminf(seen.low, values[i]), fmaxf(seen.high, values[i])};
     least_row = min(least_row, row);
@@ -252,8 +271,9 @@ __device__ inline void fill_leaf(const Points& points, const Tree& tree, const K
 
 // A block for each tile: the remaining cuts, the leaves, and the boxes up to the tile's own.
 static __global__ void finish_tiles(Points points, Pass pass, Tree all) {
-  __shared__ Key keys[most_tile_slots];
+  __shared__ Key stored[most_tile_slots];
   __shared__ std::uint32_t widest[most_tile_slots / leaf_slots / 2];
+  const Keys keys{stored};
   const TreeShape& shape = all.shape;
   const Tile tile(shape);
   for (unsigned i = threadIdx.x; i < shape.tile_slots; i += block_size) {
@@ -271,7 +291,7 @@ static __global__ void finish_tiles(Points points, Pass pass, Tree all) {
   const std::uint32_t leaves = shape.tile_slots / leaf_slots;
   for (unsigned i = threadIdx.x; i < shape.tile_slots; i += block_size) tree.rows[tile.first + i] = row_of(keys[i]);
   for (unsigned i = threadIdx.x; i < leaves * shape.width; i += block_size) {
-    fill_leaf(points, tree, keys + i / shape.width * leaf_slots, first_leaf + i / shape.width, i % shape.width);
+    fill_leaf(points, tree, keys, first_leaf + i / shape.width, i % shape.width);
   }
   join_boxes(tree, shape.leaves() + first_leaf, leaves);
 }

@@ -37,7 +37,8 @@ class Walker {
   __device__ const Tree& tree() const { return tree_; }
 
   __device__ float score_slot(std::uint32_t slot) const {
-    const float* coordinates = tree_.coordinates + std::size_t{slot / leaf_slots} * width * leaf_slots + slot % leaf_slots;
+    const float* coordinates =
+        tree_.coordinates + std::size_t{slot / leaf_slots} * width * leaf_slots + slot % leaf_slots;
     AnyScore score = zero_;
 #pragma unroll
     for (unsigned d = 0; d < width; ++d) score.add(d, own_[d] - __ldg(coordinates + d * leaf_slots));

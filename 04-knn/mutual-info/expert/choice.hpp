@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "../../expert/tree_forecast.hpp"
+#include "expert/batch.hpp"
 #include "expert/trees.hpp"
 
 namespace mutual_info {
@@ -20,10 +21,38 @@ struct Filled {
   double y;
 };
 
-// These three forecast milliseconds on an H100, to which their constants were fitted.
-inline double brute_force_ms(const Estimator&, Filled) { return 1; }
-inline double sorted_ms(const Estimator&, Filled) { return 1; }
-inline double tree_ms(const Estimator&, Filled) { return 1; }
+// The forecasts are of milliseconds on an H100, to which their constants were fitted. Rows that are too few to fill the
+// GPU take as long as `least_rows` would.
+inline double busy_rows(const Estimator& estimator, double least_rows) {
+  return std::hypot(static_cast<double>(estimator.n) * estimator.chunks(), least_rows);
+}
+
+// What one row spends on its list. A heap in memory is slower than registers.
+inline double list_ms(const Estimator& estimator) {
+  return (register_capacity(estimator.k) > 0 ? 1e-8 : 4e-8) * estimator.k * std::log2(estimator.n);
+}
+
+// Past 4 coordinates, a View no longer holds its own row in registers.
+inline double pair_ms(const Estimator& estimator) {
+  return estimator.width() > 4 ? 4.5e-9 * estimator.width() : 0.7e-9 + 1e-9 * estimator.width();
+}
+
+inline double brute_force_ms(const Estimator& estimator, Filled /*filled*/) {
+  return 0.005 + busy_rows(estimator, 57'000) * (estimator.n * pair_ms(estimator) + list_ms(estimator));
+}
+
+// A row walks over a share of the others, and an outlier over many more.
+inline double sorted_ms(const Estimator& estimator, Filled filled) {
+  const double share = std::pow(static_cast<double>(estimator.k) / estimator.n, 1 / (filled.x + filled.y));
+  return 0.017 + 3 * busy_rows(estimator, 35'000 / std::sqrt(share)) * share * estimator.n * pair_ms(estimator) +
+         busy_rows(estimator, 35'000) * list_ms(estimator);
+}
+
+inline double tree_ms(const Estimator& estimator, Filled filled) {
+  const double crowding = knn::even_crowding({.n = estimator.n, .k = estimator.k}, estimator.k, filled.x + filled.y);
+  return knn::tree_build_ms(estimator.n, estimator.chunks()) +
+         busy_rows(estimator, 16'000) * (1.9e-9 * crowding * joint_dims(estimator) + list_ms(estimator));
+}
 
 // The survey of one variable alone.
 inline knn::Search survey_of(const Estimator& estimator, unsigned variable) {
@@ -68,7 +97,7 @@ inline std::vector<Method> allocate_contenders(std::vector<Method> methods, cons
 // `Survey` is the back end's DistanceSurvey. The plan_ functions are those of the back end that `job` belongs to.
 template <class Survey, class Job, class AnyBatch, class Workspace>
 gpulab::Plan plan_fastest(const Job& job, const AnyBatch& first, Workspace& gpu) {
-  constexpr double least_ms_to_survey = 1;  // the two surveys take about a tenth of this
+  constexpr double least_ms_to_survey = 0.6;  // the two surveys take about an eighth of this
   const Estimator estimator = job.estimator;
   const std::vector<Method> all{
       {"tuned-brute-force", brute_force_ms, [&] { return plan_brute_force(job, first, gpu); }},

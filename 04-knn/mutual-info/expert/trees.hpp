@@ -13,7 +13,9 @@ namespace mutual_info {
 constexpr std::uint32_t joint_dims(const Estimator& estimator) { return estimator.x_dims + estimator.y_dims; }
 
 // The two trees that count are built together, as two chunks, so the narrower variable is padded.
-constexpr std::uint32_t marginal_dims(const Estimator& estimator) { return std::max(estimator.x_dims, estimator.y_dims); }
+constexpr std::uint32_t marginal_dims(const Estimator& estimator) {
+  return std::max(estimator.x_dims, estimator.y_dims);
+}
 
 inline void require_few_joint_dims(const Estimator& estimator) {
   if (joint_dims(estimator) <= knn::most_tree_dims) return;

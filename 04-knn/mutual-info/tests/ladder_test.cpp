@@ -124,18 +124,27 @@ TEST_P(Ladder, SurrogatesGiveThePValue) {
   expect_result(unrelated, {{"p_value", on_cpu["p_value"]}});
 }
 
+GPULAB_TEST_ON(Gpu, "cuda", "opencl", "sim");
+
+// Each tree is longer than one block can sort.
+TEST_P(Gpu, TreesSpanSeveralTiles) {
+  solve({"--size", "1100", "--dims", "2", "--surrogates", "1", "--theiler", "3", "--variant", GetParam() + "/tree"});
+}
+
 GPULAB_TEST_ON(Large, "cuda", "opencl");
 
 TEST_P(Large, SurrogatesGoThroughInSeveralBatches) {
   ASSERT_LT(mutual_info::affordable_chunks({.n = 16, .k = 15, .surrogates = 120'000}), 120'000);
   solve({"--size", "16", "-k", "15", "--surrogates", "120000", "--variant",
          GetParam() + "/tuned-brute-force," + GetParam() + "/sorted"});
+  // A tree has at least 64 slots, so this is left to a real GPU.
+  if (GetParam() == "cuda") solve({"--size", "16", "-k", "15", "--surrogates", "120000", "--variant", "cuda/tree"});
 }
 
 TEST_F(OclgrindTest, EveryVariantIsClean) {
   expect_clean({"--size", "67", "--surrogates", "2"});
   expect_clean({"--size", "41", "--dims", "3", "--norm", "euclidean", "--algorithm", "2", "-k", "13", "--theiler", "2",
-                "--variant", "opencl/tuned-brute-force,opencl/sorted"});
+                "--variant", "opencl/tuned-brute-force,opencl/sorted,opencl/tree"});
 }
 
 }  // namespace

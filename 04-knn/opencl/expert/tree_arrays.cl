@@ -28,7 +28,7 @@ typedef struct {
 
 #define TREE_PARAMETERS \
   TreeShape shape, global uint *tree_rows, global float *coordinates, global float2 *boxes, global uint *least_rows
-#define TREE_OF(chunk)                                                                                             \
+#define TREE_OF(chunk)                                                                                                \
   {shape, tree_rows + (ulong)(chunk) * slots_of(shape), coordinates + (ulong)(chunk) * slots_of(shape) * shape.width, \
    boxes + (ulong)(chunk) * 2 * leaves_of(shape) * shape.width, least_rows + (ulong)(chunk) * 2 * leaves_of(shape)}
 

@@ -13,6 +13,9 @@ ulong key_of(global const float* points, uint dims, uint row, uint axis) {
   return upsample(bits >> 31 != 0 ? ~bits : bits | 0x80000000, row);
 }
 
+// Each 16 keys in local memory are stored in another order, so that the sort has no bank conflicts.
+#define KEY(keys, i) (keys)[(i) ^ ((i) / 16 % 4 * 5)]
+
 void order_pair(ulong* first, ulong* second) {
   const ulong least = min(*first, *second);
   *second = max(*first, *second);
@@ -29,7 +32,7 @@ void sort_into_slabs(local ulong* keys, uint count, uint run, uint slab) {
       const uint lower = 4 * item - 3 * (item & (gap - 1));
       const uint upper = is_backwards ? (lower + gap) ^ (merged - 1) : lower + 2 * gap;
       if (lower < count) {
-        ulong four[4] = {keys[lower], keys[lower + gap], keys[upper], keys[upper + gap]};
+        ulong four[4] = {KEY(keys, lower), KEY(keys, lower + gap), KEY(keys, upper), KEY(keys, upper + gap)};
         if (is_backwards) {
           order_pair(&four[0], &four[3]);
           order_pair(&four[1], &four[2]);
@@ -39,7 +42,7 @@ void sort_into_slabs(local ulong* keys, uint count, uint run, uint slab) {
         }
         order_pair(&four[0], &four[1]);
         order_pair(&four[2], &four[3]);
-        for (uint i = 0; i < 4; ++i) keys[(i < 2 ? lower : upper) + i % 2 * gap] = four[i];
+        for (uint i = 0; i < 4; ++i) KEY(keys, (i < 2 ? lower : upper) + i % 2 * gap) = four[i];
       }
       barrier(CLK_LOCAL_MEM_FENCE);  // the next stages group the keys differently
     }
@@ -47,14 +50,18 @@ void sort_into_slabs(local ulong* keys, uint count, uint run, uint slab) {
 }
 
 // How wide up to 32 evenly spaced keys of a run are in coordinate d, with d itself in the last bits.
-uint spread(global const float* points, uint dims, local const ulong* keys, uint filled, uint d) {
-  const uint step = (filled + 31) / 32;
+uint spread(global const float* points, uint dims, local const ulong* keys, uint first, uint end, uint d) {
+  const uint batch = 16;  // loads that are under way together
+  const uint step = (end - first + 2 * batch - 1) / (2 * batch);
   float low = INFINITY;
   float high = -INFINITY;
-  for (uint i = 0; i < filled; i += step) {
-    const float value = points[(ulong)(uint)keys[i] * dims + d];
-    low = fmin(low, value);
-    high = fmax(high, value);
+  for (; first < end; first += batch * step) {
+#pragma unroll
+    for (uint i = 0; i < batch; ++i) {
+      const uint row = KEY(keys, min(first + i * step, end - 1));
+      low = fmin(low, points[(ulong)row * dims + d]);
+      high = fmax(high, points[(ulong)row * dims + d]);
+    }
   }
   return as_uint(fabs(high - low)) / MOST_DIMS * MOST_DIMS + d;
 }
@@ -67,18 +74,20 @@ void take_widest_axes(global const float* points, uint dims, local ulong* keys, 
   barrier(CLK_LOCAL_MEM_FENCE);  // the keys and the zeros are written
   for (uint i = get_local_id(0); i < runs * dims; i += GROUP_SIZE) {
     const uint own = i / dims;
-    atomic_max(&widest[own], spread(points, dims, keys + own * run, min(run, filled - own * run), i - own * dims));
+    atomic_max(&widest[own], spread(points, dims, keys, own * run, min((own + 1) * run, filled), i - own * dims));
   }
   barrier(CLK_LOCAL_MEM_FENCE);  // every axis has been tried
   for (uint i = get_local_id(0); i < filled; i += GROUP_SIZE) {
-    keys[i] = key_of(points, dims, (uint)keys[i], widest[i / run] % MOST_DIMS);
+    KEY(keys, i) = key_of(points, dims, (uint)KEY(keys, i), widest[i / run] % MOST_DIMS);
   }
   barrier(CLK_LOCAL_MEM_FENCE);  // the keys are whole before they are sorted
 }
 
 // The tile that a work-group works on.
 uint tile_chunk(TreeShape shape) { return (uint)get_group_id(0) / shape.tiles; }
-uint tile_first(TreeShape shape) { return ((uint)get_group_id(0) - tile_chunk(shape) * shape.tiles) * shape.tile_slots; }
+uint tile_first(TreeShape shape) {
+  return ((uint)get_group_id(0) - tile_chunk(shape) * shape.tiles) * shape.tile_slots;
+}
 uint tile_filled(TreeShape shape) { return min(shape.tile_slots, shape.points - tile_first(shape)); }
 ulong tile_stored_at(TreeShape shape) { return (ulong)get_group_id(0) * shape.tile_slots; }
 
@@ -93,7 +102,7 @@ uint row_at(TreeShape shape, uint run_slots, global const uint* rows, uint chunk
 }
 
 // One pass of a sample sort, over all the runs of one length.
-#define PASS_PARAMETERS                                                                                     \
+#define PASS_PARAMETERS                                                                                    \
   TreeShape shape, uint run_slots, global const float *points, global const uint *rows, global uint *axes, \
       global ulong *splitters, global uint *sizes, global uint2 *places
 
@@ -106,11 +115,11 @@ kernel void choose_splitters(PASS_PARAMETERS) {
   const uint filled = min(run_slots, shape.points - first);
   const uint bin = get_local_id(0);
   const uint jitter = mul_hi(bin * bin * 0x9E3779B9, filled);
-  sample[bin] = row_at(shape, run_slots, rows, chunk, first + ((ulong)bin * filled + jitter) / RUN_BINS);
+  KEY(sample, bin) = row_at(shape, run_slots, rows, chunk, first + ((ulong)bin * filled + jitter) / RUN_BINS);
   take_widest_axes(points, shape.dims, sample, RUN_BINS, RUN_BINS, widest);
   sort_into_slabs(sample, RUN_BINS, RUN_BINS, 1);
 
-  splitters[get_group_id(0) * RUN_BINS + bin] = sample[bin];
+  splitters[get_group_id(0) * RUN_BINS + bin] = KEY(sample, bin);
   sizes[get_group_id(0) * RUN_BINS + bin] = 0;
   if (bin == 0) axes[get_group_id(0)] = widest[0] % MOST_DIMS;
 }
@@ -198,14 +207,15 @@ void fill_leaf(global const float* points, const Tree* tree, local const ulong* 
   uint least_row = NO_ROW;
 #pragma unroll
   for (uint i = 0; i < LEAF_SLOTS; ++i) {
-    const uint row = (uint)keys[i];
+    const uint row = (uint)KEY(keys, (leaf * LEAF_SLOTS + i) % MOST_TILE_SLOTS);
     values[i] = row == NO_ROW ? INFINITY : points[(ulong)row * tree->shape.dims + d];
     if (row != NO_ROW) seen = (float2)(fmin(seen.x, values[i]), fmax(seen.y, values[i]));
     least_row = min(least_row, row);
   }
   global float4* quads = (global float4*)tree->coordinates + ((ulong)leaf * tree->shape.width + d) * (LEAF_SLOTS / 4);
 #pragma unroll
-  for (uint i = 0; i < LEAF_SLOTS; i += 4) quads[i / 4] = (float4)(values[i], values[i + 1], values[i + 2], values[i + 3]);
+  for (uint i = 0; i < LEAF_SLOTS; i += 4)
+    quads[i / 4] = (float4)(values[i], values[i + 1], values[i + 2], values[i + 3]);
   *interval_of(tree, leaves_of(tree->shape) + leaf, d) = seen;
   if (d == 0) tree->least_rows[leaves_of(tree->shape) + leaf] = least_row;
 }
@@ -216,7 +226,8 @@ kernel void finish_tiles(TREE_PARAMETERS, global const float* points, global con
   local uint widest[MOST_TILE_SLOTS / LEAF_SLOTS / 2];
   const uint first = tile_first(shape);
   for (uint i = get_local_id(0); i < shape.tile_slots; i += GROUP_SIZE) {
-    keys[i] = i < tile_filled(shape) ? row_at(shape, shape.tile_slots, rows, tile_chunk(shape), first + i) : NO_KEY;
+    KEY(keys, i) =
+        i < tile_filled(shape) ? row_at(shape, shape.tile_slots, rows, tile_chunk(shape), first + i) : NO_KEY;
   }
   for (uint run = shape.tile_slots; run > LEAF_SLOTS;) {
     const uint slab = run >= 256 ? run / 4 : run / 2;
@@ -227,10 +238,10 @@ kernel void finish_tiles(TREE_PARAMETERS, global const float* points, global con
 
   const Tree tree = TREE_OF(tile_chunk(shape));
   const uint leaves = shape.tile_slots / LEAF_SLOTS;
-  for (uint i = get_local_id(0); i < shape.tile_slots; i += GROUP_SIZE) tree.rows[first + i] = (uint)keys[i];
+  for (uint i = get_local_id(0); i < shape.tile_slots; i += GROUP_SIZE) tree.rows[first + i] = (uint)KEY(keys, i);
   for (uint i = get_local_id(0); i < leaves * shape.width; i += GROUP_SIZE) {
     const uint leaf = i / shape.width;
-    fill_leaf(points, &tree, keys + leaf * LEAF_SLOTS, first / LEAF_SLOTS + leaf, i - leaf * shape.width);
+    fill_leaf(points, &tree, keys, first / LEAF_SLOTS + leaf, i - leaf * shape.width);
   }
   join_boxes(&tree, leaves_of(shape) + first / LEAF_SLOTS, leaves);
 }

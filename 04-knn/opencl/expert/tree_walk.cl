@@ -5,7 +5,9 @@
 #include "lists.cl"
 #include "tree_arrays.cl"
 
-#ifndef SECOND_PART
+// With the max norm, the parts make no difference.
+#if !EUCLIDEAN || !defined(SECOND_PART)
+#undef SECOND_PART
 #define SECOND_PART DIMS
 #endif
 
@@ -17,11 +19,11 @@ void load_own(float* own, global const float* query) {
 
 // Four scores at a time. The fused multiply-add is spelt out, so that boxes and points are sure to round alike.
 void add_gaps(float4* parts, uint d, float4 gaps) {
-  const uint part = EUCLIDEAN && d >= SECOND_PART;
+  const uint part = d >= SECOND_PART;
   parts[part] = EUCLIDEAN ? fma(gaps, gaps, parts[part]) : fmax(parts[part], fabs(gaps));
 }
 
-float4 total_of(const float4* parts) { return EUCLIDEAN && SECOND_PART < DIMS ? fmax(parts[0], parts[1]) : parts[0]; }
+float4 total_of(const float4* parts) { return SECOND_PART < DIMS ? fmax(parts[0], parts[1]) : parts[0]; }
 
 // The scores of four of a leaf's points.
 float4 score_quad(const Tree* tree, const float* own, uint leaf, uint quad) {

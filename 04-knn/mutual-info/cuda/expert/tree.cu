@@ -86,8 +86,9 @@ __global__ void find_limits(Estimator estimator, Batch batch, Findings findings,
   const std::uint32_t slot = joint.rows[thread_in_grid()];
   if (slot == no_row) return;
 
-  const Walker<JointScore<norm>, width> walker(
-      joint.of_chunk(chunk), findings.joint_rows + std::size_t{slot} * joint.shape.dims, JointScore<norm>(estimator.x_dims));
+  const Walker<JointScore<norm>, width> walker(joint.of_chunk(chunk),
+                                               findings.joint_rows + std::size_t{slot} * joint.shape.dims,
+                                               JointScore<norm>(estimator.x_dims));
   const auto place = static_cast<std::uint32_t>(thread_in_grid() - chunk * joint.shape.slots());
   const knn::Search search{.n = batch.chunks * estimator.n, .theiler = estimator.theiler, .chunks = batch.chunks};
   auto nearest = batch.list<List>(estimator, slot);
@@ -125,8 +126,8 @@ __global__ void add_terms(Task task, Batch batch, Findings findings, std::uint32
     const std::size_t x = findings.of(of_x, estimator, slot);
     const std::size_t y = findings.of(of_y, estimator, slot);
     const Counts counts =
-        less_window({findings.counts[x], findings.counts[y]}, estimator, View<norm, 0>(estimator, batch.rows, chunk, row),
-                    {findings.limits[x], findings.limits[y]}, row);
+        less_window({findings.counts[x], findings.counts[y]}, estimator,
+                    View<norm, 0>(estimator, batch.rows, chunk, row), {findings.limits[x], findings.limits[y]}, row);
     terms = task.record(batch.first_chunk + chunk, row, counts);
   }
   for (unsigned lanes = warp_size / 2; lanes > 0; lanes /= 2) terms += __shfl_down_sync(0xFFFFFFFF, terms, lanes);
@@ -146,7 +147,8 @@ gpulab::Action plan_with_norm(const Job& job, const Batch& first, Workspace& gpu
   const Estimator estimator = job.estimator;
   const auto search = choose_tree_width(joint_dims(estimator),
                                         [&]<unsigned width>() { return find_limits_for<norm, width>(estimator.k); });
-  const auto count = choose_tree_width(marginal_dims(estimator), []<unsigned width>() { return &count_rows<norm, width>; });
+  const auto count =
+      choose_tree_width(marginal_dims(estimator), []<unsigned width>() { return &count_rows<norm, width>; });
   const unsigned threads = std::min(block_size_for(search, gpu, 128), block_size_for(count, gpu, 128));
 
   const std::size_t slots = first.slots(estimator);
@@ -163,16 +165,18 @@ gpulab::Action plan_with_norm(const Job& job, const Batch& first, Workspace& gpu
   cudaStream_t for_joint = gpu.stream();
   return [=, &gpu] {
     clear_sums(job);
-    pad_variables<<<gpu.blocks_for(std::size_t{2} * estimator.n, threads), threads, 0, for_marginal>>>(job, marginal_rows);
+    pad_variables<<<gpu.blocks_for(std::size_t{2} * estimator.n, threads), threads, 0, for_marginal>>>(job,
+                                                                                                       marginal_rows);
     marginal.build(marginal_rows, 2, for_marginal);
     for_each_batch(estimator, first, [&](const Batch& batch) {
       const std::size_t tree_slots = std::size_t{batch.chunks} * joint.tree().shape.slots();
       pair_rows<<<gpu.blocks_for(batch.slots(estimator), threads), threads, 0, for_joint>>>(job, batch, findings);
       joint.build(findings.joint_rows, batch.chunks, for_joint);
       search<<<gpu.blocks_for(tree_slots, threads), threads, 0, for_joint>>>(estimator, batch, findings, joint.tree());
-      count<<<gpu.blocks_for(2 * tree_slots, threads), threads>>>(batch.chunks, findings, marginal_rows, marginal.tree());
-      add_terms<norm><<<gpu.blocks_for(std::size_t{batch.chunks} * term_threads, 256), 256>>>(job, batch, findings,
-                                                                                               term_threads);
+      count<<<gpu.blocks_for(2 * tree_slots, threads), threads>>>(batch.chunks, findings, marginal_rows,
+                                                                  marginal.tree());
+      add_terms<norm>
+          <<<gpu.blocks_for(std::size_t{batch.chunks} * term_threads, 256), 256>>>(job, batch, findings, term_threads);
     });
   };
 }

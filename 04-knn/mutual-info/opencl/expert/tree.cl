@@ -49,7 +49,8 @@ kernel void find_limits(TASK_PARAMETERS, TREE_PARAMETERS, global const float* jo
   List nearest;
   start_list(&nearest, &task);
   const uint before = min(row, estimator.theiler);
-  find_nearest(&tree, own, PATH_TO_SLOT(shape, place), (uint2)(slot - before, before + estimator.theiler + 1), &nearest);
+  find_nearest(&tree, own, PATH_TO_SLOT(shape, place), (uint2)(slot - before, before + estimator.theiler + 1),
+               &nearest);
 
   View view;
   start_view(&view, &task, rows, 0, slot);
