@@ -84,15 +84,15 @@ inline double even_crowding(const Search& search, double inside, double dims) {
 // The forecasts are of milliseconds on an H100, to which their constants were fitted. On another GPU, only how they
 // compare with another method's means anything.
 inline double tree_build_ms(double chunk_points, double chunks) {
-  return 0.06 + 0.012 * std::log2(std::max(chunk_points / most_tile_slots, 1.0)) + 2.6e-7 * chunk_points * chunks;
+  return 0.045 + 0.012 * std::log2(std::max(chunk_points / most_tile_slots, 1.0)) + 1.6e-7 * chunk_points * chunks;
 }
 
 inline double tree_ms(const Search& search, double crowding) {
-  constexpr double queries_to_fill_gpu = 12'000;
+  constexpr double queries_to_fill_gpu = 10'000;
   const double k = search.k;
-  const double kind = search.counts_only() ? 0.36 : search.norm == Norm::max ? 0.54 : 1;  // a cube fits boxes better
-  const double walk_ms = 8.1e-10 * kind * std::pow(crowding * search.dims, 1.21);
-  const double list_ms = searches_by_warp(search) ? 8.4e-8 * (k + 16) : 2e-9 * k * k;
+  const double kind = search.counts_only() ? 0.37 : search.norm == Norm::max ? 0.5 : 1;  // a cube fits boxes better
+  const double walk_ms = 7.3e-10 * kind * std::pow(crowding * search.dims, 1.21);
+  const double list_ms = searches_by_warp(search) ? 1.3e-7 * (k + 16) : 2e-9 * k * k;
   return tree_build_ms(search.chunk_points(), search.chunks) +
          (orders_queries(search) ? tree_build_ms(search.chunk_queries(), search.chunks) : 0) +
          (search.query_count() + queries_to_fill_gpu) * (walk_ms + list_ms);

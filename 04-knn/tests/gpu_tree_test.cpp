@@ -41,9 +41,9 @@ TEST_P(GpuTree, IsRightOnBothSidesOfATile) {
 
 // Registers, a heap in shared memory, and then a warp's list in CUDA or a heap in global memory in OpenCL.
 TEST_P(GpuTree, KeepsEveryKindOfList) {
-  for (const char* k : {"16", "48", "129"}) {
-    solve({"--variant", GetParam() + "/tree", "--size", "203", "--dims", "2", "-k", k});
-  }
+  const Arguments tree{"--variant", GetParam() + "/tree", "--dims", "2"};
+  for (const char* k : {"16", "48", "129"}) solve(tree + Arguments{"--size", "203", "-k", k});
+  solve(tree + Arguments{"--size", "1100", "--query-count", "2", "-k", "1025"});
 }
 
 // Few queries get a warp each, more get a thread each, and many are put in a tree's order first.

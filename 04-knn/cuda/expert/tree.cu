@@ -11,7 +11,6 @@
 #include <optional>
 
 #include "../block_size.cuh"
-#include "distance_survey.cuh"
 #include "tree_build.cuh"
 #include "tree_walk.cuh"
 #include "warp_list.cuh"
@@ -135,11 +134,6 @@ gpulab::Action plan_tree_search(const Job& job, Workspace& gpu) {
     if (of_queries) of_queries->build(job.queries, search.chunks);
     kernel<<<blocks, threads, heap_bytes>>>(job, of_points.tree(), order);
   };
-}
-
-std::function<double()> plan_tree_forecast(const Job& job, Workspace& gpu) {
-  const DistanceSurvey survey(job.search, gpu);
-  return [=] { return tree_ms(job.search, crowding(job.search, survey.take(job.points, job.radii))); };
 }
 
 Plan tree(const Job& job, Workspace& gpu) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "../../expert/tree_forecast.hpp"
+#include "driver/gpu_workspace.hpp"
 #include "expert/batch.hpp"
 #include "expert/trees.hpp"
 
@@ -21,38 +22,54 @@ struct Filled {
   double y;
 };
 
-// The forecasts are of milliseconds on an H100, to which their constants were fitted. Rows that are too few to fill the
-// GPU take as long as `least_rows` would.
-inline double busy_rows(const Estimator& estimator, double least_rows) {
-  return std::hypot(static_cast<double>(estimator.n) * estimator.chunks(), least_rows);
-}
+// Where the back ends differ.
+struct Traits {
+  std::uint32_t most_held_width;  // of a View that holds its own row in registers
+  bool builds_side_by_side;       // the joint trees and those that count
+};
 
-// What one row spends on its list. A heap in memory is slower than registers.
-inline double list_ms(const Estimator& estimator) {
-  return (register_capacity(estimator.k) > 0 ? 1e-8 : 4e-8) * estimator.k * std::log2(estimator.n);
-}
+// Milliseconds on an H100, to which the constants were fitted.
+class Forecast {
+ public:
+  Forecast(const Estimator& estimator, Traits traits, Filled filled)
+      : estimator_(estimator), traits_(traits), joint_filled_(filled.x + filled.y) {}
 
-// Past 4 coordinates, a View no longer holds its own row in registers.
-inline double pair_ms(const Estimator& estimator) {
-  return estimator.width() > 4 ? 4.5e-9 * estimator.width() : 0.7e-9 + 1e-9 * estimator.width();
-}
+  double brute_force_ms() const { return busy_rows(72'000) * (estimator_.n * pair_ms() + list_ms()); }
 
-inline double brute_force_ms(const Estimator& estimator, Filled /*filled*/) {
-  return 0.005 + busy_rows(estimator, 57'000) * (estimator.n * pair_ms(estimator) + list_ms(estimator));
-}
+  // A row walks over a share of the others, and an outlier over many more.
+  double sorted_ms() const {
+    const double share = std::pow(static_cast<double>(estimator_.k) / estimator_.n, 1 / joint_filled_);
+    return 0.018 + 4.7 * busy_rows(43'000 / std::sqrt(share)) * share * estimator_.n * pair_ms() +
+           busy_rows(43'000) * list_ms();
+  }
 
-// A row walks over a share of the others, and an outlier over many more.
-inline double sorted_ms(const Estimator& estimator, Filled filled) {
-  const double share = std::pow(static_cast<double>(estimator.k) / estimator.n, 1 / (filled.x + filled.y));
-  return 0.017 + 3 * busy_rows(estimator, 35'000 / std::sqrt(share)) * share * estimator.n * pair_ms(estimator) +
-         busy_rows(estimator, 35'000) * list_ms(estimator);
-}
+  double tree_ms() const {
+    const double crowding = knn::even_crowding({.n = estimator_.n, .k = estimator_.k}, estimator_.k, joint_filled_);
+    return 0.023 + 1e-7 * busy_rows(0) + knn::tree_build_ms(estimator_.n, estimator_.chunks()) +
+           (traits_.builds_side_by_side ? 0 : knn::tree_build_ms(estimator_.n, 2)) +
+           busy_rows(17'000) * (1.8e-9 * crowding * joint_dims(estimator_) + list_ms());
+  }
 
-inline double tree_ms(const Estimator& estimator, Filled filled) {
-  const double crowding = knn::even_crowding({.n = estimator.n, .k = estimator.k}, estimator.k, filled.x + filled.y);
-  return knn::tree_build_ms(estimator.n, estimator.chunks()) +
-         busy_rows(estimator, 16'000) * (1.9e-9 * crowding * joint_dims(estimator) + list_ms(estimator));
-}
+ private:
+  // Rows that are too few to fill the GPU take as long as `least_rows` would.
+  double busy_rows(double least_rows) const {
+    return std::hypot(static_cast<double>(estimator_.n) * estimator_.chunks(), least_rows);
+  }
+
+  // What one row spends on its list. A heap in memory is slower than registers.
+  double list_ms() const {
+    return (register_capacity(estimator_.k) > 0 ? 1e-8 : 4e-8) * estimator_.k * std::log2(estimator_.n);
+  }
+
+  double pair_ms() const {
+    const std::uint32_t width = estimator_.width();
+    return width > traits_.most_held_width ? 4.1e-9 * width : 6.6e-10 * (width + 1);
+  }
+
+  Estimator estimator_;
+  Traits traits_;
+  double joint_filled_;
+};
 
 // The survey of one variable alone.
 inline knn::Search survey_of(const Estimator& estimator, unsigned variable) {
@@ -66,64 +83,57 @@ inline double filled_dims(const knn::Search& search, const std::vector<std::uint
 
 struct Method {
   const char* name;
-  double (*forecast_ms)(const Estimator&, Filled);
-  std::function<gpulab::Action()> allocate;  // throws Skip
+  double (Forecast::*ms)() const;
+  std::function<gpulab::Action()> set_up;  // throws Skip if the problem, the device or the memory does not suit it
   gpulab::Action run = nullptr;
 };
 
-inline std::size_t fastest_of(const std::vector<Method>& methods, const Estimator& estimator, Filled filled) {
-  const auto ms = [&](const Method& method) { return method.forecast_ms(estimator, filled); };
-  return static_cast<std::size_t>(std::ranges::min_element(methods, {}, ms) - methods.begin());
+template <class Methods>
+auto fastest_of(Methods& methods, const Forecast& forecast) {
+  return std::ranges::min_element(methods, {}, [&](const Method& method) { return (forecast.*method.ms)(); });
 }
 
-// Those that are the fastest for some data, ready to run. One that cannot be allocated gives way to the next best.
-inline std::vector<Method> allocate_contenders(std::vector<Method> methods, const Estimator& estimator,
-                                               const std::vector<Filled>& kinds_of_data) {
-  for (const Filled filled : kinds_of_data) {
-    while (!methods[fastest_of(methods, estimator, filled)].run) {
-      const auto best = methods.begin() + static_cast<std::ptrdiff_t>(fastest_of(methods, estimator, filled));
-      try {
-        best->run = best->allocate();
-      } catch (const gpulab::Skip&) {
-        methods.erase(best);
-        if (methods.empty()) throw;
-      }
-    }
+// Sets up the fastest method for one kind of data, and returns its time. One that cannot be set up is dropped.
+inline double set_up_fastest(std::vector<Method>& methods, const Forecast& forecast, gpulab::GpuWorkspace& gpu) {
+  while (!methods.empty()) {
+    const auto best = fastest_of(methods, forecast);
+    if (best->run || gpu.try_set_up([&] { best->run = best->set_up(); })) return (forecast.*best->ms)();
+    methods.erase(best);
   }
-  std::erase_if(methods, [](const Method& method) { return !method.run; });
-  return methods;
+  throw gpulab::Skip("none of its methods can run on this device");
 }
 
 // `Survey` is the back end's DistanceSurvey. The plan_ functions are those of the back end that `job` belongs to.
 template <class Survey, class Job, class AnyBatch, class Workspace>
-gpulab::Plan plan_fastest(const Job& job, const AnyBatch& first, Workspace& gpu) {
+gpulab::Plan plan_fastest(const Job& job, const AnyBatch& first, Traits traits, Workspace& gpu) {
   constexpr double least_ms_to_survey = 0.6;  // the two surveys take about an eighth of this
   const Estimator estimator = job.estimator;
-  const std::vector<Method> all{
-      {"tuned-brute-force", brute_force_ms, [&] { return plan_brute_force(job, first, gpu); }},
-      {"sorted", sorted_ms, [&] { return plan_sorted(job, first, gpu); }},
-      {"tree", tree_ms, [&] { return plan_tree(job, first, gpu); }}};
+  std::vector<Method> methods{
+      {"tuned-brute-force", &Forecast::brute_force_ms, [&] { return plan_brute_force(job, first, gpu); }},
+      {"sorted", &Forecast::sorted_ms, [&] { return plan_sorted(job, first, gpu); }},
+      {"tree", &Forecast::tree_ms, [&] { return plan_tree(job, first, gpu); }}};
 
   const Filled full{static_cast<double>(estimator.x_dims), static_cast<double>(estimator.y_dims)};
-  std::vector<Filled> kinds_of_data{full};
   std::optional<std::pair<Survey, Survey>> surveys;
-  if (all[fastest_of(all, estimator, full)].forecast_ms(estimator, full) >= least_ms_to_survey) {
+  const auto set_up_surveys = [&] {
     surveys.emplace(Survey(survey_of(estimator, of_x), gpu), Survey(survey_of(estimator, of_y), gpu));
-    kinds_of_data.push_back({1, 1});
+  };
+  if (set_up_fastest(methods, {estimator, traits, full}, gpu) >= least_ms_to_survey && gpu.try_set_up(set_up_surveys)) {
+    set_up_fastest(methods, {estimator, traits, {1, 1}}, gpu);
   }
-  const std::vector<Method> methods = allocate_contenders(all, estimator, kinds_of_data);
+  std::erase_if(methods, [](const Method& method) { return !method.run; });
 
-  const auto picked = std::make_shared<std::size_t>(0);
-  gpu.avoid_most_work();
-  gpu.say_picked([=] { return std::string(methods[*picked].name); });
+  const auto picked = std::make_shared<Method>(methods.front());
+  if (methods.size() > 1 || picked->ms != &Forecast::brute_force_ms) gpu.avoid_most_work();
+  gpu.say_picked([=] { return std::string(picked->name); });
   return {[=] {
     if (surveys && methods.size() > 1) {
       // Neither survey counts, so neither reads its radii.
       const Filled filled{filled_dims(survey_of(estimator, of_x), surveys->first.take(job.x, job.x)),
                           filled_dims(survey_of(estimator, of_y), surveys->second.take(job.y, job.y))};
-      *picked = fastest_of(methods, estimator, filled);
+      *picked = *fastest_of(methods, {estimator, traits, filled});
     }
-    methods[*picked].run();
+    picked->run();
   }};
 }
 

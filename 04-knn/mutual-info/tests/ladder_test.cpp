@@ -131,6 +131,15 @@ TEST_P(Gpu, TreesSpanSeveralTiles) {
   solve({"--size", "1100", "--dims", "2", "--surrogates", "1", "--theiler", "3", "--variant", GetParam() + "/tree"});
 }
 
+TEST_P(Gpu, AutoTakesTheTreeOnlyWhereItPaysAndFits) {
+  const auto picked = [](const Arguments& shape) {
+    return solve(shape + Arguments{"--variant", GetParam() + "/auto"}).at(0).at("picked");
+  };
+  EXPECT_EQ(picked({"--size", "50", "--dims", "2"}), "tuned-brute-force");
+  EXPECT_EQ(picked({"--size", "2100", "--dims", "2"}), "tree");
+  EXPECT_NE(picked({"--size", "2100", "--dims", "2", "--max-memory", "300K"}), "tree");
+}
+
 GPULAB_TEST_ON(Large, "cuda", "opencl");
 
 TEST_P(Large, SurrogatesGoThroughInSeveralBatches) {

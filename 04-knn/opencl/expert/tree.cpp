@@ -3,15 +3,17 @@
 
 #include <optional>
 
-#include "opencl/expert/distance_survey.hpp"
 #include "opencl/expert/tree_build.hpp"
 
 namespace knn::opencl {
 namespace {
 
-// Together these take 32 KiB, which is the least local memory that a device may have.
-constexpr std::size_t local_heaps = 32;
-constexpr std::uint32_t most_local_places = 128;
+// How many heaps of k places a work-group keeps in 32 KiB, which is the least local memory that a device may have. With
+// very few, global memory is faster, and this is 0.
+std::size_t local_heaps_for(std::uint32_t k) {
+  if (tree_list_capacity(k) > 0 || k > 1024) return 0;
+  return std::min<std::size_t>(32, 32'768 / sizeof(Neighbour) / k);
+}
 
 }  // namespace
 
@@ -25,11 +27,11 @@ gpulab::Action plan_tree_search(const Job& job, Workspace& gpu) {
   const cl_uint is_ordered = search.separate_queries == 0 || of_queries ? 1 : 0;
   const cl_ulong slots = is_ordered == 1 ? ordering.shape().all_slots() : search.separate_queries;
 
-  const bool has_local_heaps = tree_list_capacity(search.k) == 0 && search.k <= most_local_places;
-  const std::size_t items = has_local_heaps ? local_heaps : gpu.group_size(128);
+  const std::size_t local_heaps = local_heaps_for(search.k);
+  const std::size_t items = local_heaps > 0 ? local_heaps : gpu.group_size(128);
   std::string options = define("DIMS", search.dims) + define("EUCLIDEAN", search.norm == Norm::euclidean) +
                         define("COUNTS_ONLY", search.counts_only()) + define("CAPACITY", tree_list_capacity(search.k));
-  if (has_local_heaps) options += define("LOCAL_HEAPS", local_heaps) + define("HEAP_PLACES", search.k);
+  if (local_heaps > 0) options += define("LOCAL_HEAPS", local_heaps) + define("HEAP_PLACES", search.k);
   const Kernel kernel = gpu.kernel("tree.cl", "search_tree", options);
   return [=] {
     of_points.build(job.points, search.chunks);
@@ -37,11 +39,6 @@ gpulab::Action plan_tree_search(const Job& job, Workspace& gpu) {
     of_points.launch(kernel, Grid(divide_up(slots, items), items), search, job.points, job.queries, job.neighbours,
                      job.distances, job.radii, job.counts, order, slots, is_ordered);
   };
-}
-
-std::function<double()> plan_tree_forecast(const Job& job, Workspace& gpu) {
-  const DistanceSurvey survey(job.search, gpu);
-  return [=] { return tree_ms(job.search, crowding(job.search, survey.take(job.points, job.radii))); };
 }
 
 Plan tree(const Job& job, Workspace& gpu) {

@@ -6,7 +6,8 @@
 namespace mutual_info::cuda {
 
 Plan pick_method(const Job& job, Workspace& gpu) {
-  return plan_fastest<knn::cuda::DistanceSurvey>(job, first_batch(job.estimator, gpu), gpu);
+  const Traits traits{.most_held_width = 4, .builds_side_by_side = true};
+  return plan_fastest<knn::cuda::DistanceSurvey>(job, first_batch(job.estimator, gpu), traits, gpu);
 }
 
 }  // namespace mutual_info::cuda

@@ -6,7 +6,8 @@
 namespace mutual_info::opencl {
 
 Plan pick_method(const Job& job, Workspace& gpu) {
-  return plan_fastest<knn::opencl::DistanceSurvey>(job, BufferBatch(job.estimator, gpu), gpu);
+  const Traits traits{.most_held_width = 8, .builds_side_by_side = false};
+  return plan_fastest<knn::opencl::DistanceSurvey>(job, BufferBatch(job.estimator, gpu), traits, gpu);
 }
 
 }  // namespace mutual_info::opencl

@@ -1,6 +1,6 @@
 // The lesson's k-d tree does both the search and the counts. This is cuda/expert/tree.cu again.
 //
-// The host compiles it twice: with the DIMS of a joint row, and with those of x and y alone for count_rows.
+// The host defines DIMS as those of a joint row, but for pad_variables and count_rows as those of x or y alone.
 //
 // Still slow because: a count opens every leaf that the surface of its ball goes through.
 #include "counting.cl"

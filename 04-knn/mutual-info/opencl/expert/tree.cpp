@@ -16,12 +16,15 @@ gpulab::Action plan_tree(const Job& job, const BufferBatch& first, Workspace& gp
   const cl::Buffer limits = gpu.scratch<float>(2 * first.most_slots);
   const cl::Buffer within = gpu.scratch<cl_uint>(2 * first.most_slots);
 
-  const std::string alone = options_for(estimator) + define("DIMS", marginal_dims(estimator));
-  const std::string together =
-      options_for(estimator) + define("DIMS", joint_dims(estimator)) + define("SECOND_PART", estimator.x_dims);
+  // Only find_limits keeps a list. The other kernels are compiled as for one k, so that a driver can reuse them.
+  Estimator any_k = estimator;
+  any_k.k = 1;
+  const std::string joint_options = define("DIMS", joint_dims(estimator)) + define("SECOND_PART", estimator.x_dims);
+  const std::string alone = options_for(any_k) + define("DIMS", marginal_dims(estimator));
+  const std::string together = options_for(any_k) + joint_options;
   const Kernel pad_variables = gpu.kernel("tree.cl", "pad_variables", alone);
   const Kernel pair_rows = gpu.kernel("tree.cl", "pair_rows", together);
-  const Kernel find_limits = gpu.kernel("tree.cl", "find_limits", together);
+  const Kernel find_limits = gpu.kernel("tree.cl", "find_limits", options_for(estimator) + joint_options);
   const Kernel count_rows = gpu.kernel("tree.cl", "count_rows", alone);
   const Kernel add_terms = gpu.kernel("tree.cl", "add_terms", together);
   const std::size_t items = gpu.group_size(128);
