@@ -145,7 +145,7 @@ __global__ __launch_bounds__(block_size, 2) void multiply(Operands<__half> in) {
 
 Plan tensor_pipeline(const HalfJob& job, Workspace& gpu) {
   gpulab::cuda::require_tensor_cores(multiply, gpu);
-#ifdef MATMUL_HAS_HOPPER
+#ifdef GPULAB_HAS_HOPPER
   if (gpu.properties().major == 9) {
     gpu.note("with Hopper's own instructions");
     const Padding<__half> padding(job, /*depth=*/8, gpu);

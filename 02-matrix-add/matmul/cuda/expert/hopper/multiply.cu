@@ -3,15 +3,16 @@
 //
 // Two blocks that lie one above the other need the same tiles of b. They form a cluster, and each fetches half of those
 // for both. A cluster stays until all tiles are done, so that the ring never runs empty between two of them.
-#include <cudaTypedefs.h>
-
 #include "cuda/check.hpp"
+#include "cuda/hopper/boxes.hpp"
+#include "cuda/hopper/products.cuh"
 #include "harness/workspace.hpp"
-#include "instructions.cuh"
 #include "multiply.hpp"
 
 namespace matmul::cuda::hopper {
 namespace {
+
+using namespace gpulab::cuda::hopper;
 
 constexpr unsigned tile_rows = 128;
 constexpr unsigned tile_cols = 256;
@@ -19,7 +20,6 @@ constexpr unsigned depth = 64;
 constexpr unsigned stages = 4;
 constexpr unsigned cluster_size = 2;
 constexpr unsigned consumers = 2;
-constexpr unsigned warpgroup = 128;
 constexpr unsigned block_size = (consumers + 1) * warpgroup;
 
 // A box is at most 128 bytes wide. A warp's 16 rows of c are stored in boxes of 32 columns, 16 cells a lane.
@@ -28,6 +28,9 @@ constexpr unsigned c_box_rows = 16;
 constexpr unsigned c_box_cols = 32;
 constexpr unsigned c_boxes = tile_cols / c_box_cols;
 constexpr std::size_t per_lane = c_box_rows * c_box_cols / 32;
+
+// A thread's share of a warpgroup's 64 by 256 cells.
+using Sums = float[128];
 
 struct Stage {
   __half a[tile_rows][depth];
@@ -109,7 +112,7 @@ class Consumer {
         store_held(box);
       }
       add_stages(sums, step, steps);
-      wait_for_products(sums);
+      wait_for_sums<0>(sums);
       free_last_stage();
 #pragma unroll
       for (unsigned box = 0; box < stored_at_once; ++box) store(&sums[box * per_lane], corner, box);
@@ -133,10 +136,11 @@ class Consumer {
       begin_products();
 #pragma unroll
       for (unsigned k = 0; k < depth; k += 16) {
-        start_product(sums, describe(&stage.a[own_rows][k]), describe(stage.b[0][k], sizeof(stage.b[0])),
-                      step > 0 || k > 0);
+        start_product<SideBySide::columns>(sums, describe(&stage.a[own_rows][k]),
+                                           describe(stage.b[0][k], sizeof(stage.b[0])), step > 0 || k > 0);
       }
       end_products();
+      wait_for_products<1>();
       if (step > 0) free_last_stage();
     }
   }
@@ -199,29 +203,6 @@ __global__ __cluster_dims__(cluster_size, 1, 1)
     Consumer(shared, matrices, in).run();
   }
   sync_cluster();  // nor after the other has ended
-}
-
-// The function is the driver's. Asking the runtime for it lets the program start where there is no driver.
-PFN_cuTensorMapEncodeTiled_v12000 find_encoder() {
-  void* function = nullptr;
-  CUDA_CHECK(cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &function, 12000, cudaEnableDefault));
-  return reinterpret_cast<PFN_cuTensorMapEncodeTiled_v12000>(function);
-}
-
-template <class Number>
-CUtensorMap in_boxes(const Number* matrix, unsigned rows, unsigned cols, unsigned box_rows) {
-  static const auto encode = find_encoder();
-  const cuuint64_t sizes[]{cols, rows};
-  const cuuint64_t row_bytes = cols * sizeof(Number);
-  const cuuint32_t box[]{128 / sizeof(Number), box_rows};
-  const cuuint32_t every_element[]{1, 1};
-  CUtensorMap map;
-  const CUresult status =
-      encode(&map, sizeof(Number) == 2 ? CU_TENSOR_MAP_DATA_TYPE_FLOAT16 : CU_TENSOR_MAP_DATA_TYPE_FLOAT32, 2,
-             const_cast<Number*>(matrix), sizes, &row_bytes, box, every_element, CU_TENSOR_MAP_INTERLEAVE_NONE,
-             CU_TENSOR_MAP_SWIZZLE_128B, CU_TENSOR_MAP_L2_PROMOTION_L2_256B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
-  if (status != CUDA_SUCCESS) throw std::runtime_error("cuTensorMapEncodeTiled failed with " + std::to_string(status));
-  return map;
 }
 
 }  // namespace

@@ -1,11 +1,12 @@
-// Hopper's own instructions, each behind a name. NVIDIA's PTX manual describes them.
+// Hopper's own instructions for copies and barriers, each behind a name. NVIDIA's PTX manual describes them.
+// Only the files in a lesson's cuda/expert/hopper/ are built for them.
 #pragma once
 
 #include <cuda.h>
 
 #include <cstdint>
 
-namespace matmul::cuda::hopper {
+namespace gpulab::cuda::hopper {
 
 inline __device__ unsigned in_shared(const void* pointer) {
   return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
@@ -22,6 +23,10 @@ class Barrier {
     asm volatile("mbarrier.init.shared::cta.b64 [%0], %1; fence.mbarrier_init.release.cluster;" ::"r"(in_shared(this)),
                  "r"(arrivals)
                  : "memory");
+  }
+
+  __device__ void arrive() {
+    asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(in_shared(this)) : "memory");
   }
 
   __device__ void arrive_and_expect(unsigned bytes) {
@@ -54,8 +59,16 @@ class Barrier {
   [[maybe_unused]] std::uint64_t state_;
 };
 
-// The tensor memory accelerator copies a whole box of a matrix for one thread's instruction. `matrix` gives the box's
-// size. What lies past the matrix's edge is read as zeros, and is not written.
+// The tensor memory accelerator copies many bytes for one thread's instruction. All three are multiples of 16.
+inline __device__ void load_bytes(void* to, const void* from, unsigned bytes, Barrier& arrival) {
+  asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];"
+               :
+               : "r"(in_shared(to)), "l"(from), "r"(bytes), "r"(in_shared(&arrival))
+               : "memory");
+}
+
+// It can also copy a box of a matrix, whose size in_boxes() has set. What lies past the matrix's edge is read as zeros,
+// and is not written.
 inline __device__ void load_box(void* to, const CUtensorMap& matrix, unsigned row, unsigned col, Barrier& arrival) {
   asm volatile("cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3}], [%4];"
                :
@@ -75,7 +88,7 @@ inline __device__ void load_box_for_both(void* to, const CUtensorMap& matrix, un
       : "memory");
 }
 
-// Each thread that wrote a part of a box must call this before the box is stored.
+// Each thread that wrote a part of a box must call this before the box is stored, or multiplied.
 inline __device__ void show_writes_to_copies() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 
 inline __device__ void store_box(const CUtensorMap& matrix, unsigned row, unsigned col, const void* from) {
@@ -91,7 +104,10 @@ __device__ void wait_for_stores() {
   asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(latest) : "memory");
 }
 
-// A warpgroup is four neighbouring warps. One can give registers up, for another to take.
+// A warpgroup is four neighbouring warps.
+inline constexpr unsigned warpgroup = 128;
+
+// One warpgroup can give registers up, for another to take.
 template <int count>
 __device__ void lower_registers_to() {
   asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(count));
@@ -101,53 +117,4 @@ __device__ void raise_registers_to() {
   asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(count));
 }
 
-// Tells the tensor cores where a tile lies in shared memory. Its rows have 128 bytes, and are swizzled as load_box()
-// leaves them. A tile that is wider than that goes on in another box.
-inline __device__ std::uint64_t describe(const void* tile, unsigned bytes_to_next_box = 16) {
-  constexpr std::uint64_t bytes_to_eighth_row = 1024;
-  constexpr std::uint64_t swizzle_of_128_bytes = 1;
-  return (in_shared(tile) & 0x3FFFF) / 16 | std::uint64_t{bytes_to_next_box / 16} << 16 |
-         bytes_to_eighth_row / 16 << 32 | swizzle_of_128_bytes << 62;
-}
-
-// A thread's share of a warpgroup's 64 by 256 cells.
-using Sums = float[128];
-
-#define MATMUL_4(i) "+f"(sums[i]), "+f"(sums[(i) + 1]), "+f"(sums[(i) + 2]), "+f"(sums[(i) + 3])
-#define MATMUL_16(i) MATMUL_4(i), MATMUL_4((i) + 4), MATMUL_4((i) + 8), MATMUL_4((i) + 12)
-#define MATMUL_64(i) MATMUL_16(i), MATMUL_16((i) + 16), MATMUL_16((i) + 32), MATMUL_16((i) + 48)
-
-inline __device__ void begin_products() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
-
-// A warpgroup starts to multiply 64 by 16 halves of a with 16 by 256 of b, straight from shared memory.
-inline __device__ void start_product(Sums& sums, std::uint64_t a, std::uint64_t b, bool adds_to_sums) {
-  asm volatile(
-      "{ .reg .pred adds; setp.ne.b32 adds, %130, 0; wgmma.mma_async.sync.aligned.m64n256k16.f32.f16.f16 {"
-      "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, "
-      "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, "
-      "%32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, "
-      "%48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63, "
-      "%64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, "
-      "%80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95, "
-      "%96, %97, %98, %99, %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111, "
-      "%112, %113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
-      "}, %128, %129, adds, 1, 1, 0, 1; }"  // both signs are plus, and b is stored with its columns side by side
-      : MATMUL_64(0), MATMUL_64(64)
-      : "l"(a), "l"(b), "r"(static_cast<unsigned>(adds_to_sums)));
-}
-
-// Ends a batch of products, and waits for the batch before it.
-inline __device__ void end_products() {
-  asm volatile("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 1;" ::: "memory");
-}
-
-inline __device__ void wait_for_products(Sums& sums) {
-  asm volatile("wgmma.wait_group.sync.aligned 0;" ::: "memory");
-  asm volatile("" : MATMUL_64(0), MATMUL_64(64)::"memory");  // keeps the compiler from reading them before the wait
-}
-
-#undef MATMUL_4
-#undef MATMUL_16
-#undef MATMUL_64
-
-}  // namespace matmul::cuda::hopper
+}  // namespace gpulab::cuda::hopper
