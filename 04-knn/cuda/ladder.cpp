@@ -14,6 +14,7 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(plain_product, "a thread works out 4 x 4 distances, as in a tiled matrix product"),
       GPULAB_STEP(several_queries, "several queries a thread, and one test for many scores").expert(),
       GPULAB_STEP(warp_select, "a warp keeps one list, and few queries split the points").expert(),
+      GPULAB_STEP(exact_tiles, "true scores in tiles; few queries take the time of one read of the points").expert(),
       GPULAB_STEP(tiled_product, "a matrix product rules out most points; the rest are ranked exactly").expert(),
       GPULAB_STEP(tensor_cores, "the product in half precision").expert(),
   };

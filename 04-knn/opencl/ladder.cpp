@@ -14,6 +14,7 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(plain_product, "a work-item works out 4 x 4 distances, as in a tiled matrix product"),
       GPULAB_STEP(any_shape, "register-list for every option, on any device").expert(),
       GPULAB_STEP(several_queries, "several queries a work-item, and one test for many scores").expert(),
+      GPULAB_STEP(exact_tiles, "true scores in tiles; few queries take the time of one read of the points").expert(),
       GPULAB_STEP(tiled_product, "a matrix product rules out most points; the rest are ranked exactly").expert(),
   };
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "warp_list.cuh"
+#include "wide_scores.cuh"
 
 namespace knn::cuda {
 
@@ -46,20 +47,6 @@ class WarpWithin {
 inline void clear_counts(const Task& task) {
   if (task.search.counts_only())
     CUDA_CHECK(cudaMemsetAsync(task.counts, 0, task.search.query_count() * sizeof(std::uint32_t)));
-}
-
-// The lanes read 32 different rows, so each load is slow. It should bring 16 bytes, where the rows are aligned.
-template <Norm norm>
-__device__ float score_wide(const float* query, const float* point, std::uint32_t dims) {
-  if (dims % 4 != 0) return score(norm, query, point, dims);
-  float total = 0;
-  for (std::uint32_t quad = 0; quad < dims / 4; ++quad) {
-    const float4 a = __ldg(reinterpret_cast<const float4*>(query) + quad);
-    const float4 b = __ldg(reinterpret_cast<const float4*>(point) + quad);
-    total = add_gap(norm, add_gap(norm, total, a.x - b.x), a.y - b.y);
-    total = add_gap(norm, add_gap(norm, total, a.z - b.z), a.w - b.w);
-  }
-  return total;
 }
 
 // Offers up to `count` of the query's candidates, from the one at `offset` in its chunk.

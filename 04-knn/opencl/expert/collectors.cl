@@ -9,12 +9,8 @@ typedef struct {
   uint count;
 } Collector;
 
-// The threshold is score_of() in search.hpp. The test is on the bits, since a device may take the tiniest floats for
-// zero.
 void start_collecting(Collector* collector, const Task* task, uint query) {
-  const float radius = task->radii[query];
-  const float threshold = as_int(radius) > 0 ? fmax(EUCLIDEAN ? radius * nextafter(radius, 0) : radius, FLT_MIN) : 0;
-  *collector = (Collector){candidates_of(task->search, query), threshold, 0};
+  *collector = (Collector){candidates_of(task->search, query), score_of(task->radii[query]), 0};
 }
 
 float threshold_of(const Collector* collector) { return collector->threshold; }

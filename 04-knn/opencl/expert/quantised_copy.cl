@@ -1,29 +1,28 @@
-// Part 1 of filter.hpp: the quantised copy, as in cuda/quantised_copy.cuh.
-#include "filter.cl"
+// The quantised copy of expert/filter.hpp, as in cuda/expert/centre.cuh. In floats it only needs centring.
 #include "global_index.cl"
+#include "product_sizes.cl"
 
-// The mean of a few points will do. Any centre gives the right answer, and a good one only gives it sooner.
-kernel void find_centre(global const float* points, uint n, global float* centre, global uint* reach) {
-  const uint samples = 64;
-  const uint d = global_index();
-  if (d == 0) *reach = 0;
-  if (d >= DIMS) return;
-  float sum = 0;  // of differences, which cannot overflow
-  for (ulong i = 0; i < samples; ++i) sum += points[i * n / samples * DIMS + d] - points[d];
-  centre[d] = points[d] + sum / samples;
-}
+#define SAMPLES 16
 
-// Floats that are not negative have the same order as their bits.
-kernel void find_reach(global const float* rows, ulong floats, global const float* centre, global uint* reach) {
-  local uint group_reach;
-  if (get_local_id(0) == 0) group_reach = 0;
-  barrier(CLK_LOCAL_MEM_FENCE);  // it is zero before anyone raises it
-  float own_reach = 0;
-  for (ulong i = global_index(); i < floats; i += get_global_size(0))
-    own_reach = fmax(own_reach, fabs(rows[i] - centre[i % DIMS]));
-  atomic_max(&group_reach, as_uint(own_reach));
-  barrier(CLK_LOCAL_MEM_FENCE);  // everyone has
-  if (get_local_id(0) == 0) atomic_max(reach, group_reach);
+// Each coordinate's median among a few points of its chunk, which an outlier cannot move far.
+kernel void find_centres(Search search, global const float* points, global float* centres) {
+  const ulong chunk = global_index() / WIDTH;
+  const uint d = global_index() - chunk * WIDTH;
+  if (chunk >= search.chunks) return;
+  const ulong rows = chunk_points(search);
+  float samples[SAMPLES];
+#pragma unroll
+  for (uint i = 0; i < SAMPLES; ++i)
+    samples[i] = d < DIMS ? points[(chunk * rows + (2 * i + 1) * rows / (2 * SAMPLES)) * DIMS + d] : 0;
+  float median = INFINITY;
+#pragma unroll
+  for (uint i = 0; i < SAMPLES; ++i) {
+    uint at_most = 0;
+#pragma unroll
+    for (uint other = 0; other < SAMPLES; ++other) at_most += samples[other] <= samples[i] ? 1 : 0;
+    if (at_most > SAMPLES / 2) median = fmin(median, samples[i]);
+  }
+  centres[global_index()] = median;
 }
 
 // Groups take turns, four points at a time, so that each work-item of the product meets only its own.
@@ -34,22 +33,29 @@ uint point_in(uint slot, uint group_size) {
 }
 
 // Queries have a `group_size` of 0, and keep their order. Within a tile, one coordinate of all its rows lies together.
-kernel void quantise(global const float* rows, uint chunk_rows, uint chunk_slots, uint group_size,
-                     global const float* centre, global const uint* reach, global float* quantised,
-                     global float* norms) {
+// A spare slot's norm is infinite, so that its estimates are too.
+kernel void copy_centred(global const float* rows, uint chunk_rows, uint chunk_slots, uint group_size,
+                         global const float4* centres, global float* copy, global float* norms) {
   const ulong slot = global_index();
   const ulong chunk = slot / chunk_slots;
   const uint slot_in_chunk = slot - chunk * chunk_slots;
   const uint row = group_size > 0 ? point_in(slot_in_chunk, group_size) : slot_in_chunk;
+  global const float* given = rows + (chunk * chunk_rows + min(row, chunk_rows - 1)) * DIMS;
+  global float* column = copy + slot / TILE * WIDTH * TILE + slot % TILE;
 
-  const float scale = scale_for(reach);
   float norm = 0;
-  for (uint d = 0; d < QUANTISED_WIDTH; ++d) {
-    const float exact =
-        row < chunk_rows && d < DIMS ? (rows[(chunk * chunk_rows + row) * DIMS + d] - centre[d]) * scale : 0;
-    const float rounded = fabs(exact) < SMALLEST_QUANTISED ? 0 : exact;
-    quantised[(slot / TILE * QUANTISED_WIDTH + d) * TILE + slot % TILE] = rounded;
-    norm += rounded * rounded;
+  for (uint slab = 0; slab < WIDTH / SLAB; ++slab) {
+    float centred[SLAB];
+#pragma unroll
+    for (uint i = 0; i < SLAB / 4; ++i) {
+      const uint quad = slab * SLAB / 4 + i;
+      vstore4(load_quad(given, quad) - centres[chunk * WIDTH / 4 + quad], i, centred);
+    }
+#pragma unroll
+    for (uint i = 0; i < SLAB; ++i) {
+      column[(slab * SLAB + i) * TILE] = centred[i];
+      norm += centred[i] * centred[i];
+    }
   }
   norms[slot] = row < chunk_rows ? norm : INFINITY;
 }

@@ -1,107 +1,186 @@
-// Part 3 of filter.hpp. OpenCL 1.2 has no shuffles, so a query gets a work-item, where CUDA gives it a warp.
-#include "filter.cl"
-#include "global_index.cl"
+// Parts 2 and 3 of expert/groups.hpp, as in cuda/expert/rerank.cu: a work-group for each query scores again what its
+// estimates cannot rule out. The host defines BUCKETS, QUEUE_LENGTH, and IS_EXACT as 1 if the estimates are true scores.
+#include "group_list.cl"
+#include "groups.cl"
 
-// Groups come in whole spans of 16, and a work-item reads a span's estimates at once.
-float least_of(float16 estimates) {
-  const float8 eight = fmin(estimates.lo, estimates.hi);
-  const float4 four = fmin(eight.lo, eight.hi);
-  return fmin(fmin(four.x, four.y), fmin(four.z, four.w));
+#define BATCH 8  // a work-item starts this many loads before it looks at the first
+#define SCORED INT_MAX  // takes the place of the estimate of a group that has been scored
+
+// As in expert/filter.hpp, for floats.
+float highest_estimate(float apart, float query_norm) {
+  const float rounding = 0x1p-22F;
+  const float summing = (DIMS + 16) * 0x1p-22F;
+  const float quantised = (apart + 2 * rounding * sqrt(query_norm) + 0x1p-52F) / (1 - rounding);
+  return quantised * quantised * (1 + 2 * summing) + 8 * summing * query_norm;
 }
 
-// An estimate that k candidates reach or beat. A heap borrows the query's rows of the answer.
-float kth_estimate(const Task* task, uint query, Filter filter, global const float* estimates) {
-  // A group that holds an excluded point may owe its estimate to that point, and so proves nothing.
-  const Candidates candidates = candidates_of(task->search, query);
-  const uint offset = candidates.first_excluded - candidates.first;
-  const uint first_tainted = offset / filter.group_size;
-  const uint tainted =
-      candidates.excluded == 0 ? 0 : (offset + candidates.excluded - 1) / filter.group_size + 1 - first_tainted;
+// One query's groups, and where their scores go. All work-items make every call.
+typedef struct {
+  global const float* points;
+  global const float* query;
+  Candidates candidates;
+  Groups groups;
+  global int* estimates;
+  local uint* queue;  // groups that wait to be scored
+  local uint* queued;  // it goes on counting when the queue is full
+  GroupList list;
+  float count_below;  // for a radius
+  uint count;
+} Rescorer;
 
-  const uint k = task->search.k;
-  List list;
-  list_start(&list, task->neighbours + (ulong)query * k, task->distances + (ulong)query * k, k);
-  for (uint first = 0; first < filter.groups; first += SIDE) {
-    const uint16 groups = first + (uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-    float16 span =
-        select(*(global const float16*)(estimates + first), (float16)INFINITY, groups - first_tainted < tainted);
-    // The least first, so that neighbours insert at the same time. Equal estimates count once, which is
-    // safe.
-    for (float least = least_of(span); least < list_threshold(&list); least = least_of(span)) {
-      list_offer(&list, (Neighbour){least, 0});
-      span = select(span, (float16)INFINITY, span == least);
-    }
-  }
-  return list_threshold(&list);
-}
-
-// Bit i is set if estimate i does not rule its group out.
-uint passed_groups(float16 estimates, float threshold) {
-  const int16 bits =
-      (estimates <= threshold) & (int16)(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768);
-  const int8 eight = bits.lo | bits.hi;
-  const int4 four = eight.lo | eight.hi;
-  return four.x | four.y | four.z | four.w;
-}
-
-// Neighbouring work-items read different rows, so each load is slow, and it should bring 16 bytes where it can.
-float score_wide(global const float* query, global const float* point) {
-  if (DIMS % 4 != 0) return score_between(query, point, DIMS);
+Key key_for(const Rescorer* own, uint point) {
+  if (point >= own->candidates.end || !allow(own->candidates, point)) return NO_KEY;
+  global const float* row = own->points + (ulong)point * DIMS;
   float total = 0;
-  for (uint quad = 0; quad != DIMS / 4; ++quad) {
-    const float4 gaps = ((global const float4*)query)[quad] - ((global const float4*)point)[quad];
-    total = add_gap(add_gap(add_gap(add_gap(total, gaps.x), gaps.y), gaps.z), gaps.w);
-  }
-  return total;
+#pragma unroll 4
+  for (uint quad = 0; quad < QUADS; ++quad) total = add_gaps(total, load_quad(own->query, quad) - load_quad(row, quad));
+  return key_of(as_int(total), point);
 }
 
-// Four scores at a time, so that their loads overlap.
-void scan_group(Collector* collector, const Task* task, uint query, uint group, uint group_size) {
-  const uint start = collector->candidates.first + group * group_size;
-  const uint end = min(start + group_size, collector->candidates.end);
-  for (uint first = start; first < end; first += 4) {
-    float scores[4];
-#pragma unroll
-    for (uint i = 0; i < 4; ++i)
-      scores[i] = score_wide(query_row(task, query), point_row(task, min(first + i, end - 1)));
-#pragma unroll
-    for (uint i = 0; i < 4; ++i) {
-      if (first + i < end) collect(collector, first + i, scores[i]);
+// A work-item for each point of the first `count` groups of the queue.
+void score_queue(Rescorer* own, uint count) {
+  const uint size_bits = 31 - clz(own->groups.run_size);
+  const uint items = count << size_bits;
+  for (uint first = 0; first < items; first += ITEMS) {
+    const uint item = first + get_local_id(0);
+    if (item < items) {
+      const uint start = own->candidates.first + (own->queue[item >> size_bits] << size_bits);
+      const Key key = key_for(own, start + (item & (own->groups.run_size - 1)));
+      if (!COUNTS_ONLY) push_key(&own->list, key);
+      if (COUNTS_ONLY && as_float(bits_in(key)) < own->count_below) ++own->count;
     }
+    if (!COUNTS_ONLY) settle_list(&own->list, first + ITEMS >= items);
   }
 }
 
-#define QUEUE_LENGTH 48
+void load_batch(int* batch, const Rescorer* own, uint first, uint end, uint stride) {
+#pragma unroll
+  for (uint i = 0; i < BATCH; ++i) batch[i] = first + i * stride < end ? own->estimates[first + i * stride] : SCORED;
+}
 
-kernel void rerank(TASK_PARAMETERS, Filter filter, global const uint* reach, global const float* query_norms,
-                   uint first_block, global const float* round_estimates) {
-  const Task task = TASK;
-  const ulong slot = (ulong)first_block * TILE + global_index();
-  const uint chunk = slot / filter.query_slots;
-  const uint query_in_chunk = slot - (ulong)chunk * filter.query_slots;
-  if (query_in_chunk >= chunk_queries(search)) return;
-  const uint query = chunk * chunk_queries(search) + query_in_chunk;
-  global const float* estimates = round_estimates + global_index() * filter.groups;
-
-  const float norm = query_norms[slot];
-  const float threshold =
-      highest_estimate(COUNTS_ONLY ? radii[query] * scale_for(reach)
-                                   : farthest(fmax(0, kth_estimate(&task, query, filter, estimates)), norm),
-                       norm);
-
-  // Each work-item has other groups to scan. If it scanned them as it found them, its neighbours would wait for each.
-  Collector collector;
-  start_collecting(&collector, &task, query);
-  for (uint first = 0; first < filter.groups;) {
-    uint queue[QUEUE_LENGTH];
-    uint queued = 0;
-    for (; first < filter.groups && queued + SIDE <= QUEUE_LENGTH; first += SIDE) {
-      for (uint passed = passed_groups(*(global const float16*)(estimates + first), threshold); passed != 0;
-           passed &= passed - 1) {
-        queue[queued++] = first + popcount(~passed & (passed - 1));  // the lowest bit that is set
-      }
+// Bucket b is groups b, b + BUCKETS and so on. A group that holds an excluded point may owe its estimate to that point,
+// and so promises nothing.
+Key least_in(const Rescorer* own, uint bucket) {
+  const uint reach = own->groups.run_size - 1;
+  const uint first_tainted = own->candidates.first_excluded - own->candidates.first - reach;
+  const uint tainted = own->candidates.excluded == 0 ? 0 : own->candidates.excluded + reach;
+  int least = INFINITY_BITS;
+  uint least_group = own->groups.count;
+  for (uint first = bucket; first < own->groups.count; first += BATCH * BUCKETS) {
+    int batch[BATCH];
+    load_batch(batch, own, first, own->groups.count, BUCKETS);
+#pragma unroll
+    for (uint i = 0; i < BATCH; ++i) {
+      const uint group = first + i * BUCKETS;
+      if (batch[i] >= least || group * own->groups.run_size - first_tainted < tainted) continue;
+      least = batch[i];
+      least_group = group;
     }
-    for (uint i = 0; i < queued; ++i) scan_group(&collector, &task, query, queue[i], filter.group_size);
   }
-  finish_collecting(&collector, &task, query);
+  return key_of(least, least_group);
+}
+
+// Scores k groups with low estimates. The list overwrites the buckets, so they wait in the query's row of the answer.
+void score_likeliest(Rescorer* own, global uint* chosen) {
+  LIST_SPACE Key* keys = own->list.keys;
+  for (uint bucket = get_local_id(0); bucket < BUCKETS; bucket += ITEMS) keys[bucket] = least_in(own, bucket);
+  sort_keys(keys, BUCKETS);
+  const uint count = min(own->list.k, (uint)BUCKETS);
+  for (uint rank = get_local_id(0); rank < count; rank += ITEMS) {
+    const uint group = number_in(keys[rank]);
+    if (group < own->groups.count) own->estimates[group] = SCORED;
+    if (rank < QUEUE_LENGTH) own->queue[rank] = group; else chosen[rank] = group;
+  }
+  for (uint first = 0; first < count; first += QUEUE_LENGTH) {
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // the queue is whole, and the buckets have been read
+    score_queue(own, min(count - first, (uint)QUEUE_LENGTH));
+    for (uint i = get_local_id(0); i < QUEUE_LENGTH && first + QUEUE_LENGTH + i < count; i += ITEMS)
+      own->queue[i] = chosen[first + QUEUE_LENGTH + i];
+  }
+}
+
+// Returns how many of these groups have a key below `bound`.
+uint fill_queue(const Rescorer* own, Key bound, uint first_group, uint end) {
+  barrier(CLK_LOCAL_MEM_FENCE);  // everyone has left the queue
+  if (get_local_id(0) == 0) *own->queued = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);  // it is empty before anyone pushes
+  for (uint first = first_group + get_local_id(0); first < end; first += BATCH * ITEMS) {
+    int batch[BATCH];
+    load_batch(batch, own, first, end, ITEMS);
+#pragma unroll
+    for (uint i = 0; i < BATCH; ++i) {
+      const uint group = first + i * ITEMS;
+      if (key_of(batch[i], own->candidates.first + group * own->groups.run_size) >= bound) continue;
+      const uint place = atomic_inc(own->queued);
+      if (place < QUEUE_LENGTH) own->queue[place] = group;
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);  // and whole before anyone reads it
+  return *own->queued;
+}
+
+// Scores the other groups that have a key below `bound`, unless they hold more than `most_points`. If they overflow the
+// queue, it goes through them again in stretches that cannot.
+bool score_rest(Rescorer* own, Key bound, uint most_points) {
+  bool is_affordable = true;
+  uint stretch = own->groups.count;
+  for (uint first = 0; is_affordable && first < own->groups.count;) {
+    const uint passed = fill_queue(own, bound, first, min(first + stretch, own->groups.count));
+    is_affordable = passed * own->groups.run_size <= most_points;
+    const bool fits = passed <= QUEUE_LENGTH;
+    score_queue(own, is_affordable && fits ? passed : 0);
+    first += fits ? stretch : 0;
+    stretch = fits ? stretch : QUEUE_LENGTH;
+  }
+  return is_affordable;
+}
+
+void list_as_hard(Search search, global uint* hard, uint chunk, uint query) {
+  const uint index = atomic_inc(&hard[hard_count_place(chunk)]);
+  hard[hard_query_place(search, chunk, index)] = query;
+  atomic_inc(&hard[ALL_HARD]);
+  atomic_max(&hard[MOST_HARD_IN_A_CHUNK], index + 1);
+}
+
+// Only the product counts here, and its counts start at zero. If it `is_given_up`, there are no estimates.
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void rerank(TASK_PARAMETERS, Groups groups, Round round,
+    global int* estimates, global Key* lists, global uint* hard, global const float* query_norms, uint most_points, uint is_given_up) {
+  local uint queue[QUEUE_LENGTH];
+  local uint queued;
+  local uint next_place;
+  const uint slot = get_group_id(0);
+#if IS_LIST_LOCAL
+  local Key keys[LIST_CAPACITY];
+#else
+  global Key* keys = lists + (ulong)slot * LIST_CAPACITY;
+#endif
+  const uint block = slot / round.block_queries;
+  const uint chunk = chunk_of(round, block);
+  const uint index = first_in_chunk(round, block) + (slot & (round.block_queries - 1));
+  if (index >= selected_count(search, hard, chunk)) return;
+  const uint query = selected_query(search, hard, chunk, index);
+  if (is_given_up) {
+    if (get_local_id(0) == 0) list_as_hard(search, hard, chunk, query);
+    return;
+  }
+
+  const ulong row = (ulong)query * search.k;
+  Rescorer own = {points, queries + (ulong)query * DIMS, candidates_of(search, query), groups,
+                  estimates + (ulong)slot * groups.count, queue, &queued, {keys, &next_place, search.k, 0, NO_KEY},
+                  COUNTS_ONLY ? score_of(radii[query]) : 0, 0};
+  if (get_local_id(0) == 0) next_place = 0;
+  if (!COUNTS_ONLY) score_likeliest(&own, neighbours + row);
+  Key bound = own.list.worst;
+  if (!IS_EXACT) {
+    const float apart = COUNTS_ONLY ? radii[query] : sqrt(as_float(bits_in(bound)));
+    bound = key_of(as_int(highest_estimate(apart, query_norms[(ulong)round.first_block * round.block_queries + slot])), UINT_MAX);
+  }
+  const bool is_answered = score_rest(&own, bound, most_points);
+  if (!is_answered && get_local_id(0) == 0) list_as_hard(search, hard, chunk, query);
+  if (own.count > 0) atomic_add(&counts[query], own.count);
+  for (uint rank = get_local_id(0); is_answered && rank < search.k; rank += ITEMS) {
+    const float found = as_float(bits_in(keys[rank]));
+    neighbours[row + rank] = number_in(keys[rank]);
+    distances[row + rank] = EUCLIDEAN ? sqrt(found) : found;
+  }
 }

@@ -42,6 +42,11 @@ float score_between(global const float* a, global const float* b, uint dims) {
   return total;
 }
 
+// The test is on the bits, since a device may take the tiniest floats for zero.
+float score_of(float radius) {
+  return as_int(radius) > 0 ? fmax(EUCLIDEAN ? radius * nextafter(radius, 0) : radius, FLT_MIN) : 0;
+}
+
 // A search with its arrays. A struct that the host passes may hold no pointer, so a kernel takes TASK_PARAMETERS, and
 // gathers them with `const Task task = TASK;`.
 typedef struct {

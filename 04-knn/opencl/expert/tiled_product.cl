@@ -1,13 +1,13 @@
 // A tiled matrix product, fused with the first round of the selection. The plan is in expert/filter.hpp.
 //
 // A work-group takes 128 queries and 128 points at a time, eight coordinates at a time. Each work-item holds 8 x 8 of
-// the sums, as a float8 for each of its queries.
+// the sums, as a float8 for each of its queries. The max norm has no product, and is left to exact_tiles.cl.
 //
 // Still slow because: it all runs on the float32 units. OpenCL C 1.2 cannot reach the tensor cores.
-#include "filter.cl"
+#include "product_sizes.cl"
 
 #define ITEMS (SIDE * SIDE)
-#define SLABS (QUANTISED_WIDTH / SLAB)
+#define SLABS (WIDTH / SLAB)
 
 // A work-item's place along each side. As in CUDA, neighbours share their loads.
 uint query_side(void) { return (uint)get_local_id(0) / (2 * SIDE) * 2 + (uint)get_local_id(0) % 2; }
@@ -16,10 +16,6 @@ uint point_side(void) { return (uint)get_local_id(0) / 2 % SIDE; }
 // Work-item i of a side has the i-th four of each half of the tile, so that neighbours read neighbouring banks.
 #define LOAD_OWN(row, i) (float8)((row)[i], (row)[SIDE + (i)])
 
-float8 add_coordinate(float8 sums, float query, float8 points) {
-  return EUCLIDEAN ? fma((float8)-query, points, sums) : fmax(sums, fabs(query - points));
-}
-
 void add_slab(float8* sums, const local float4* query_slab, const local float4* point_slab) {
 #pragma unroll
   for (uint d = 0; d < SLAB; ++d) {
@@ -27,14 +23,13 @@ void add_slab(float8* sums, const local float4* query_slab, const local float4* 
     vstore8(LOAD_OWN(query_slab + d * TILE / 4, query_side()), 0, queries);
     const float8 points = LOAD_OWN(point_slab + d * TILE / 4, point_side());
 #pragma unroll
-    for (uint q = 0; q < OWN; ++q) sums[q] = add_coordinate(sums[q], queries[q], points);
+    for (uint q = 0; q < OWN; ++q) sums[q] = fma((float8)-queries[q], points, sums[q]);
   }
 }
 
-// The Euclidean sum becomes |p|^2 / 2 - q.p. The query's own |q|^2 is the same for every point, and is added last.
+// A sum becomes |p|^2 / 2 - q.p. The query's own |q|^2 is the same for every point, and is added last.
 float8 first_sums(global const float* tile_norms) {
-  const float8 norms = LOAD_OWN((global const float4*)tile_norms, point_side());
-  return EUCLIDEAN ? norms * 0.5F : select((float8)0, norms, isinf(norms));
+  return LOAD_OWN((global const float4*)tile_norms, point_side()) * 0.5F;
 }
 
 float least_of(float8 sums) {
@@ -43,30 +38,29 @@ float least_of(float8 sums) {
 }
 
 // `restrict` lets the loads all start before the first store.
-void write_estimates(const float* least, global const float* restrict query_norms, global float* restrict estimates,
+void write_estimates(const float* least, global const float* restrict query_norms, global int* restrict estimates,
                      uint groups) {
 #pragma unroll
   for (uint q = 0; q < OWN; ++q) {
     const uint query = q / 4 * (TILE / 2) + query_side() * 4 + q % 4;
-    estimates[query * groups + point_side()] = EUCLIDEAN ? query_norms[query] + 2 * least[q] : least[q] * least[q];
+    estimates[query * groups + point_side()] = max(as_int(query_norms[query] + 2 * least[q]), 0);
   }
 }
 
 // A work-group meets one span. All the points that a work-item gets belong to one group, so it needs no other's sums.
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void estimate_groups(
-    Filter filter, global const float4* quantised_queries, global const float* query_norms,
-    global const float4* quantised_points, global const float* point_norms, uint first_block, global float* estimates) {
+    Groups groups, Round round, global const float4* quantised_queries, global const float* query_norms,
+    global const float4* quantised_points, global const float* point_norms, global int* estimates) {
   local float4 query_slabs[2][ITEMS];
   local float4 point_slabs[2][ITEMS];
   const uint item = get_local_id(0);
-  const uint round_blocks = get_num_groups(0) / (filter.groups / SIDE);
-  const uint span = get_group_id(0) / round_blocks;
-  const uint block = get_group_id(0) - span * round_blocks;
-  const uint tiles = SIDE * filter.group_size / TILE;
-  const ulong first_query = (ulong)(first_block + block) * TILE;
-  const ulong first_point = first_query / filter.query_slots * filter.point_slots + span * tiles * TILE;
-  global const float4* query_source = quantised_queries + first_query * QUANTISED_WIDTH / 4 + item;
-  global const float4* point_source = quantised_points + first_point * QUANTISED_WIDTH / 4 + item;
+  const uint span = get_group_id(0) / round.blocks;
+  const uint block = get_group_id(0) - span * round.blocks;
+  const uint tiles = SIDE * groups.run_size / TILE;
+  const ulong first_query = (ulong)(round.first_block + block) * TILE;
+  const ulong first_point = (ulong)chunk_of(round, block) * groups.count * groups.run_size + span * tiles * TILE;
+  global const float4* query_source = quantised_queries + first_query * WIDTH / 4 + item;
+  global const float4* point_source = quantised_points + first_point * WIDTH / 4 + item;
 
   float least[OWN];
 #pragma unroll
@@ -93,6 +87,6 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void estimate_groups(
 #pragma unroll
     for (uint q = 0; q < OWN; ++q) least[q] = fmin(least[q], least_of(sums[q]));
   }
-  write_estimates(least, query_norms + first_query, estimates + (ulong)block * TILE * filter.groups + span * SIDE,
-                  filter.groups);
+  write_estimates(least, query_norms + first_query, estimates + (ulong)block * TILE * groups.count + span * SIDE,
+                  groups.count);
 }

@@ -1,26 +1,18 @@
-// Launches the three parts of filter.hpp: quantised_copy.cl, tiled_product.cl and rerank.cl.
-#include "expert/filter.hpp"
-#include "opencl/expert/launch.hpp"
+// Launches the parts of expert/filter.hpp: quantised_copy.cl, tiled_product.cl, rerank.cl, and exact_tiles.cl for the
+// hard queries.
+#include "opencl/expert/exact_tiles.hpp"
+#include "opencl/expert/variants.hpp"
 
 namespace knn::opencl {
 namespace {
 
-// As in filter.cl.
-constexpr unsigned tile = 128;
-constexpr unsigned slab = 8;
-constexpr unsigned side = 16;
-struct FilterSizes {
-  cl_uint group_size;
-  cl_uint groups;
-  cl_uint point_slots;
-  cl_uint query_slots;
-};
+using tiled::tile;
 
 struct QuantisedRows {
-  QuantisedRows(const Search& search, const Filter& filter, cl_uint slots_a_chunk, Workspace& gpu)
+  QuantisedRows(const Search& search, cl_uint slots_a_chunk, Workspace& gpu)
       : chunk_slots(slots_a_chunk),
         slots(std::size_t{chunk_slots} * search.chunks),
-        coordinates(gpu.scratch<float>(slots * filter.tiling.width)),
+        coordinates(gpu.scratch<float>(slots * tiled::width_for(search))),
         norms(gpu.scratch<float>(slots)) {}
 
   cl_uint chunk_slots;
@@ -29,28 +21,20 @@ struct QuantisedRows {
   cl::Buffer norms;
 };
 
-gpulab::Action plan_quantised_copy(const Job& job, Workspace& gpu, const Filter& filter, const cl::Buffer& reach,
-                                   const QuantisedRows& points, const QuantisedRows& queries) {
+gpulab::Action plan_quantised_copy(const Job& job, Workspace& gpu, const Layout& layout, const QuantisedRows& points,
+                                   const QuantisedRows& queries) {
   const Search search = job.search;
-  const std::string options = " -DEUCLIDEAN=1" + define("DIMS", search.dims);  // the same for every norm
-  const Kernel find_centre = gpu.kernel("quantised_copy.cl", "find_centre", options);
-  const Kernel find_reach = gpu.kernel("quantised_copy.cl", "find_reach", options);
-  const Kernel quantise = gpu.kernel("quantised_copy.cl", "quantise", options);
-  const cl::Buffer centre = gpu.scratch<float>(search.dims);
-  const std::size_t resident = gpu.resident_groups(tile);
+  const std::string options = options_for_groups({.dims = search.dims}, false);  // the same for every k
+  const Kernel find_centres = gpu.kernel("quantised_copy.cl", "find_centres", options);
+  const Kernel copy_centred = gpu.kernel("quantised_copy.cl", "copy_centred", options);
+  const std::size_t centre_floats = std::size_t{tiled::width_for(search)} * search.chunks;
+  const cl::Buffer centres = gpu.scratch<float>(centre_floats);
   return [=] {
-    const auto widen_reach = [&](const cl::Buffer& rows, cl_ulong count) {
-      find_reach(Grid(std::min(divide_up(count, tile), resident), tile), rows, count * search.dims, centre, reach);
+    const auto copy = [&](const cl::Buffer& rows, cl_uint chunk_rows, cl_uint group_size, const QuantisedRows& to) {
+      copy_centred(Grid(to.slots / tile, tile), rows, chunk_rows, to.chunk_slots, group_size, centres, to.coordinates, to.norms);
     };
-    const auto copy = [&](const cl::Buffer& rows, cl_uint chunk_rows, cl_uint group_size,
-                          const QuantisedRows& quantised) {
-      quantise(Grid(quantised.slots / tile, tile), rows, chunk_rows, quantised.chunk_slots, group_size, centre, reach,
-               quantised.coordinates, quantised.norms);
-    };
-    find_centre(Grid(divide_up(search.dims, tile), tile), job.points, search.n, centre, reach);
-    widen_reach(job.points, search.n);
-    if (search.separate_queries > 0) widen_reach(job.queries, search.separate_queries);
-    copy(job.points, search.chunk_points(), filter.group_size, points);
+    find_centres(Grid(divide_up(centre_floats, tile), tile), search, job.points, centres);
+    copy(job.points, search.chunk_points(), layout.groups.size(), points);
     copy(job.queries, search.chunk_queries(), 0, queries);
   };
 }
@@ -58,29 +42,41 @@ gpulab::Action plan_quantised_copy(const Job& job, Workspace& gpu, const Filter&
 }  // namespace
 
 Plan tiled_product(const Job& job, Workspace& gpu) {
-  gpu.require_group_size(std::size_t{side} * side);
-  const auto width = static_cast<std::uint32_t>(divide_up(job.search.dims, slab) * slab);
-  const Filter filter(
-      job.search, {.width = width, .block_queries = tile, .span_groups = side, .run = 4, .rounding = float_rounding});
-  const FilterSizes sizes{filter.group_size, filter.groups(), filter.point_slots(), filter.query_slots()};
-  const QuantisedRows points(job.search, filter, filter.point_slots(), gpu);
-  const QuantisedRows queries(job.search, filter, filter.query_slots(), gpu);
-  const cl::Buffer reach = gpu.scratch<cl_uint>(1);
-  const cl::Buffer estimates = gpu.scratch<float>(filter.round_estimates());
+  const Search search = job.search;
+  if (search.norm == Norm::max) {
+    gpu.note("the max norm has no product form, so this is exact-tiles");
+    return exact_tiles(job, gpu);
+  }
+  gpu.require_group_size(tiled::threads);
+  require_error_bound_holds(search);
+  const Layout layout = tiled::layout_for(search);
+  const QuantisedRows points(search, layout.point_slots(), gpu);
+  const QuantisedRows queries(search, layout.query_slots(), gpu);
+  const gpulab::Action make_quantised_copy = plan_quantised_copy(job, gpu, layout, points, queries);
+  const Kernel product = gpu.kernel("tiled_product.cl", "estimate_groups", options_for_groups({.dims = search.dims}, false));
 
-  // -w, because PoCL warns of every vector that is wider than the CPU's own.
-  const std::string dims = define("DIMS", job.search.dims) + " -w";
-  const gpulab::Action make_quantised_copy = plan_quantised_copy(job, gpu, filter, reach, points, queries);
-  const Kernel product = gpu.kernel("tiled_product.cl", "estimate_groups", options_for(job.search) + dims);
-  const Kernel rerank = gpu.kernel("rerank.cl", "rerank", options_for(job.search) + dims);
-  return {[=] {
+  const std::size_t hard_counts = sizeof(HardCount) / sizeof(cl_uint) + search.chunks;
+  const cl::Buffer hard = gpu.scratch<cl_uint>(hard_counts + search.query_count());
+  const Rerank rerank(job, layout, Source::product, hard, gpu, RoundSize::usual_bytes);
+  const ExactTiles search_exactly(job, hard, gpu, RoundSize::usual_bytes / 2);
+  const std::uint32_t first_round_blocks = tiled::first_round_blocks(layout, machine_of(gpu));
+  return {[=, queue = gpu.queue()] {
+    const auto filter = [&](const Round& round, bool is_given_up) {
+      if (!is_given_up) {
+        product(Grid(std::size_t{round.blocks} * layout.spans(), tiled::threads), layout.groups, round, queries.coordinates,
+                queries.norms, points.coordinates, points.norms, rerank.estimates());
+      }
+      rerank(round, queries.norms, is_given_up);
+    };
+    const auto count_hard = [&] {
+      HardCount count{};
+      CL_CHECK(queue.enqueueReadBuffer(hard, CL_TRUE, 0, sizeof(count), &count));
+      return count;
+    };
     make_quantised_copy();
-    for (cl_uint first = 0; first < filter.all_query_blocks; first += filter.round_blocks) {
-      const std::size_t blocks = std::min(filter.round_blocks, filter.all_query_blocks - first);
-      product(Grid(blocks * filter.spans, std::size_t{side} * side), sizes, queries.coordinates, queries.norms,
-              points.coordinates, points.norms, first, estimates);
-      launch(job, rerank, Grid(2 * blocks, tile / 2), sizes, reach, queries.norms, first, estimates);
-    }
+    clear_counts(job, queue);
+    CL_CHECK(queue.enqueueFillBuffer(hard, cl_uint{0}, 0, hard_counts * sizeof(cl_uint)));
+    search_exactly(filter_in_rounds(search, layout, first_round_blocks, rerank.round_blocks(), filter, count_hard).most_in_a_chunk);
   }};
 }
 

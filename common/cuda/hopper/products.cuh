@@ -16,6 +16,16 @@ inline __device__ std::uint64_t describe(const void* tile, unsigned bytes_to_nex
          bytes_to_eighth_row / 16 << 32 | swizzle_of_128_bytes << 62;
 }
 
+// The same for 16 columns with no swizzle: 8 rows of the first 8 columns, those rows of the other 8, and so on down.
+inline __device__ std::uint64_t describe_unswizzled(const void* tile) {
+  constexpr std::uint64_t bytes_to_eighth_column = 128;
+  constexpr std::uint64_t bytes_to_eighth_row = 256;
+  return (in_shared(tile) & 0x3FFFF) / 16 | bytes_to_eighth_column / 16 << 16 | bytes_to_eighth_row / 16 << 32;
+}
+
+// The description of a like tile that lies so many bytes further on.
+inline __device__ std::uint64_t further_on(std::uint64_t description, unsigned bytes) { return description + bytes / 16; }
+
 // What lies side by side in b: the 16 terms of one sum, as in a, or one term of neighbouring sums.
 enum class SideBySide : std::uint8_t { terms, columns };
 
