@@ -36,6 +36,12 @@ constexpr float highest_estimate(float distance, float query_norm, std::uint32_t
   return quantised * quantised * (1 + 2 * summing) + 8 * summing * query_norm;
 }
 
+// The limit for a query's scores, from an estimate that k points reach. An estimate can be too low by about as much as
+// it can be too high. No answer rests on that, as a product's query is hard unless k points prove to be within it.
+constexpr float score_limit(float kth_estimate, float query_norm, std::uint32_t dims, Precision precision) {
+  return highest_estimate(std::sqrt(kth_estimate), query_norm, dims, precision);
+}
+
 inline constexpr std::uint32_t most_product_dims = 1 << 20;
 
 inline void require_error_bound_holds(const Search& search) {

@@ -2,9 +2,9 @@
 //
 //   1. A kernel works out a score, or an estimate of it, for every pair. It keeps only the least of each group of
 //      points. That takes no branch, and the order of the points makes no difference to its time.
-//   2. The rerank scores k groups again, from among those with the least estimates. They hold k different points, so
-//      the k-th nearest is no farther than those are.
-//   3. It then scores each other group that could still hold a point as near as that. Usually few could.
+//   2. The k groups with the least estimates hold k different points, so the k-th nearest is no farther than those are.
+//      That gives each query a limit.
+//   3. The rerank scores each group again that could hold a point within the limit. Usually little more than k could.
 #pragma once
 
 #include <algorithm>
@@ -40,7 +40,7 @@ inline std::uint32_t nearest_power_of_two(double wanted, std::uint32_t least, st
 
 // Small groups make many estimates to write and to read. Large ones make many coordinates to score again.
 inline double balanced_run(const Search& search) {
-  return std::sqrt(2.0 * search.chunk_points() / (static_cast<double>(std::max(search.k, 4U)) * search.dims));
+  return std::sqrt(3.0 * search.chunk_points() / (static_cast<double>(std::max(search.k, 4U)) * search.dims));
 }
 
 // The same for groups of several runs. One is scored whole if it holds two of the k nearest, and about

@@ -14,8 +14,8 @@ struct Machine {
 
 struct RerankShape {
   RerankShape(const Search& search, const Groups& groups, const Machine& machine) {
-    // The buckets' minima stand for all the estimates. With four buckets a neighbour, few hold two of the k least.
-    const std::uint32_t wanted_buckets = std::min(std::bit_ceil(4 * search.k), std::bit_ceil(groups.count));
+    // The buckets' minima stand for all the estimates. With three or more a neighbour, few hold two of the k least.
+    const std::uint32_t wanted_buckets = std::min(std::bit_ceil(3 * search.k), std::bit_ceil(groups.count));
     // One warp is enough, unless the list is long, or the queries are too few to fill the device.
     const std::size_t work = std::max<std::size_t>(groups.count / 16, std::size_t{search.k} * groups.run_size);
     const std::size_t to_fill = std::min(machine.resident_threads / search.query_count(), std::bit_ceil(work));

@@ -19,8 +19,22 @@ constexpr std::uint32_t number_in(Key key) { return static_cast<std::uint32_t>(k
 inline constexpr int infinity_bits = 0x7F800000;
 inline constexpr Key no_key = key_of(infinity_bits, 0xFFFFFFFF);
 
-// A bitonic sort, as in warp_list.cuh. `count` is a power of two.
-inline __device__ void sort_keys(Key* keys, std::uint32_t count) {
+// For no more keys than threads, all different. A key's place is the number of keys below it.
+inline __device__ void sort_by_counting(Key* keys, std::uint32_t count) {
+  __syncthreads();  // other threads wrote the keys that this one reads
+  const bool has_key = threadIdx.x < count;
+  const Key own = has_key ? keys[threadIdx.x] : no_key;
+  std::uint32_t below = 0;
+#pragma unroll 4
+  for (std::uint32_t other = 0; has_key && other < count; ++other) below += keys[other] < own ? 1 : 0;
+  __syncthreads();  // everyone has read them
+  if (has_key) keys[below] = own;
+}
+
+// As in warp_list.cuh. It pads the keys to a power of two.
+inline __device__ void sort_bitonic(Key* keys, std::uint32_t given) {
+  const std::uint32_t count = 1U << (32 - __clz(static_cast<int>(given - 1)));
+  for (std::uint32_t place = given + threadIdx.x; place < count; place += blockDim.x) keys[place] = no_key;
   for (std::uint32_t run = 1; run < count; run *= 2) {
     for (std::uint32_t gap = run; gap > 0; gap /= 2) {
       __syncthreads();  // other threads wrote the keys that this one reads
@@ -36,14 +50,19 @@ inline __device__ void sort_keys(Key* keys, std::uint32_t count) {
       }
     }
   }
-  __syncthreads();  // and so for the caller
+}
+
+inline __device__ void sort_keys(Key* keys, std::uint32_t count) {
+  count <= min(blockDim.x, 128U) ? sort_by_counting(keys, count) : sort_bitonic(keys, count);
+  __syncthreads();  // they are in place before the caller reads them
 }
 
 // All threads make every call, and a barrier must come before the first. `capacity` is a power of two, and holds k and
-// a key from each thread.
+// a key from each thread. It takes only keys below `limit`.
 class BlockList {
  public:
-  __device__ BlockList(Key* keys, std::uint32_t capacity, std::uint32_t k) : keys_(keys), capacity_(capacity), k_(k) {
+  __device__ BlockList(Key* keys, std::uint32_t capacity, std::uint32_t k, Key limit)
+      : keys_(keys), capacity_(capacity), k_(k), worst_(limit) {
     if (threadIdx.x == 0) next_place() = 0;
   }
 
@@ -54,16 +73,13 @@ class BlockList {
     if (size_ + blockDim.x > capacity_) settle();
   }
 
-  // Leaves the list sorted, and returns its k-th key. That is no_key if it has met fewer than k.
-  __device__ Key settle() {
-    if (size_ == sorted_) return worst_;
-    const std::uint32_t padded = 1U << (32 - __clz(static_cast<int>(size_ - 1)));
-    for (std::uint32_t place = size_ + threadIdx.x; place < padded; place += blockDim.x) keys_[place] = no_key;
-    sorted_ = size_ = min(size_, k_);
-    if (threadIdx.x == 0) next_place() = size_;
-    sort_keys(keys_, padded);
+  // Leaves the list sorted, and returns whether it has k keys.
+  __device__ bool settle() {
+    if (threadIdx.x == 0) next_place() = min(size_, k_);
+    sort_keys(keys_, size_);
+    size_ = min(size_, k_);
     if (size_ == k_) worst_ = keys_[k_ - 1];
-    return worst_;
+    return size_ == k_;
   }
 
  private:
@@ -75,9 +91,8 @@ class BlockList {
   Key* keys_;
   std::uint32_t capacity_;
   std::uint32_t k_;
+  Key worst_;
   std::uint32_t size_ = 0;
-  std::uint32_t sorted_ = 0;
-  Key worst_ = no_key;
 };
 
 }  // namespace knn::cuda

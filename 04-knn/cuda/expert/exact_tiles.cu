@@ -17,22 +17,22 @@ using exact::lanes;
 using exact::own_points;
 using exact::threads;
 
-// A quad is four coordinates, and a slab is the quads of a row that are in shared memory at one time.
+// A quad is four coordinates, and a slab is the quads of a tile that are in shared memory at one time.
 constexpr unsigned slab_quads = 8;
 
-// A slab of short rows has only 2^bits quads.
+// Short rows get only 2^bits of a slab's quads, and the next tiles get the others.
 constexpr int quad_bits_for(std::uint32_t dims) { return (dims > 4 ? 1 : 0) + (dims > 8 ? 1 : 0) + (dims > 16 ? 1 : 0); }
 
-// The padding puts neighbouring lanes on different banks, both as they store a slab and as they read it.
+// The padding puts neighbouring lanes on different banks as they read a slab.
 struct PointSlab {
   __device__ float4& at(unsigned lane, unsigned point, unsigned quad) {
     return quads[point][lane * (slab_quads + 1) + quad];
   }
-  float4 quads[own_points][lanes * (slab_quads + 1) + 2];
+  float4 quads[own_points][lanes * (slab_quads + 1)];
 };
 
 // Brings the slabs of a span into shared memory. Each waits in registers, so that it arrives during the arithmetic on
-// the one before. The shorter the rows, the more of them the threads take each time.
+// the one before.
 template <unsigned block_queries>
 class Fetcher {
  public:
@@ -40,59 +40,50 @@ class Fetcher {
                      std::uint32_t group_size)
       : task_(task),
         queries_(queries),
-        quad_bits_(quad_bits_for(task.search.dims)),
-        first_point_(first_point + row(0) / own_points * group_size + row(0) % own_points),
+        own_quad_(quad() & ((1U << quad_bits_for(task.search.dims)) - 1)),
+        first_point_(first_point + row(0) / own_points * group_size +
+                     (quad() >> quad_bits_for(task.search.dims)) * own_points + row(0) % own_points),
         last_point_(end_point - 1),
-        point_stride_((lanes >> quad_bits_) * group_size) {}
+        point_stride_(rows_a_load / own_points * group_size) {}
 
   // A place past the chunk's end gets its last point again.
   __device__ void start(std::uint32_t in_group, std::uint32_t first_quad) {
-    const std::uint32_t dims = task_.search.dims;
-#pragma unroll
-    for (unsigned i = 0; i < slab_quads; ++i) {
-      if (i >> quad_bits_ > 0) break;
-      const std::uint32_t point = first_point_ + i * point_stride_ + in_group;
-      points_[i] = load_quad(task_.point(min(point, last_point_)), first_quad + quad(), dims);
-    }
-#pragma unroll
-    for (unsigned i = 0; i < query_loads; ++i) {
-      if (row(i) < block_queries) query_quads_[i] = load_quad(task_.query(queries_[row(i)]), first_quad + quad(), dims);
-    }
+    const float* rows[point_loads + query_loads];
+    for (unsigned i = 0; i < point_loads; ++i)
+      rows[i] = task_.point(min(first_point_ + i * point_stride_ + in_group, last_point_));
+    for (unsigned i = 0; i < query_loads; ++i) rows[point_loads + i] = task_.query(queries_[row(i) % block_queries]);
+    load_quads(fetched_, rows, first_quad + own_quad_, task_.search.dims);
   }
 
   __device__ void finish(PointSlab& points, float4 (&queries)[block_queries][slab_quads]) const {
-#pragma unroll
-    for (unsigned i = 0; i < slab_quads; ++i) {
-      if (i >> quad_bits_ > 0) break;
-      points.at(row(0) / own_points + i * (lanes >> quad_bits_), row(0) % own_points, quad()) = points_[i];
-    }
-#pragma unroll
+    for (unsigned i = 0; i < point_loads; ++i) points.at(row(i) / own_points, row(0) % own_points, quad()) = fetched_[i];
     for (unsigned i = 0; i < query_loads; ++i) {
-      if (row(i) < block_queries) queries[row(i)][quad()] = query_quads_[i];
+      if (row(i) < block_queries) queries[row(i)][quad()] = fetched_[point_loads + i];
     }
   }
 
  private:
-  static constexpr unsigned query_loads = (block_queries * slab_quads + threads - 1) / threads;
+  static constexpr unsigned rows_a_load = threads / slab_quads;
+  static constexpr unsigned point_loads = exact::tile_points / rows_a_load;
+  static constexpr unsigned query_loads = (block_queries + rows_a_load - 1) / rows_a_load;
 
-  __device__ unsigned row(unsigned i) const { return (i * threads + threadIdx.x) >> quad_bits_; }
-  __device__ unsigned quad() const { return threadIdx.x & ((1U << quad_bits_) - 1); }
+  __device__ static unsigned row(unsigned i) { return i * rows_a_load + threadIdx.x / slab_quads % rows_a_load; }
+  __device__ static unsigned quad() { return threadIdx.x % slab_quads; }
 
   const Task& task_;
   const std::uint32_t* queries_;
-  int quad_bits_;
+  std::uint32_t own_quad_;
   std::uint32_t first_point_;
   std::uint32_t last_point_;
   std::uint32_t point_stride_;
-  float4 points_[slab_quads];
-  float4 query_quads_[query_loads];
+  float4 fetched_[point_loads + query_loads];
 };
 
 template <Norm norm, unsigned own_queries>
 __device__ void add_slab(float (&scores)[own_queries][own_points], PointSlab& slab, const float4 (*queries)[slab_quads],
-                         std::uint32_t quads) {
-#pragma unroll 2
-  for (std::uint32_t quad = 0; quad < quads; ++quad) {
+                         std::uint32_t first_quad, std::uint32_t quads) {
+#pragma unroll 1
+  for (std::uint32_t quad = first_quad; quad < first_quad + quads; ++quad) {
     float4 points[own_points];
     for (unsigned p = 0; p < own_points; ++p) points[p] = slab.at(lane(), p, quad);
     for (unsigned q = 0; q < own_queries; ++q) {
@@ -154,6 +145,16 @@ class CountsWithin {
   std::uint32_t counts_[own_queries] = {};
 };
 
+// Leaves the scores ready for the next tile.
+template <unsigned own_queries, class Results>
+__device__ void hand_over(float (&scores)[own_queries][own_points], Results& results, std::uint32_t first_point) {
+#pragma unroll
+  for (unsigned q = 0; q < own_queries; ++q) {
+    results.add(q, first_point, scores[q]);
+    for (float& own : scores[q]) own = 0;
+  }
+}
+
 // A block meets one span, in which lane i of each warp has group i. Blocks that follow each other share that span.
 template <Norm norm, template <unsigned> class Results, unsigned own_queries>
 __global__ void __launch_bounds__(threads, own_queries < 8 ? 4 : 3)
@@ -181,19 +182,24 @@ __global__ void __launch_bounds__(threads, own_queries < 8 ? 4 : 3)
   Results<own_queries> results(task, queries + first_query);
   Fetcher<block_queries> fetcher(task, queries, span_start, end_point, groups.run_size);
   fetcher.start(0, 0);
-  for (std::uint32_t in_group = 0; in_group < groups.run_size; in_group += own_points) {
-    float scores[own_queries][own_points] = {};
-    for (std::uint32_t quad = 0; quad < quads; quad += slab_quads) {
-      fetcher.finish(point_slab, query_slab);
-      __syncthreads();  // the slabs are whole before anyone reads them
-      const bool ends_tile = quad + slab_quads >= quads;
-      const std::uint32_t next_in_group = ends_tile ? in_group + own_points : in_group;
-      if (next_in_group < groups.run_size) fetcher.start(next_in_group, ends_tile ? 0 : quad + slab_quads);
-      add_slab<norm>(scores, point_slab, query_slab + first_query, min(slab_quads, quads - quad));
-      __syncthreads();  // everyone has read them before the next ones replace them
+  const int quad_bits = quad_bits_for(search.dims);
+  const std::uint32_t slab_tiles = min(slab_quads >> quad_bits, groups.run_size / own_points);
+  float scores[own_queries][own_points] = {};
+  for (std::uint32_t in_group = 0, quad = 0; in_group < groups.run_size;) {
+    fetcher.finish(point_slab, query_slab);
+    __syncthreads();  // the slabs are whole before anyone reads them
+    const bool ends_rows = quad + slab_quads >= quads;
+    const std::uint32_t next_in_group = ends_rows ? in_group + slab_tiles * own_points : in_group;
+    const std::uint32_t next_quad = ends_rows ? 0 : quad + slab_quads;
+    if (next_in_group < groups.run_size) fetcher.start(next_in_group, next_quad);
+#pragma unroll 1
+    for (std::uint32_t tile = 0; tile < slab_tiles; ++tile) {
+      add_slab<norm>(scores, point_slab, query_slab + first_query, tile << quad_bits, min(slab_quads, quads - quad));
+      if (ends_rows) hand_over(scores, results, group_start + in_group + tile * own_points);
     }
-#pragma unroll
-    for (unsigned q = 0; q < own_queries; ++q) results.add(q, group_start + in_group, scores[q]);
+    __syncthreads();  // everyone has read them before the next ones replace them
+    in_group = next_in_group;
+    quad = next_quad;
   }
 #pragma unroll
   for (unsigned q = 0; q < own_queries; ++q) {

@@ -7,10 +7,8 @@ namespace knn::cuda {
 namespace {
 
 constexpr std::uint32_t queue_length = RerankShape::queue_length;
+constexpr std::uint32_t no_run = 0xFFFFFFFF;
 constexpr unsigned batch = 8;  // a thread starts this many loads before it looks at the first
-
-// Marks the estimate of a group whose best run has been scored. As an int it is then below every threshold.
-constexpr int scored_mark = std::numeric_limits<int>::min();
 
 struct Arguments {
   Task task;
@@ -51,46 +49,35 @@ class Rescorer {
         least_(in.estimates.least + std::size_t{blockIdx.x} * groups_.count),
         queues_(queues) {}
 
-  // Scores the best runs of k groups with low estimates. Bucket b is groups b, b + buckets and so on, and only its
-  // least estimate takes part. `keys` has room for the buckets, and may be the collector's own.
-  template <class Collector>
-  __device__ void score_likeliest(Collector& collector, Key* keys) {
+  // An estimate that k points reach, with the run that has it. Bucket b is groups b, b + buckets and so on, and only its
+  // least estimate takes part. `keys` has room for the buckets.
+  __device__ Key kth_estimate(Key* keys) const {
     const std::uint32_t buckets = in_.shape.buckets;
     for (std::uint32_t bucket = threadIdx.x; bucket < buckets; bucket += blockDim.x) keys[bucket] = least_in(bucket);
     sort_keys(keys, buckets);
-    // The list overwrites the keys, so the chosen runs wait in the query's rows of the answer.
-    const std::uint32_t chosen = min(in_.task.search.k, buckets);
-    std::uint32_t* runs = in_.task.neighbours + std::size_t{query_} * in_.task.search.k;
-    if (chosen <= queue_length) runs = queues_.best_runs.runs;
-    for (std::uint32_t rank = threadIdx.x; rank < chosen; rank += blockDim.x) {
-      const Key key = keys[rank];
-      runs[rank] = key == no_key ? all_runs() : number_in(key);
-      if (key != no_key) least_[number_in(key) % groups_.count] = bits_in(key) | scored_mark;
-    }
-    __syncthreads();  // other threads read the runs, and write over the keys
-    score_runs(collector, runs, chosen, 1);
+    return in_.task.search.k <= buckets ? keys[in_.task.search.k - 1] : no_key;
   }
 
-  // Scores whatever else has a key below `bound`, unless that is more than `most_points`.
+  // Scores the runs whose estimates and numbers make keys up to `bound`, unless they hold more than `most_points`.
   template <class Collector>
-  __device__ bool score_rest(Collector& collector, Key bound, std::size_t most_points) {
-    fill_queues(bound, 0, groups_.count);
-    const std::size_t best = queues_.best_runs.size;
-    const std::size_t others = queues_.other_runs.size;
-    if (best * groups_.run_size + others * groups_.size() > most_points) return false;
-    if (best <= queue_length && others <= queue_length) {
+  __device__ bool score_up_to(Collector& collector, Key bound, std::size_t most_points) {
+    // If the queues overflow, it goes through the groups again, in stretches for which they cannot.
+    for (std::uint32_t first = 0, stretch = groups_.count; first < groups_.count;) {
+      fill_queues(bound, first, min(first + stretch, groups_.count));
+      const std::size_t best = queues_.best_runs.size;
+      const std::size_t others = queues_.other_runs.size;
+      if (best * groups_.run_size + others * groups_.size() > most_points) return false;
+      if (best > queue_length) {
+        stretch = queue_length;
+        continue;
+      }
       score_queues(collector);
-      return true;
-    }
-    for (std::uint32_t first = 0; first < groups_.count; first += queue_length) {
-      fill_queues(bound, first, min(first + queue_length, groups_.count));
-      score_queues(collector);
+      first += stretch;
     }
     return true;
   }
 
  private:
-  __device__ std::uint32_t all_runs() const { return groups_.count * groups_.runs; }
   __device__ std::uint32_t best_run(std::uint32_t group, int estimate) const {
     return static_cast<std::uint32_t>(estimate & groups_.tag_mask()) * groups_.count + group;
   }
@@ -103,7 +90,7 @@ class Rescorer {
       int estimates[batch];
 #pragma unroll
       for (unsigned i = 0; i < batch; ++i)
-        estimates[i] = first + i * stride < end ? least_[first + i * stride] : std::numeric_limits<int>::max();
+        estimates[i] = first + i * stride < end ? __ldg(&least_[first + i * stride]) : std::numeric_limits<int>::max();
 #pragma unroll
       for (unsigned i = 0; i < batch; ++i) {
         if (estimates[i] <= most) visit(first + i * stride, estimates[i]);
@@ -117,7 +104,7 @@ class Rescorer {
     const std::uint32_t first_tainted = candidates_.first_excluded - candidates_.first - reach;
     const std::uint32_t tainted = candidates_.excluded == 0 ? 0 : candidates_.excluded + reach;
     int least = infinity_bits;
-    std::uint32_t least_run = number_in(no_key);
+    std::uint32_t least_run = number_in(no_key) - bucket;  // so that empty buckets differ too
     for_each_below(least, bucket, groups_.count, in_.shape.buckets, [&](std::uint32_t group, int estimate) {
       const std::uint32_t run = best_run(group, estimate);
       if (estimate == least || run * groups_.run_size - first_tainted < tainted) return;
@@ -135,36 +122,34 @@ class Rescorer {
     const int* second = in_.estimates.second + std::size_t{blockIdx.x} * groups_.count;
     for_each_below(most, first + threadIdx.x, end, blockDim.x, [&](std::uint32_t group, int estimate) {
       const std::uint32_t run = best_run(group, estimate);
-      if (estimate >= 0 && key_of(estimate, candidates_.first + run * groups_.run_size) < bound)
-        queues_.best_runs.push(run);
-      if (groups_.runs > 1 && second[group] <= most) queues_.other_runs.push(run);
+      if (key_of(estimate, run) > bound) return;
+      queues_.best_runs.push(run);
+      if (groups_.runs > 1 && __ldg(&second[group]) <= most) queues_.other_runs.push(run);
     });
     __syncthreads();  // and whole before anyone reads them
   }
 
+  // A thread for each point: first those of the best runs, and then those of their groups' other runs.
   template <class Collector>
   __device__ void score_queues(Collector& collector) const {
-    score_runs(collector, queues_.best_runs.runs, queues_.best_runs.size, 1);
-    score_runs(collector, queues_.other_runs.runs, queues_.other_runs.size, groups_.runs);
+    const int run_bits = __ffs(static_cast<int>(groups_.run_size)) - 1;
+    const std::uint32_t best = queues_.best_runs.size;
+    const std::uint32_t runs = best + queues_.other_runs.size * groups_.runs;
+    for (std::uint32_t first = 0; first < runs << run_bits; first += blockDim.x) {
+      const std::uint32_t item = first + threadIdx.x;
+      const std::uint32_t index = item >> run_bits;
+      const std::uint32_t run = index < best ? queues_.best_runs.runs[index] : index < runs ? other_run(index - best) : no_run;
+      collector.offer(run == no_run ? no_key : key_for(candidates_.first + (run << run_bits) + (item & (groups_.run_size - 1))));
+    }
   }
 
-  // A thread for each point. With one run a group, those that are listed; with more, the other runs of their groups.
-  template <class Collector>
-  __device__ void score_runs(Collector& collector, const std::uint32_t* listed, std::uint32_t count,
-                             std::uint32_t runs_a_group) const {
-    const int run_bits = __ffs(static_cast<int>(groups_.run_size)) - 1;
-    const int group_bits = run_bits + __ffs(static_cast<int>(runs_a_group)) - 1;
-    for (std::uint32_t first = 0; first < count << group_bits; first += blockDim.x) {
-      const std::uint32_t item = first + threadIdx.x;
-      const std::uint32_t runs_on = item >> run_bits & (runs_a_group - 1);
-      Key key = no_key;
-      if (item >> group_bits < count && (runs_a_group == 1 || runs_on > 0)) {
-        std::uint32_t run = listed[item >> group_bits] + runs_on * groups_.count;
-        if (runs_on > 0 && run >= all_runs()) run -= all_runs();
-        key = key_for(candidates_.first + (run << run_bits) + (item & (groups_.run_size - 1)));
-      }
-      collector.offer(key);
-    }
+  // Goes round a group from its best run, which has a queue of its own.
+  __device__ std::uint32_t other_run(std::uint32_t index) const {
+    const std::uint32_t all_runs = groups_.count * groups_.runs;
+    const std::uint32_t runs_on = index & (groups_.runs - 1);
+    const std::uint32_t run = queues_.other_runs.runs[index >> (__ffs(static_cast<int>(groups_.runs)) - 1)] + runs_on * groups_.count;
+    if (runs_on == 0) return no_run;
+    return run < all_runs ? run : run - all_runs;
   }
 
   __device__ Key key_for(std::uint32_t point) const {
@@ -177,7 +162,7 @@ class Rescorer {
   const Groups& groups_;
   std::uint32_t query_;
   Candidates candidates_;
-  int* least_;
+  const int* least_;
   Queues& queues_;
 };
 
@@ -192,15 +177,18 @@ class OwnQuery {
   __device__ bool exists() const { return index_ < in_.selection.count(in_.task.search, chunk_); }
   __device__ std::uint32_t number() const { return in_.selection.query(in_.task.search, chunk_, index_); }
 
-  // Scores all that a product's estimates leave within this distance, unless the query is hard.
+  // In the quantised copy.
+  __device__ float scale() const { return in_.doubt.scales != nullptr ? in_.doubt.scales[chunk_] : 1; }
+  __device__ float norm() const {
+    return in_.doubt.query_norms[std::size_t{in_.round.first_block} * in_.round.block_queries + blockIdx.x];
+  }
+
+  // Scores all that a product's estimates leave within this distance in its copy, unless the query is hard.
   template <class Rescorer, class Collector>
   __device__ bool score_within(float distance, Rescorer& rescorer, Collector& collector) const {
-    const Doubt& doubt = in_.doubt;
-    const float scale = doubt.scales != nullptr ? doubt.scales[chunk_] : 1;
-    const float norm = doubt.query_norms[std::size_t{in_.round.first_block} * in_.round.block_queries + blockIdx.x];
-    const float highest = highest_estimate(distance * scale, norm, in_.task.search.dims, doubt.precision);
-    return rescorer.score_rest(collector, key_of(__float_as_int(highest) | in_.groups.tag_mask(), number_in(no_key)),
-                               most_rescored(in_.task.search, in_.groups));
+    const float highest = highest_estimate(distance, norm(), in_.task.search.dims, in_.doubt.precision);
+    return rescorer.score_up_to(collector, key_of(__float_as_int(highest) | in_.groups.tag_mask(), no_run),
+                                most_rescored(in_.task.search, in_.groups));
   }
 
   __device__ void list_as_hard() const {
@@ -218,7 +206,7 @@ class OwnQuery {
   std::uint32_t index_;
 };
 
-template <Norm norm, bool is_list_shared>
+template <Norm norm, bool is_exact, bool is_list_shared>
 __global__ void __launch_bounds__(1024) rerank_nearest(const __grid_constant__ Arguments in) {
   extern __shared__ Key shared_keys[];
   __shared__ Queues queues;
@@ -229,16 +217,16 @@ __global__ void __launch_bounds__(1024) rerank_nearest(const __grid_constant__ A
   const std::uint32_t k = in.task.search.k;
   const std::uint32_t query = own.number();
   Key* keys = is_list_shared ? shared_keys : in.lists + std::size_t{blockIdx.x} * in.shape.capacity;
-  BlockList list(keys, in.shape.capacity, k);
   Rescorer<norm> rescorer(in, query, queues);
-  rescorer.score_likeliest(list, keys);
-  const Key kth = list.settle();
-  if (in.doubt.query_norms == nullptr) {
-    rescorer.score_rest(list, kth, std::numeric_limits<std::size_t>::max());
-  } else if (!own.score_within(distance_of(norm, __int_as_float(bits_in(kth))), rescorer, list)) {
-    return own.list_as_hard();
-  }
-  list.settle();
+  const Key kth = rescorer.kth_estimate(keys);
+  const float kth_estimate = __int_as_float(min(bits_in(kth) | in.groups.tag_mask(), infinity_bits));
+  const float limit = score_limit(kth_estimate, is_exact ? 0 : own.norm(), in.task.search.dims, in.doubt.precision);
+  const float scale = own.scale();
+  BlockList list(keys, in.shape.capacity, k, key_of(__float_as_int(limit / scale / scale), no_run));
+  // True scores need no margin, and so even among ties only about k groups pass.
+  const bool is_scored = is_exact ? rescorer.score_up_to(list, kth, std::numeric_limits<std::size_t>::max())
+                                  : own.score_within(sqrtf(limit), rescorer, list);
+  if (!(is_scored && list.settle()) && !is_exact) return own.list_as_hard();
   for (std::uint32_t rank = threadIdx.x; rank < k; rank += blockDim.x) {
     in.task.neighbours[std::size_t{query} * k + rank] = number_in(keys[rank]);
     in.task.distances[std::size_t{query} * k + rank] = distance_of(norm, __int_as_float(bits_in(keys[rank])));
@@ -261,14 +249,16 @@ __global__ void __launch_bounds__(1024) rerank_within(const __grid_constant__ Ar
   const float radius = in.task.radii[query];
   Counter counter{score_of(Norm::euclidean, radius)};
   Rescorer<Norm::euclidean> rescorer(in, query, queues);
-  if (in.doubt.is_given_up || !own.score_within(radius, rescorer, counter)) return own.list_as_hard();
+  if (in.doubt.is_given_up || !own.score_within(radius * own.scale(), rescorer, counter)) return own.list_as_hard();
   if (counter.count > 0) atomicAdd(&in.task.counts[query], counter.count);
 }
 
-auto choose_kernel(const Search& search, bool is_list_shared) {
+template <bool is_list_shared>
+auto choose_kernel(const Search& search, bool is_exact) {
   if (search.counts_only()) return rerank_within;
-  if (search.norm == Norm::max) return is_list_shared ? rerank_nearest<Norm::max, true> : rerank_nearest<Norm::max, false>;
-  return is_list_shared ? rerank_nearest<Norm::euclidean, true> : rerank_nearest<Norm::euclidean, false>;
+  if (!is_exact) return rerank_nearest<Norm::euclidean, false, is_list_shared>;
+  return search.norm == Norm::max ? rerank_nearest<Norm::max, true, is_list_shared>
+                                  : rerank_nearest<Norm::euclidean, true, is_list_shared>;
 }
 
 }  // namespace
@@ -282,7 +272,8 @@ Rerank::Rerank(const Task& task, const Layout& layout, Workspace& gpu, std::size
       lists_(gpu.scratch<Key>(round_size_.keys)) {}
 
 void Rerank::operator()(const Round& round, const Selection& selection, const Doubt& doubt) const {
-  const auto kernel = choose_kernel(task_.search, shape_.is_list_shared);
+  const bool is_exact = doubt.query_norms == nullptr;
+  const auto kernel = shape_.is_list_shared ? choose_kernel<true>(task_.search, is_exact) : choose_kernel<false>(task_.search, is_exact);
   const std::size_t shared_bytes = shape_.is_list_shared ? shape_.capacity * sizeof(Key) : 0;
   kernel<<<static_cast<unsigned>(round.slots()), shape_.threads, shared_bytes>>>(
       Arguments{task_, groups_, round, shape_, selection, doubt, estimates(), lists_});

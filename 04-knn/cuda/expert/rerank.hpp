@@ -32,7 +32,7 @@ struct Selection {
 
 // How far a product's estimates can be trusted, and where the queries go for which that is not enough.
 struct Doubt {
-  Precision precision{};
+  Precision precision = float_precision;
   const float* query_norms = nullptr;  // squared lengths in the quantised copy, by slot; none if estimates are exact
   const float* scales = nullptr;       // of each chunk's copy; none if they are 1
   HardCount* hard_count = nullptr;

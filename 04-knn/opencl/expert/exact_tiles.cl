@@ -10,14 +10,16 @@
 #define OWN_POINTS 4
 #define BLOCK_QUERIES (ITEMS / LANES * OWN_QUERIES)
 
-// A slab is the quads of a row that are in local memory at one time.
-#define SLAB_QUADS (QUADS > 4 ? 8 : QUADS > 2 ? 4 : QUADS)
+// A slab is the quads of a tile that are in local memory at one time. Short rows get only some of those, and the next
+// tiles get the others.
+#define SLAB_QUADS 8
+#define ROW_QUADS (QUADS > 4 ? 8 : QUADS > 2 ? 4 : QUADS)
 #define SLABS ((QUADS + SLAB_QUADS - 1) / SLAB_QUADS)
 #define QUERY_LOADS ((BLOCK_QUERIES * SLAB_QUADS + ITEMS - 1) / ITEMS)
 
-// The padding puts neighbouring lanes on different banks, both as they store a slab and as they read it.
-#define PLANE (LANES * (SLAB_QUADS | 1) + 2)
-uint place_in_slab(uint lane, uint point, uint quad) { return point * PLANE + lane * (SLAB_QUADS | 1) + quad; }
+// The padding puts neighbouring lanes on different banks as they read a slab.
+#define PLANE (LANES * (SLAB_QUADS + 1))
+uint place_in_slab(uint lane, uint point, uint quad) { return point * PLANE + lane * (SLAB_QUADS + 1) + quad; }
 
 // The next slab waits in registers, so that it arrives during the arithmetic on the one before.
 typedef struct {
@@ -31,10 +33,11 @@ uint fetched_quad(void) { return (uint)get_local_id(0) % SLAB_QUADS; }
 // `first_point` is the tile's first in the span's first group. A place past the chunk's end gets its last point again.
 void start_fetching(Fetched* fetched, const Task* task, const local uint* block_queries, uint first_point,
                     uint end_point, uint group_size, uint slab) {
-  const uint quad = slab * SLAB_QUADS + fetched_quad();
+  const uint quad = slab * SLAB_QUADS + fetched_quad() % ROW_QUADS;
+  const uint own_first = first_point + fetched_quad() / ROW_QUADS * OWN_POINTS + fetched_row(0) % OWN_POINTS;
 #pragma unroll
   for (uint i = 0; i < SLAB_QUADS; ++i) {
-    const uint point = first_point + fetched_row(i) / OWN_POINTS * group_size + fetched_row(i) % OWN_POINTS;
+    const uint point = own_first + fetched_row(i) / OWN_POINTS * group_size;
     fetched->points[i] = load_quad(task->points + (ulong)min(point, end_point - 1) * DIMS, quad);
   }
 #pragma unroll
@@ -47,7 +50,7 @@ void start_fetching(Fetched* fetched, const Task* task, const local uint* block_
 void finish_fetching(const Fetched* fetched, local float4* point_slab, local float4* query_slab) {
 #pragma unroll
   for (uint i = 0; i < SLAB_QUADS; ++i)
-    point_slab[place_in_slab(fetched_row(i) / OWN_POINTS, fetched_row(i) % OWN_POINTS, fetched_quad())] = fetched->points[i];
+    point_slab[place_in_slab(fetched_row(i) / OWN_POINTS, fetched_row(0) % OWN_POINTS, fetched_quad())] = fetched->points[i];
 #pragma unroll
   for (uint i = 0; i < QUERY_LOADS; ++i) {
     if (fetched_row(i) < BLOCK_QUERIES) query_slab[fetched_row(i) * SLAB_QUADS + fetched_quad()] = fetched->queries[i];
@@ -87,6 +90,15 @@ void add_scores(Found* found, float4 scores, uint first_point, uint end_point) {
   if (!COUNTS_ONLY) found->least = fmin(fmin(found->least, fmin(scores.x, scores.y)), fmin(scores.z, scores.w));
 }
 
+// Leaves the scores ready for the next tile.
+void hand_over(float4* scores, Found* found, uint first_point, uint end_point) {
+#pragma unroll
+  for (uint q = 0; q < OWN_QUERIES; ++q) {
+    add_scores(&found[q], scores[q], first_point, end_point);
+    scores[q] = 0;
+  }
+}
+
 // A work-group meets one span, in which lane i of each row of work-items has group i. Counts start at zero.
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void score_groups(TASK_PARAMETERS, Groups groups, Round round,
                                                                             global float* estimates, global const uint* hard) {
@@ -116,23 +128,28 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void score_groups(TASK
   }
   Fetched fetched;
   start_fetching(&fetched, &task, block_queries, span_start, end_point, groups.run_size, 0);
-  for (uint in_group = 0; in_group < groups.run_size; in_group += OWN_POINTS) {
-    float4 scores[OWN_QUERIES];
-#pragma unroll
-    for (uint q = 0; q < OWN_QUERIES; ++q) scores[q] = 0;
+  const uint slab_tiles = min((uint)(SLAB_QUADS / ROW_QUADS), groups.run_size / OWN_POINTS);
+  float4 scores[OWN_QUERIES] = {0};
+  uint in_group = 0;
+  uint slab = 0;
+  do {
+    finish_fetching(&fetched, point_slab, query_slab);
+    barrier(CLK_LOCAL_MEM_FENCE);  // the slabs are whole before anyone reads them
+    const bool ends_rows = SLABS == 1 || slab + 1 == SLABS;
+    const uint next_in_group = ends_rows ? in_group + slab_tiles * OWN_POINTS : in_group;
+    const uint next_slab = ends_rows ? 0 : slab + 1;
+    if (next_in_group < groups.run_size)
+      start_fetching(&fetched, &task, block_queries, span_start + next_in_group, end_point, groups.run_size, next_slab);
 #pragma unroll 1
-    for (uint slab = 0; slab < SLABS; ++slab) {
-      finish_fetching(&fetched, point_slab, query_slab);
-      barrier(CLK_LOCAL_MEM_FENCE);  // the slabs are whole before anyone reads them
-      const uint next_in_group = slab + 1 < SLABS ? in_group : in_group + OWN_POINTS;
-      if (next_in_group < groups.run_size)
-        start_fetching(&fetched, &task, block_queries, span_start + next_in_group, end_point, groups.run_size, (slab + 1) % SLABS);
-      add_slab(scores, point_slab, query_slab + first_query * SLAB_QUADS, min((uint)SLAB_QUADS, QUADS - slab * SLAB_QUADS));
-      barrier(CLK_LOCAL_MEM_FENCE);  // everyone has read them before the next ones replace them
+    for (uint tile = 0; tile < slab_tiles; ++tile) {
+      add_slab(scores, point_slab + tile * ROW_QUADS, query_slab + first_query * SLAB_QUADS,
+               SLABS == 1 ? QUADS : min((uint)SLAB_QUADS, QUADS - slab * SLAB_QUADS));
+      if (ends_rows) hand_over(scores, found, group_start + in_group + tile * OWN_POINTS, end_point);
     }
-#pragma unroll
-    for (uint q = 0; q < OWN_QUERIES; ++q) add_scores(&found[q], scores[q], group_start + in_group, end_point);
-  }
+    barrier(CLK_LOCAL_MEM_FENCE);  // everyone has read them before the next ones replace them
+    in_group = next_in_group;
+    slab = next_slab;
+  } while (in_group < groups.run_size);
 #pragma unroll
   for (uint q = 0; q < OWN_QUERIES; ++q) {
     if (first_index + first_query + q >= selected) continue;

@@ -4,7 +4,6 @@
 #include "groups.cl"
 
 #define BATCH 8  // a work-item starts this many loads before it looks at the first
-#define SCORED INT_MAX  // takes the place of the estimate of a group that has been scored
 
 // As in expert/filter.hpp, for floats.
 float highest_estimate(float apart, float query_norm) {
@@ -20,7 +19,7 @@ typedef struct {
   global const float* query;
   Candidates candidates;
   Groups groups;
-  global int* estimates;
+  global const int* estimates;
   local uint* queue;  // groups that wait to be scored
   local uint* queued;  // it goes on counting when the queue is full
   GroupList list;
@@ -32,16 +31,17 @@ Key key_for(const Rescorer* own, uint point) {
   if (point >= own->candidates.end || !allow(own->candidates, point)) return NO_KEY;
   global const float* row = own->points + (ulong)point * DIMS;
   float total = 0;
-#pragma unroll 4
+#pragma unroll 8
   for (uint quad = 0; quad < QUADS; ++quad) total = add_gaps(total, load_quad(own->query, quad) - load_quad(row, quad));
   return key_of(as_int(total), point);
 }
 
 // A work-item for each point of the first `count` groups of the queue.
-void score_queue(Rescorer* own, uint count) {
+void score_queue(Rescorer* own, uint count, bool is_last) {
   const uint size_bits = 31 - clz(own->groups.run_size);
   const uint items = count << size_bits;
-  for (uint first = 0; first < items; first += ITEMS) {
+  uint first = 0;
+  do {
     const uint item = first + get_local_id(0);
     if (item < items) {
       const uint start = own->candidates.first + (own->queue[item >> size_bits] << size_bits);
@@ -49,13 +49,14 @@ void score_queue(Rescorer* own, uint count) {
       if (!COUNTS_ONLY) push_key(&own->list, key);
       if (COUNTS_ONLY && as_float(bits_in(key)) < own->count_below) ++own->count;
     }
-    if (!COUNTS_ONLY) settle_list(&own->list, first + ITEMS >= items);
-  }
+    first += ITEMS;
+    if (!COUNTS_ONLY) settle_list(&own->list, is_last && first >= items);
+  } while (first < items);
 }
 
 void load_batch(int* batch, const Rescorer* own, uint first, uint end, uint stride) {
 #pragma unroll
-  for (uint i = 0; i < BATCH; ++i) batch[i] = first + i * stride < end ? own->estimates[first + i * stride] : SCORED;
+  for (uint i = 0; i < BATCH; ++i) batch[i] = first + i * stride < end ? own->estimates[first + i * stride] : INT_MAX;
 }
 
 // Bucket b is groups b, b + BUCKETS and so on. A group that holds an excluded point may owe its estimate to that point,
@@ -65,7 +66,7 @@ Key least_in(const Rescorer* own, uint bucket) {
   const uint first_tainted = own->candidates.first_excluded - own->candidates.first - reach;
   const uint tainted = own->candidates.excluded == 0 ? 0 : own->candidates.excluded + reach;
   int least = INFINITY_BITS;
-  uint least_group = own->groups.count;
+  uint least_group = UINT_MAX - bucket;  // so that empty buckets differ too
   for (uint first = bucket; first < own->groups.count; first += BATCH * BUCKETS) {
     int batch[BATCH];
     load_batch(batch, own, first, own->groups.count, BUCKETS);
@@ -80,28 +81,18 @@ Key least_in(const Rescorer* own, uint bucket) {
   return key_of(least, least_group);
 }
 
-// Scores k groups with low estimates. The list overwrites the buckets, so they wait in the query's row of the answer.
-void score_likeliest(Rescorer* own, global uint* chosen) {
+// An estimate that k points reach, with the group that has it. It borrows the list's keys.
+Key kth_estimate(const Rescorer* own) {
   LIST_SPACE Key* keys = own->list.keys;
   for (uint bucket = get_local_id(0); bucket < BUCKETS; bucket += ITEMS) keys[bucket] = least_in(own, bucket);
-  sort_keys(keys, BUCKETS);
-  const uint count = min(own->list.k, (uint)BUCKETS);
-  for (uint rank = get_local_id(0); rank < count; rank += ITEMS) {
-    const uint group = number_in(keys[rank]);
-    if (group < own->groups.count) own->estimates[group] = SCORED;
-    if (rank < QUEUE_LENGTH) own->queue[rank] = group; else chosen[rank] = group;
-  }
-  for (uint first = 0; first < count; first += QUEUE_LENGTH) {
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // the queue is whole, and the buckets have been read
-    score_queue(own, min(count - first, (uint)QUEUE_LENGTH));
-    for (uint i = get_local_id(0); i < QUEUE_LENGTH && first + QUEUE_LENGTH + i < count; i += ITEMS)
-      own->queue[i] = chosen[first + QUEUE_LENGTH + i];
-  }
+  barrier(LIST_FENCE);  // others sort them
+  if (BUCKETS <= min(ITEMS, 128)) sort_by_counting(keys, BUCKETS); else sort_bitonic(keys, BUCKETS);
+  return own->list.k <= BUCKETS ? keys[own->list.k - 1] : NO_KEY;
 }
 
-// Returns how many of these groups have a key below `bound`.
+// Returns how many of these groups have estimates and numbers that make keys up to `bound`.
 uint fill_queue(const Rescorer* own, Key bound, uint first_group, uint end) {
-  barrier(CLK_LOCAL_MEM_FENCE);  // everyone has left the queue
+  barrier(LIST_FENCE);  // everyone has left the queue, and the buckets
   if (get_local_id(0) == 0) *own->queued = 0;
   barrier(CLK_LOCAL_MEM_FENCE);  // it is empty before anyone pushes
   for (uint first = first_group + get_local_id(0); first < end; first += BATCH * ITEMS) {
@@ -110,7 +101,7 @@ uint fill_queue(const Rescorer* own, Key bound, uint first_group, uint end) {
 #pragma unroll
     for (uint i = 0; i < BATCH; ++i) {
       const uint group = first + i * ITEMS;
-      if (key_of(batch[i], own->candidates.first + group * own->groups.run_size) >= bound) continue;
+      if (batch[i] > bits_in(bound) || key_of(batch[i], group) > bound) continue;
       const uint place = atomic_inc(own->queued);
       if (place < QUEUE_LENGTH) own->queue[place] = group;
     }
@@ -119,19 +110,20 @@ uint fill_queue(const Rescorer* own, Key bound, uint first_group, uint end) {
   return *own->queued;
 }
 
-// Scores the other groups that have a key below `bound`, unless they hold more than `most_points`. If they overflow the
-// queue, it goes through them again in stretches that cannot.
-bool score_rest(Rescorer* own, Key bound, uint most_points) {
-  bool is_affordable = true;
+// Scores those groups, unless they hold more than `most_points`. If they overflow the queue, it goes through them again
+// in stretches that cannot.
+bool score_up_to(Rescorer* own, Key bound, uint most_points) {
+  bool is_affordable;
   uint stretch = own->groups.count;
-  for (uint first = 0; is_affordable && first < own->groups.count;) {
+  uint first = 0;
+  do {
     const uint passed = fill_queue(own, bound, first, min(first + stretch, own->groups.count));
     is_affordable = passed * own->groups.run_size <= most_points;
     const bool fits = passed <= QUEUE_LENGTH;
-    score_queue(own, is_affordable && fits ? passed : 0);
     first += fits ? stretch : 0;
     stretch = fits ? stretch : QUEUE_LENGTH;
-  }
+    score_queue(own, is_affordable && fits ? passed : 0, first >= own->groups.count);
+  } while (is_affordable && first < own->groups.count);
   return is_affordable;
 }
 
@@ -144,7 +136,7 @@ void list_as_hard(Search search, global uint* hard, uint chunk, uint query) {
 
 // Only the product counts here, and its counts start at zero. If it `is_given_up`, there are no estimates.
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void rerank(TASK_PARAMETERS, Groups groups, Round round,
-    global int* estimates, global Key* lists, global uint* hard, global const float* query_norms, uint most_points, uint is_given_up) {
+    global const int* estimates, global Key* lists, global uint* hard, global const float* query_norms, uint most_points, uint is_given_up) {
   local uint queue[QUEUE_LENGTH];
   local uint queued;
   local uint next_place;
@@ -169,13 +161,13 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void rerank(TASK_PARAM
                   estimates + (ulong)slot * groups.count, queue, &queued, {keys, &next_place, search.k, 0, NO_KEY},
                   COUNTS_ONLY ? score_of(radii[query]) : 0, 0};
   if (get_local_id(0) == 0) next_place = 0;
-  if (!COUNTS_ONLY) score_likeliest(&own, neighbours + row);
-  Key bound = own.list.worst;
-  if (!IS_EXACT) {
-    const float apart = COUNTS_ONLY ? radii[query] : sqrt(as_float(bits_in(bound)));
-    bound = key_of(as_int(highest_estimate(apart, query_norms[(ulong)round.first_block * round.block_queries + slot])), UINT_MAX);
-  }
-  const bool is_answered = score_rest(&own, bound, most_points);
+  const Key kth = COUNTS_ONLY ? NO_KEY : kth_estimate(&own);
+  const float norm = IS_EXACT ? 0 : query_norms[(ulong)round.first_block * round.block_queries + slot];
+  const float limit = highest_estimate(sqrt(as_float(bits_in(kth))), norm);  // score_limit() in expert/filter.hpp
+  own.list.worst = key_of(as_int(limit), UINT_MAX);
+  // True scores need no margin, and so even among ties only about k groups pass.
+  const Key bound = IS_EXACT ? kth : key_of(as_int(highest_estimate(COUNTS_ONLY ? radii[query] : sqrt(limit), norm)), UINT_MAX);
+  const bool is_answered = (score_up_to(&own, bound, most_points) && own.list.size == search.k) || IS_EXACT;
   if (!is_answered && get_local_id(0) == 0) list_as_hard(search, hard, chunk, query);
   if (own.count > 0) atomic_add(&counts[query], own.count);
   for (uint rank = get_local_id(0); is_answered && rank < search.k; rank += ITEMS) {

@@ -24,7 +24,9 @@ inline __device__ std::uint64_t describe_unswizzled(const void* tile) {
 }
 
 // The description of a like tile that lies so many bytes further on.
-inline __device__ std::uint64_t further_on(std::uint64_t description, unsigned bytes) { return description + bytes / 16; }
+inline __device__ std::uint64_t further_on(std::uint64_t description, unsigned bytes) {
+  return description >> 32 << 32 | (static_cast<unsigned>(description) + bytes / 16);
+}
 
 // What lies side by side in b: the 16 terms of one sum, as in a, or one term of neighbouring sums.
 enum class SideBySide : std::uint8_t { terms, columns };

@@ -1,8 +1,8 @@
-// A block has a warpgroup for each job. One thread of the producer asks for tiles of 256 points. Each of two consumers
-// multiplies them with 64 queries, and then looks through its 64 x 256 estimates for the top two of each group.
+// A block has two or three warpgroups, and tiles of 256 points come to it through a ring in shared memory. Each
+// warpgroup multiplies them with 64 queries of its own, and then looks through the estimates for each group's top two.
 //
-// The tensor cores would be idle while both look. So the consumers take turns to begin a tile, and one multiplies while
-// the other looks.
+// The tensor cores would be idle while all of them look. So they take turns to begin a tile, and one multiplies while
+// the others look. Their sums leave no registers for a warpgroup that only copies, so the last one also fills the ring.
 #include "cuda/check.hpp"
 #include "cuda/expert/top_two.cuh"
 #include "cuda/hopper/products.cuh"
@@ -13,21 +13,19 @@ namespace {
 
 using namespace gpulab::cuda::hopper;
 
-constexpr unsigned consumers = tile_queries / 64;
+constexpr unsigned most_warpgroups = 3;
 constexpr unsigned warpgroup_warps = warpgroup / warp_size;
-constexpr unsigned block_size = (consumers + 1) * warpgroup;
 constexpr unsigned most_stages = 12;
 constexpr unsigned most_stage_slabs = 4;
 constexpr unsigned query_slab_bytes = tile_queries * half_slab * sizeof(__half);
 constexpr unsigned point_slab_bytes = tile_points * half_slab * sizeof(__half);
 
-// The tiles follow these in shared memory: first the queries, or a stage of them for each of the ring's, and then the
-// ring's points.
+// The tiles follow these in shared memory: the ring's points, and then each warpgroup's queries or its ring of them.
 struct alignas(1024) Barriers {
   Barrier is_full[most_stages];
   Barrier is_free[most_stages];
   Barrier has_queries;
-  Barrier has_turn[consumers];
+  Barrier has_turn[most_warpgroups];
 };
 
 struct Arguments {
@@ -40,20 +38,24 @@ struct Arguments {
   std::uint32_t block_tiles;
 };
 
-// What the producer and the consumers agree on. Blocks that follow each other meet the same points.
+// Blocks that follow each other meet the same points.
 struct Block {
   __device__ Block(const Arguments& arguments, unsigned char* shared)
       : in(arguments),
         barriers(*reinterpret_cast<Barriers*>(shared)),
-        queries(shared + sizeof(Barriers)),
-        points(queries + std::size_t{query_slab_bytes} * (in.ring.holds_queries ? in.queries.slabs : in.ring.stages * in.ring.stage_slabs)),
+        points(shared + sizeof(Barriers)),
         query_block(blockIdx.x % in.round.blocks),
         first_tile(blockIdx.x / in.round.blocks * in.block_tiles),
         tiles(min(in.block_tiles, in.layout.point_slots() / tile_points - first_tile)) {}
 
+  __device__ unsigned char* queries(unsigned index) const {
+    const std::uint32_t ring_slabs = in.ring.stages * in.ring.stage_slabs;
+    const std::uint32_t query_slabs = in.ring.holds_queries ? in.queries.slabs : ring_slabs;
+    return points + (ring_slabs * point_slab_bytes + index * query_slabs * query_slab_bytes);
+  }
+
   const Arguments& in;
   Barriers& barriers;
-  unsigned char* queries;
   unsigned char* points;
   std::uint32_t query_block;
   std::uint32_t first_tile;
@@ -71,58 +73,90 @@ struct PlaceInRing {
   unsigned lap = 0;
 };
 
-__device__ void produce(const Block& block) {
-  const Arguments& in = block.in;
-  const Ring& ring = in.ring;
-  const std::uint32_t slabs = in.points.slabs;
-  const std::size_t first_tile =
-      std::size_t{in.round.chunk_of(block.query_block)} * (in.layout.point_slots() / tile_points) + block.first_tile;
-  const auto* points = reinterpret_cast<const unsigned char*>(in.points.halves) + first_tile * slabs * point_slab_bytes;
-  const auto* queries = reinterpret_cast<const unsigned char*>(in.queries.halves) +
-                        std::size_t{in.round.first_block + block.query_block} * slabs * query_slab_bytes;
-  if (ring.holds_queries) {
-    block.barriers.has_queries.arrive_and_expect(slabs * query_slab_bytes);
-    load_bytes(block.queries, queries, slabs * query_slab_bytes, block.barriers.has_queries);
+// A whole warp makes every call, and one of its lanes asks for the copies.
+class Filler {
+ public:
+  __device__ explicit Filler(const Block& block) : block_(block), in_(block.in), tiles_left_(block.tiles) {
+    const std::size_t chunk_tiles = in_.layout.point_slots() / tile_points;
+    const std::size_t first_tile = in_.round.chunk_of(block.query_block) * chunk_tiles + block.first_tile;
+    points_ = reinterpret_cast<const unsigned char*>(in_.points.halves) + first_tile * in_.points.slabs * point_slab_bytes;
   }
-  PlaceInRing place;
-  for (std::uint32_t tile = 0; tile < block.tiles; ++tile) {
-    for (std::uint32_t slab = 0; slab < slabs; slab += ring.stage_slabs, place.move_on(ring)) {
-      const std::uint32_t count = min(ring.stage_slabs, slabs - slab);
-      const std::size_t slab_in_ring = std::size_t{place.stage} * ring.stage_slabs;
-      Barrier& is_full = block.barriers.is_full[place.stage];
-      block.barriers.is_free[place.stage].wait_for(place.lap - 1);
-      is_full.arrive_and_expect(count * (point_slab_bytes + (ring.holds_queries ? 0 : query_slab_bytes)));
-      load_bytes(block.points + slab_in_ring * point_slab_bytes, points, count * point_slab_bytes, is_full);
-      points += std::size_t{count} * point_slab_bytes;
-      if (ring.holds_queries) continue;
-      load_bytes(block.queries + slab_in_ring * query_slab_bytes, queries + std::size_t{slab} * query_slab_bytes,
-                 count * query_slab_bytes, is_full);
+
+  __device__ void begin() {
+    if (in_.ring.holds_queries && is_asker()) {
+      block_.barriers.has_queries.arrive_and_expect(in_.ring.warpgroups * in_.queries.slabs * query_slab_bytes);
+      load_queries(0, in_.queries.slabs, 0, block_.barriers.has_queries);
+    }
+    for (unsigned stage = 0; stage < in_.ring.stages; ++stage) fill(stage);
+  }
+
+  // The stages must come in their order, and be free.
+  __device__ void fill(unsigned stage) {
+    if (tiles_left_ == 0) return;
+    const Ring& ring = in_.ring;
+    const std::uint32_t count = min(ring.stage_slabs, in_.points.slabs - slab_);
+    const std::uint32_t slab_in_ring = stage * ring.stage_slabs;
+    if (is_asker()) {
+      Barrier& is_full = block_.barriers.is_full[stage];
+      is_full.arrive_and_expect(count * (point_slab_bytes + (ring.holds_queries ? 0 : ring.warpgroups * query_slab_bytes)));
+      load_bytes(block_.points + slab_in_ring * point_slab_bytes, points_, count * point_slab_bytes, is_full);
+      if (!ring.holds_queries) load_queries(slab_, count, slab_in_ring, is_full);
+    }
+    points_ += count * point_slab_bytes;
+    slab_ += count;
+    if (slab_ < in_.points.slabs) return;
+    slab_ = 0;
+    --tiles_left_;
+  }
+
+ private:
+  __device__ static bool is_asker() { return threadIdx.x % warp_size == 0; }
+
+  __device__ void load_queries(std::uint32_t slab, std::uint32_t count, std::uint32_t to_slab, Barrier& arrival) const {
+#pragma unroll 1
+    for (unsigned index = 0; index < in_.ring.warpgroups; ++index) {
+      const std::size_t tile = (in_.round.first_block + block_.query_block) * in_.ring.warpgroups + index;
+      load_bytes(block_.queries(index) + to_slab * query_slab_bytes,
+                 in_.queries.halves + (tile * in_.queries.slabs + slab) * tile_queries * half_slab,
+                 count * query_slab_bytes, arrival);
     }
   }
-}
+
+  const Block& block_;
+  const Arguments& in_;
+  const unsigned char* points_;
+  std::uint32_t tiles_left_;
+  std::uint32_t slab_ = 0;
+};
 
 template <unsigned run_size>
-class Consumer {
+class Warpgroup {
  public:
-  // The shuffle shows the compiler that the whole warp has one index, which lets it keep addresses out of the lanes.
-  __device__ explicit Consumer(const Block& block)
-      : block_(block), in_(block.in), index_(__shfl_sync(0xFFFFFFFF, threadIdx.x / warpgroup, 0)) {
+  // The shuffle shows the compiler that the whole warp has one number, which lets it keep addresses out of the lanes.
+  __device__ explicit Warpgroup(const Block& block)
+      : block_(block),
+        in_(block.in),
+        warp_(__shfl_sync(0xFFFFFFFF, threadIdx.x / warp_size, 0)),
+        index_(warp_ / warpgroup_warps),
+        filler_(block) {
     const unsigned lane = threadIdx.x % warp_size;
-    const std::size_t query = std::size_t{block.query_block} * tile_queries + threadIdx.x / warp_size * 16 + lane / 4;
+    const std::size_t query = std::size_t{block.query_block} * in_.round.block_queries + warp_ * 16 + lane / 4;
     place_ = query * in_.layout.groups.count + block.first_tile * tile_points / in_.layout.groups.size() + lane % 4;
   }
 
   __device__ void run() {
+    if (fills_ring()) filler_.begin();
     if (in_.ring.holds_queries) block_.barriers.has_queries.wait_for(0);
     for (std::uint32_t tile = 0; tile < block_.tiles; ++tile) {
       float sums[128];
-      block_.barriers.has_turn[index_].wait_for(index_ == 0 ? tile - 1 : tile);
-      multiply(sums);
+      multiply(sums, tile);
       look_through(sums);
     }
   }
 
  private:
+  __device__ bool fills_ring() const { return warp_ == in_.ring.warpgroups * warpgroup_warps - 1; }
+
   __device__ static void arrive_as_warp(Barrier& barrier) {
     if (threadIdx.x % warp_size == 0) barrier.arrive();
   }
@@ -144,25 +178,36 @@ class Consumer {
   }
 
   // One stage's products are always left running, so that the tensor cores have the next before they finish those.
-  __device__ void multiply(float (&sums)[128]) {
+  // The stage before it is filled again meanwhile.
+  __device__ void multiply(float (&sums)[128], std::uint32_t tile) {
     const Ring& ring = in_.ring;
+    Barriers& barriers = block_.barriers;
     const std::uint32_t slabs = in_.points.slabs;
-    const std::uint64_t queries = describe_unswizzled(block_.queries + index_ * (query_slab_bytes / consumers));
+    const std::uint64_t queries = describe_unswizzled(block_.queries(index_));
     const std::uint64_t points = describe_unswizzled(block_.points);
-    unsigned last_stage = 0;
+    barriers.has_turn[index_].wait_for(index_ == 0 ? tile - 1 : tile);
+    std::uint32_t slab = 0;
+    std::uint32_t step = 0;
 #pragma unroll 1
-    for (std::uint32_t slab = 0, step = 1; slab < slabs; slab += ring.stage_slabs, ++step, ring_place_.move_on(ring)) {
-      const std::uint32_t slab_in_ring = ring_place_.stage * ring.stage_slabs;
-      block_.barriers.is_full[ring_place_.stage].wait_for(ring_place_.lap);
+    do {
+      const std::uint32_t slab_in_ring = present_.stage * ring.stage_slabs;
+      barriers.is_full[present_.stage].wait_for(present_.lap);
       start_batch(sums, further_on(queries, (ring.holds_queries ? slab : slab_in_ring) * query_slab_bytes),
                   further_on(points, slab_in_ring * point_slab_bytes), min(ring.stage_slabs, slabs - slab), slab > 0);
-      if (step == ring.lead) arrive_as_warp(block_.barriers.has_turn[(index_ + 1) % consumers]);
+      if (++step == ring.lead) arrive_as_warp(barriers.has_turn[index_ + 1 < ring.warpgroups ? index_ + 1 : 0]);
       wait_for_products<1>();
-      if (step > 1) arrive_as_warp(block_.barriers.is_free[last_stage]);
-      last_stage = ring_place_.stage;
-    }
+      if (slab > 0 || tile > 0) {
+        arrive_as_warp(barriers.is_free[previous_.stage]);
+        if (fills_ring()) {
+          barriers.is_free[previous_.stage].wait_for(previous_.lap);
+          filler_.fill(previous_.stage);
+        }
+      }
+      previous_ = present_;
+      present_.move_on(ring);
+      slab += ring.stage_slabs;
+    } while (slab < slabs);
     wait_for_sums<0>(sums);
-    arrive_as_warp(block_.barriers.is_free[last_stage]);
   }
 
   // A thread has 64 points for each of two queries. A group may end after any 16 of them.
@@ -179,7 +224,7 @@ class Consumer {
         nearest_[q].add(estimates, tag_, groups.tag_mask());
       }
       tag_ += part_size / run_size;
-      if (tag_ <= groups.tag_mask()) continue;
+      if (tag_ <= groups.tag_mask()) [[likely]] continue;
       nearest_[0].store(in_.estimates, place_, groups.tag_mask());
       nearest_[1].store(in_.estimates, place_ + std::size_t{8} * groups.count, groups.tag_mask());
       place_ += 4;
@@ -189,31 +234,28 @@ class Consumer {
 
   const Block& block_;
   const Arguments& in_;
+  unsigned warp_;
   unsigned index_;
-  PlaceInRing ring_place_;
+  Filler filler_;
+  PlaceInRing present_;
+  PlaceInRing previous_;
   TopTwo<run_size> nearest_[2];
   int tag_ = 0;
   std::size_t place_;  // of the first query's estimates for the present group
 };
 
 template <unsigned run_size>
-__global__ void __launch_bounds__(block_size, 1) estimate_groups(const __grid_constant__ Arguments in) {
+__global__ void __launch_bounds__(most_warpgroups * warpgroup, 1) estimate_groups(const __grid_constant__ Arguments in) {
   extern __shared__ __align__(1024) unsigned char shared[];
   const Block block(in, shared);
   if (threadIdx.x < most_stages) {
     block.barriers.is_full[threadIdx.x].set_up(1);
-    block.barriers.is_free[threadIdx.x].set_up(consumers * warpgroup_warps);
+    block.barriers.is_free[threadIdx.x].set_up(blockDim.x / warp_size);
   }
-  if (threadIdx.x < consumers) block.barriers.has_turn[threadIdx.x].set_up(warpgroup_warps);
+  if (threadIdx.x < most_warpgroups) block.barriers.has_turn[threadIdx.x].set_up(warpgroup_warps);
   if (threadIdx.x == 0) block.barriers.has_queries.set_up(1);
   __syncthreads();  // the barriers are set up before anyone uses them
-  if (threadIdx.x / warpgroup == consumers) {
-    lower_registers_to<consumers == 2 ? 40 : 32>();
-    if (threadIdx.x % warpgroup == 0) produce(block);
-  } else {
-    raise_registers_to<consumers == 2 ? 232 : 160>();
-    Consumer<run_size>(block).run();
-  }
+  Warpgroup<run_size>(block).run();
 }
 
 auto kernel_for(std::uint32_t run_size) {
@@ -222,18 +264,25 @@ auto kernel_for(std::uint32_t run_size) {
   return run_size == 4 ? estimate_groups<4> : estimate_groups<8>;
 }
 
+// A third warpgroup keeps the tensor cores busy where a product is short beside the looking. It is not worth many spare
+// queries.
+std::uint32_t warpgroups_for(const Search& search) {
+  const auto slots_with = [&](std::size_t count) { return gpulab::divide_up(search.chunk_queries(), count * tile_queries) * count; };
+  return slabs_for(search) < 32 && 8 * slots_with(3) <= 9 * slots_with(2) ? 3 : 2;
+}
+
 // The queries stay if they leave the ring half of the memory.
-Ring plan_ring(std::uint32_t slabs, std::size_t shared_bytes) {
+Ring plan_ring(std::uint32_t warpgroups, std::uint32_t slabs, std::size_t shared_bytes) {
   const std::size_t room = shared_bytes - sizeof(Barriers);
-  const std::size_t query_bytes = std::size_t{slabs} * query_slab_bytes;
-  const bool holds_queries = query_bytes <= room / 2;
+  const std::size_t query_bytes = std::size_t{warpgroups} * query_slab_bytes;
+  const bool holds_queries = slabs * query_bytes <= room / 2;
   const std::size_t ring_slabs =
-      holds_queries ? (room - query_bytes) / point_slab_bytes : room / (point_slab_bytes + query_slab_bytes);
+      holds_queries ? (room - slabs * query_bytes) / point_slab_bytes : room / (point_slab_bytes + query_bytes);
   const std::size_t steps = gpulab::divide_up(slabs, std::min<std::size_t>(ring_slabs / 5, most_stage_slabs));
   const std::size_t stage_slabs = gpulab::divide_up(slabs, steps);
   const std::size_t stages = std::min<std::size_t>(ring_slabs / stage_slabs, most_stages);
-  return {static_cast<std::uint32_t>(stages), static_cast<std::uint32_t>(stage_slabs),
-          static_cast<std::uint32_t>(std::min<std::size_t>(steps, (stages - 1) / consumers)), holds_queries};
+  return {warpgroups, static_cast<std::uint32_t>(stages), static_cast<std::uint32_t>(stage_slabs),
+          static_cast<std::uint32_t>(std::min<std::size_t>(steps, (stages - 1) / warpgroups)), holds_queries};
 }
 
 // A multiprocessor holds one block at a time, so the blocks run in waves. This finds the share of the points for each
@@ -257,9 +306,9 @@ std::uint32_t tiles_a_block(const Layout& layout, std::uint32_t slabs, std::size
 }  // namespace
 
 Launcher::Launcher(const Search& search, const cudaDeviceProp& gpu)
-    : layout_(half_layout(search, tile_queries, tile_points, run_size_for(slabs_for(search)))),
+    : layout_(half_layout(search, warpgroups_for(search) * tile_queries, tile_points, run_size_for(slabs_for(search)))),
       shared_bytes_(gpu.sharedMemPerBlockOptin),
-      ring_(plan_ring(slabs_for(search), shared_bytes_)),
+      ring_(plan_ring(warpgroups_for(search), slabs_for(search), shared_bytes_)),
       multiprocessors_(static_cast<std::uint32_t>(gpu.multiProcessorCount)) {
   CUDA_CHECK(cudaFuncSetAttribute(kernel_for(layout_.groups.run_size), cudaFuncAttributeMaxDynamicSharedMemorySize,
                                   static_cast<int>(shared_bytes_)));
@@ -269,7 +318,7 @@ void Launcher::operator()(const HalfRows& queries, const HalfRows& points, const
                           const Estimates& estimates) const {
   const std::uint32_t block_tiles = tiles_a_block(layout_, points.slabs, round.blocks, multiprocessors_);
   const auto shares = static_cast<unsigned>(gpulab::divide_up(layout_.point_slots() / tile_points, block_tiles));
-  kernel_for(layout_.groups.run_size)<<<round.blocks * shares, block_size, shared_bytes_>>>(
+  kernel_for(layout_.groups.run_size)<<<round.blocks * shares, ring_.warpgroups * warpgroup, shared_bytes_>>>(
       Arguments{layout_, queries, points, round, estimates, ring_, block_tiles});
 }
 
