@@ -33,13 +33,16 @@ constexpr float highest_estimate(float distance, float query_norm, std::uint32_t
   const float summing = static_cast<float>(dims + 16) * 0x1p-22F;
   const float moved = 2 * precision.rounding * std::sqrt(query_norm) + precision.underflow;
   const float quantised = (distance + moved) / (1 - precision.rounding);
-  return quantised * quantised * (1 + 2 * summing) + 8 * summing * query_norm;
+  const float both_lengths = 2 * std::sqrt(query_norm) + quantised;
+  return quantised * quantised + summing * both_lengths * both_lengths;
 }
 
 // The limit for a query's scores, from an estimate that k points reach. An estimate can be too low by about as much as
-// it can be too high. No answer rests on that, as a product's query is hard unless k points prove to be within it.
+// it can be too high, and in many dimensions the errors mostly cancel. No answer rests on that, as a product's query is
+// hard unless k points prove to be within the limit.
 constexpr float score_limit(float kth_estimate, float query_norm, std::uint32_t dims, Precision precision) {
-  return highest_estimate(std::sqrt(kth_estimate), query_norm, dims, precision);
+  const float cancelling = std::clamp(static_cast<float>(dims) / 16, 1.0F, 16.0F);
+  return highest_estimate(std::sqrt(kth_estimate), query_norm / cancelling, dims, precision);
 }
 
 inline constexpr std::uint32_t most_product_dims = 1 << 20;

@@ -21,7 +21,7 @@ struct RerankShape {
     const std::size_t to_fill = std::min(machine.resident_threads / search.query_count(), std::bit_ceil(work));
     threads = std::bit_floor(static_cast<std::uint32_t>(std::min<std::size_t>(
         std::max<std::size_t>({32, to_fill, std::min(wanted_buckets / 4, 256U)}), machine.largest_block)));
-    buckets = std::max(wanted_buckets, threads);
+    buckets = std::max(wanted_buckets, std::min(threads, 64U));
     capacity = std::max(buckets, std::bit_ceil(search.k + threads));
     is_list_shared = capacity <= machine.most_shared_keys;
   }
@@ -37,9 +37,11 @@ struct RerankShape {
   bool is_list_shared;
 };
 
-// The queries go through in equal rounds, so that their estimates and lists fit in `bytes`, or else one block's do.
+// The queries go through in equal rounds, so that their estimates and lists take at most `most_bytes` and half of
+// the memory that is spare, or else those of one block.
 struct RoundSize {
-  RoundSize(const Layout& layout, const RerankShape& shape, std::size_t bytes = usual_bytes) {
+  RoundSize(const Layout& layout, const RerankShape& shape, std::size_t most_bytes, std::size_t spare_bytes) {
+    const std::size_t bytes = std::min(most_bytes, spare_bytes / 2);
     const std::size_t block_estimates =
         std::size_t{layout.tiling.block_queries} * layout.groups.count * layout.groups.arrays();
     const std::size_t block_keys = layout.tiling.block_queries * shape.global_keys_a_query();

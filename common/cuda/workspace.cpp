@@ -75,6 +75,11 @@ Workspace::Handle Workspace::allocate(std::size_t bytes) {
   return arrays_.emplace_back(array).get();
 }
 
+void Workspace::release(Handle array) {
+  const OnDevice here(device_index());
+  std::erase_if(arrays_, [&](const DeviceMemory& own) { return own.get() == array; });
+}
+
 void* Workspace::allocate_pinned(std::size_t bytes) {
   try {
     return pinned_arrays_.emplace_back(make_pinned_memory(bytes)).get();

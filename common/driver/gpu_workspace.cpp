@@ -33,7 +33,12 @@ void GpuWorkspace::reserve_on_device(std::size_t bytes) {
 
 GpuWorkspace::Handle GpuWorkspace::allocate_within_budget(std::size_t bytes) {
   reserve_on_device(bytes);
-  return allocate(std::max(bytes, mark_unwritten_ == nullptr ? smallest_allocation : 1));
+  try {
+    return allocate(std::max(bytes, mark_unwritten_ == nullptr ? smallest_allocation : 1));
+  } catch (const Skip&) {
+    used_ -= bytes;
+    throw;
+  }
 }
 
 std::size_t GpuWorkspace::guard_bytes() const { return mark_unwritten_ == nullptr ? usual_guard_bytes : 0; }
@@ -57,6 +62,20 @@ GpuWorkspace::Handle GpuWorkspace::add_output(std::span<std::byte> host) {
 GpuWorkspace::Handle GpuWorkspace::add_scratch(std::size_t bytes) {
   scratch_.push_back({allocate_within_budget(bytes), bytes});
   return scratch_.back().device;
+}
+
+bool GpuWorkspace::try_set_up(const Action& set_up) {
+  const std::size_t arrays_before = scratch_.size();
+  try {
+    set_up();
+    return true;
+  } catch (const Skip&) {
+    for (; scratch_.size() > arrays_before; scratch_.pop_back()) {
+      release(scratch_.back().device);
+      used_ -= scratch_.back().bytes;
+    }
+    return false;
+  }
 }
 
 GpuWorkspace::Handle GpuWorkspace::add_zeroed(std::size_t bytes) {

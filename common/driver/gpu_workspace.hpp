@@ -18,6 +18,12 @@ class GpuWorkspace : public Workspace {
     return static_cast<T*>(add_pinned_output(std::as_writable_bytes(std::span(array))));
   }
 
+  // What further arrays may take.
+  std::size_t spare_bytes() const { return budget_ - used_; }
+  // For a variant that has another method to fall back on. If `set_up` throws Skip, its scratch arrays are freed, and
+  // this returns false.
+  bool try_set_up(const Action& set_up);
+
   // For a device that checks every access. Arrays then get no guard to hide an overrun, and poison counts as unwritten.
   void rely_on_device_checks(void (*mark_unwritten)(void* array, std::size_t bytes)) {
     mark_unwritten_ = mark_unwritten;
@@ -57,6 +63,7 @@ class GpuWorkspace : public Workspace {
 
  private:
   virtual Handle allocate(std::size_t bytes) = 0;
+  virtual void release(Handle array) = 0;
   virtual void* allocate_pinned(std::size_t bytes) = 0;
   virtual void copy_to_device(Handle to, std::span<const std::byte> from) = 0;
   virtual void copy_to_host(std::span<std::byte> to, Handle from, std::size_t offset) = 0;

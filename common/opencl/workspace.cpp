@@ -52,6 +52,10 @@ Workspace::Handle Workspace::allocate(std::size_t bytes) {
   return buffer.get();
 }
 
+void Workspace::release(Handle array) {
+  std::erase_if(arrays_, [&](const cl::Buffer& own) { return own.get() == array; });
+}
+
 // OpenCL has no call that pins memory. Drivers pin a buffer that they allocate on the host, and mapping it gives its
 // address.
 void* Workspace::allocate_pinned(std::size_t bytes) {

@@ -62,6 +62,7 @@ class Workspace final : public GpuWorkspace {
   static cl::Buffer buffer_of(Handle handle) { return cl::Buffer(static_cast<cl_mem>(handle), /*retainObject=*/true); }
 
   Handle allocate(std::size_t bytes) override;
+  void release(Handle array) override;
   void* allocate_pinned(std::size_t bytes) override;
   void copy_to_device(Handle to, std::span<const std::byte> from) override;
   void copy_to_host(std::span<std::byte> to, Handle from, std::size_t offset) override;

@@ -82,7 +82,7 @@ class Fetcher {
 template <Norm norm, unsigned own_queries>
 __device__ void add_slab(float (&scores)[own_queries][own_points], PointSlab& slab, const float4 (*queries)[slab_quads],
                          std::uint32_t first_quad, std::uint32_t quads) {
-#pragma unroll 1
+#pragma unroll 2
   for (std::uint32_t quad = first_quad; quad < first_quad + quads; ++quad) {
     float4 points[own_points];
     for (unsigned p = 0; p < own_points; ++p) points[p] = slab.at(lane(), p, quad);

@@ -27,7 +27,7 @@ inline std::uint32_t slabs_for(const Search& search) {
 constexpr std::uint32_t run_size_for(std::uint32_t slabs) {
   if (slabs < 3) return 8;
   if (slabs < 6) return 4;
-  return slabs < 10 ? 2 : 1;
+  return slabs < 18 ? 2 : 1;
 }
 
 // In both kernels, lane 4r + c gets the estimates of points 2c and 2c + 1 of every eight.

@@ -50,10 +50,16 @@ class Rescorer {
         queues_(queues) {}
 
   // An estimate that k points reach, with the run that has it. Bucket b is groups b, b + buckets and so on, and only its
-  // least estimate takes part. `keys` has room for the buckets.
+  // least estimate takes part. `keys` is the list's.
   __device__ Key kth_estimate(Key* keys) const {
     const std::uint32_t buckets = in_.shape.buckets;
-    for (std::uint32_t bucket = threadIdx.x; bucket < buckets; bucket += blockDim.x) keys[bucket] = least_in(bucket);
+    const std::uint32_t shares = max(buckets, blockDim.x);
+    for (std::uint32_t share = threadIdx.x; share < shares; share += blockDim.x) keys[share] = least_in(share, shares);
+    if (shares > buckets) {
+      __syncthreads();  // several threads share each bucket, and the first gathers what they found
+      for (std::uint32_t share = threadIdx.x + buckets; threadIdx.x < buckets && share < shares; share += buckets)
+        keys[threadIdx.x] = min(keys[threadIdx.x], keys[share]);
+    }
     sort_keys(keys, buckets);
     return in_.task.search.k <= buckets ? keys[in_.task.search.k - 1] : no_key;
   }
@@ -99,13 +105,13 @@ class Rescorer {
   }
 
   // A run that holds an excluded point may owe its estimate to that point, and so promises nothing.
-  __device__ Key least_in(std::uint32_t bucket) const {
+  __device__ Key least_in(std::uint32_t share, std::uint32_t shares) const {
     const std::uint32_t reach = groups_.run_size - 1;
     const std::uint32_t first_tainted = candidates_.first_excluded - candidates_.first - reach;
     const std::uint32_t tainted = candidates_.excluded == 0 ? 0 : candidates_.excluded + reach;
     int least = infinity_bits;
-    std::uint32_t least_run = number_in(no_key) - bucket;  // so that empty buckets differ too
-    for_each_below(least, bucket, groups_.count, in_.shape.buckets, [&](std::uint32_t group, int estimate) {
+    std::uint32_t least_run = number_in(no_key) - share;  // so that empty buckets differ too
+    for_each_below(least, share, groups_.count, shares, [&](std::uint32_t group, int estimate) {
       const std::uint32_t run = best_run(group, estimate);
       if (estimate == least || run * groups_.run_size - first_tainted < tainted) return;
       least = estimate;
@@ -267,7 +273,7 @@ Rerank::Rerank(const Task& task, const Layout& layout, Workspace& gpu, std::size
     : task_(task),
       groups_(layout.groups),
       shape_(task.search, groups_, machine_of(gpu)),
-      round_size_(layout, shape_, bytes),
+      round_size_(layout, shape_, bytes, gpu.spare_bytes()),
       estimates_(gpu.scratch<int>(round_size_.estimates)),
       lists_(gpu.scratch<Key>(round_size_.keys)) {}
 

@@ -29,6 +29,8 @@ constexpr unsigned warp_queries = query_pieces * piece_rows;
 constexpr unsigned most_held_slabs = 9;
 constexpr unsigned least_block_slots = 2048;  // points: enough to repay the loading of the queries
 
+constexpr unsigned run_size_with(unsigned held) { return held > 0 ? run_size_for(held) : 1; }
+
 struct PieceOrder {
   template <bool are_points>
   __device__ static std::size_t place(std::size_t slot, std::uint32_t octet, std::uint32_t slabs) {
@@ -97,7 +99,7 @@ __global__ void __launch_bounds__(warp_block_size)
     estimate_groups(Layout layout, HalfRows queries, HalfRows points, Round round, Estimates out, std::uint32_t block_spans) {
   constexpr unsigned pieces = held == most_held_slabs ? 2 : 4;
   constexpr unsigned turn = pieces * piece_rows;
-  constexpr unsigned run_size = run_size_for(held > 0 ? held : most_held_slabs + 1);
+  constexpr unsigned run_size = run_size_with(held);
   const std::size_t width = std::size_t{held > 0 ? held : points.slabs} * half_slab;
   const std::uint32_t block = blockIdx.x % round.blocks;
   const std::size_t first_query = (std::size_t{block} * block_warps + threadIdx.x / warp_size) * warp_queries;
@@ -165,7 +167,7 @@ Plan tensor_cores(const Job& job, Workspace& gpu) {
     return filter_in_half<hopper::TileOrder>(job, gpu, launch.layout(), slabs_for(job.search), launch);
   }
 #endif
-  const Layout layout = half_layout(job.search, block_warps * warp_queries, 4 * piece_rows, run_size_for(slabs));
+  const Layout layout = half_layout(job.search, block_warps * warp_queries, 4 * piece_rows, run_size_with(slabs <= most_held_slabs ? slabs : 0));
   const auto block_spans = static_cast<std::uint32_t>(gpulab::divide_up(least_block_slots, layout.span_slots()));
   const unsigned span_blocks = gpu.blocks_for(layout.spans(), block_spans);
   return filter_in_half<PieceOrder>(

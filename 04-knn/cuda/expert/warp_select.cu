@@ -8,6 +8,8 @@
 // tiled_product.cu has the best of both.
 #include <algorithm>
 
+#include "expert/warp_select.hpp"
+#include "rerank.hpp"
 #include "warp_collectors.cuh"
 
 namespace knn::cuda {
@@ -31,6 +33,10 @@ __global__ void search_parts(Task task, Parts parts) {
     WarpWithin within(task, query);
     scan<norm>(within, task, query, search.candidates(query), offset, parts.size);
     within.finish(search);
+  } else if (parts.count == 1) {
+    WarpNearest nearest(task, query);
+    scan<norm>(nearest, task, query, search.candidates(query), 0, parts.size);
+    nearest.finish(search);
   } else {
     WarpList list(parts.points + warp_in_grid() * search.k, parts.scores + warp_in_grid() * search.k, search.k);
     scan<norm>(list, task, query, search.candidates(query), offset, parts.size);
@@ -50,15 +56,14 @@ __global__ void merge_parts(Task task, Parts parts) {
   nearest.finish(task.search);
 }
 
-// Enough parts to fill the GPU, but each far longer than its list, or the merge would be the longer job.
+// A single part needs no list but the answer's own, so it will always fit.
 Parts split_points(const Search& search, Workspace& gpu) {
-  const std::size_t to_fill_gpu =
-      gpulab::divide_up(std::size_t{gpu.resident_blocks(warp_block_size)} * block_warps, search.query_count());
-  const auto shortest =
-      static_cast<std::size_t>(std::sqrt(static_cast<double>(search.chunk_points()) * (search.k + warp_size)));
-  const std::size_t size = std::max(shortest, gpulab::divide_up(search.chunk_points(), to_fill_gpu));
+  const std::size_t part_entries = std::size_t{search.query_count()} * search.k;
+  const std::size_t affordable = gpu.spare_bytes() / std::max<std::size_t>(part_entries * sizeof(Neighbour), 1);
+  const std::size_t wanted = warp_select_parts(search, machine_of(gpu));
+  const std::size_t size = gpulab::divide_up(search.chunk_points(), std::clamp<std::size_t>(affordable, 1, wanted));
   const std::size_t count = gpulab::divide_up(search.chunk_points(), size);
-  const std::size_t entries = count * search.query_count() * search.k;
+  const std::size_t entries = count > 1 ? count * part_entries : 0;
   return {static_cast<std::uint32_t>(count), static_cast<std::uint32_t>(size), gpu.scratch<std::uint32_t>(entries),
           gpu.scratch<float>(entries)};
 }
@@ -73,7 +78,7 @@ Plan warp_select(const Job& job, Workspace& gpu) {
   return {[=] {
     clear_counts(job);
     kernel<<<part_blocks, warp_block_size>>>(job, parts);
-    if (!job.search.counts_only()) merge_parts<<<query_blocks, warp_block_size>>>(job, parts);
+    if (!job.search.counts_only() && parts.count > 1) merge_parts<<<query_blocks, warp_block_size>>>(job, parts);
   }};
 }
 

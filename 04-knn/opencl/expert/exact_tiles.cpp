@@ -6,10 +6,10 @@
 namespace knn::opencl {
 namespace {
 
-Kernel compile(const Search& search, bool only_hard, Workspace& gpu) {
+Kernel compile(const Search& search, Workspace& gpu) {
   gpu.require_group_size(exact::threads);
   return gpu.kernel("exact_tiles.cl", "score_groups",
-                    options_for_groups(search, only_hard) + define("OWN_QUERIES", exact::own_queries(search)));
+                    options_for_groups(search) + define("OWN_QUERIES", exact::own_queries(search)));
 }
 
 }  // namespace
@@ -18,9 +18,9 @@ ExactTiles::ExactTiles(const Job& job, const cl::Buffer& hard, Workspace& gpu, s
     : job_(job),
       layout_(exact::layout_for(job.search, machine_of(gpu))),
       hard_(hard),
-      kernel_(compile(job.search, hard() != nullptr, gpu)) {
+      kernel_(compile(job.search, gpu)) {
   if (job.search.counts_only()) return;
-  rerank_.emplace(job, layout_, hard() != nullptr ? Source::exact_for_hard : Source::exact_for_all, hard, gpu, bytes);
+  rerank_.emplace(job, layout_, Source::exact_tiles, hard, gpu, bytes);
 }
 
 void ExactTiles::operator()(std::uint32_t chunk_queries) const {

@@ -29,12 +29,12 @@ uint hard_query_place(Search search, uint chunk, uint index) {
   return 2 + search.chunks + chunk * chunk_queries(search) + index;
 }
 
-// The host defines ONLY_HARD as 1 for a kernel that takes those queries, and as 0 for one that takes all.
+// A kernel takes the queries of that list, or all of them if it is given none.
 uint selected_count(Search search, global const uint* hard, uint chunk) {
-  return ONLY_HARD ? hard[hard_count_place(chunk)] : chunk_queries(search);
+  return hard != 0 ? hard[hard_count_place(chunk)] : chunk_queries(search);
 }
 uint selected_query(Search search, global const uint* hard, uint chunk, uint index) {
-  return ONLY_HARD ? hard[hard_query_place(search, chunk, index)] : chunk * chunk_queries(search) + index;
+  return hard != 0 ? hard[hard_query_place(search, chunk, index)] : chunk * chunk_queries(search) + index;
 }
 
 // A quad is four coordinates. Those past the end of a row are 0, which changes no score.

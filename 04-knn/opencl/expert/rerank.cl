@@ -10,7 +10,12 @@ float highest_estimate(float apart, float query_norm) {
   const float rounding = 0x1p-22F;
   const float summing = (DIMS + 16) * 0x1p-22F;
   const float quantised = (apart + 2 * rounding * sqrt(query_norm) + 0x1p-52F) / (1 - rounding);
-  return quantised * quantised * (1 + 2 * summing) + 8 * summing * query_norm;
+  const float both_lengths = 2 * sqrt(query_norm) + quantised;
+  return quantised * quantised + summing * both_lengths * both_lengths;
+}
+
+float score_limit(float kth_estimate, float query_norm) {
+  return highest_estimate(sqrt(kth_estimate), query_norm / clamp(DIMS / 16.0F, 1.0F, 16.0F));
 }
 
 // One query's groups, and where their scores go. All work-items make every call.
@@ -59,20 +64,22 @@ void load_batch(int* batch, const Rescorer* own, uint first, uint end, uint stri
   for (uint i = 0; i < BATCH; ++i) batch[i] = first + i * stride < end ? own->estimates[first + i * stride] : INT_MAX;
 }
 
-// Bucket b is groups b, b + BUCKETS and so on. A group that holds an excluded point may owe its estimate to that point,
-// and so promises nothing.
-Key least_in(const Rescorer* own, uint bucket) {
+// Bucket b is groups b, b + BUCKETS and so on. If the work-items outnumber the buckets, each first takes a share of one.
+#define SHARES (ITEMS > BUCKETS ? ITEMS : BUCKETS)
+
+// A group that holds an excluded point may owe its estimate to that point, and so promises nothing.
+Key least_in(const Rescorer* own, uint share) {
   const uint reach = own->groups.run_size - 1;
   const uint first_tainted = own->candidates.first_excluded - own->candidates.first - reach;
   const uint tainted = own->candidates.excluded == 0 ? 0 : own->candidates.excluded + reach;
   int least = INFINITY_BITS;
-  uint least_group = UINT_MAX - bucket;  // so that empty buckets differ too
-  for (uint first = bucket; first < own->groups.count; first += BATCH * BUCKETS) {
+  uint least_group = UINT_MAX - share;  // so that empty buckets differ too
+  for (uint first = share; first < own->groups.count; first += BATCH * SHARES) {
     int batch[BATCH];
-    load_batch(batch, own, first, own->groups.count, BUCKETS);
+    load_batch(batch, own, first, own->groups.count, SHARES);
 #pragma unroll
     for (uint i = 0; i < BATCH; ++i) {
-      const uint group = first + i * BUCKETS;
+      const uint group = first + i * SHARES;
       if (batch[i] >= least || group * own->groups.run_size - first_tainted < tainted) continue;
       least = batch[i];
       least_group = group;
@@ -84,8 +91,13 @@ Key least_in(const Rescorer* own, uint bucket) {
 // An estimate that k points reach, with the group that has it. It borrows the list's keys.
 Key kth_estimate(const Rescorer* own) {
   LIST_SPACE Key* keys = own->list.keys;
-  for (uint bucket = get_local_id(0); bucket < BUCKETS; bucket += ITEMS) keys[bucket] = least_in(own, bucket);
-  barrier(LIST_FENCE);  // others sort them
+  for (uint share = get_local_id(0); share < SHARES; share += ITEMS) keys[share] = least_in(own, share);
+  barrier(LIST_FENCE);  // others read them
+#if SHARES > BUCKETS
+  for (uint share = get_local_id(0) + BUCKETS; get_local_id(0) < BUCKETS && share < SHARES; share += BUCKETS)
+    keys[get_local_id(0)] = min(keys[get_local_id(0)], keys[share]);
+  barrier(LIST_FENCE);  // and sort them
+#endif
   if (BUCKETS <= min(ITEMS, 128)) sort_by_counting(keys, BUCKETS); else sort_bitonic(keys, BUCKETS);
   return own->list.k <= BUCKETS ? keys[own->list.k - 1] : NO_KEY;
 }
@@ -149,8 +161,9 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void rerank(TASK_PARAM
   const uint block = slot / round.block_queries;
   const uint chunk = chunk_of(round, block);
   const uint index = first_in_chunk(round, block) + (slot & (round.block_queries - 1));
-  if (index >= selected_count(search, hard, chunk)) return;
-  const uint query = selected_query(search, hard, chunk, index);
+  global const uint* selection = IS_EXACT ? hard : 0;
+  if (index >= selected_count(search, selection, chunk)) return;
+  const uint query = selected_query(search, selection, chunk, index);
   if (is_given_up) {
     if (get_local_id(0) == 0) list_as_hard(search, hard, chunk, query);
     return;
@@ -163,7 +176,7 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void rerank(TASK_PARAM
   if (get_local_id(0) == 0) next_place = 0;
   const Key kth = COUNTS_ONLY ? NO_KEY : kth_estimate(&own);
   const float norm = IS_EXACT ? 0 : query_norms[(ulong)round.first_block * round.block_queries + slot];
-  const float limit = highest_estimate(sqrt(as_float(bits_in(kth))), norm);  // score_limit() in expert/filter.hpp
+  const float limit = score_limit(as_float(bits_in(kth)), norm);
   own.list.worst = key_of(as_int(limit), UINT_MAX);
   // True scores need no margin, and so even among ties only about k groups pass.
   const Key bound = IS_EXACT ? kth : key_of(as_int(highest_estimate(COUNTS_ONLY ? radii[query] : sqrt(limit), norm)), UINT_MAX);

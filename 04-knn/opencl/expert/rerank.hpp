@@ -16,9 +16,9 @@ inline Machine machine_of(const Workspace& gpu) {
 }
 
 // The macros that groups.cl needs. -w, because PoCL warns of every vector that is wider than the CPU's own.
-inline std::string options_for_groups(const Search& search, bool only_hard) {
+inline std::string options_for_groups(const Search& search) {
   return define("EUCLIDEAN", search.norm == Norm::euclidean) + define("COUNTS_ONLY", search.counts_only()) +
-         define("DIMS", search.dims) + define("ONLY_HARD", only_hard) + " -w";
+         define("DIMS", search.dims) + " -w";
 }
 
 // Counts are added to by several work-groups.
@@ -28,7 +28,7 @@ inline void clear_counts(const Job& job, const cl::CommandQueue& queue) {
 }
 
 // Whose estimates a rerank reads.
-enum class Source : std::uint8_t { product, exact_for_all, exact_for_hard };
+enum class Source : std::uint8_t { product, exact_tiles };
 
 class Rerank {
  public:
@@ -37,7 +37,7 @@ class Rerank {
       : job_(job),
         groups_(layout.groups),
         shape_(job.search, groups_, machine_of(gpu)),
-        round_size_(layout, shape_, bytes),
+        round_size_(layout, shape_, bytes, gpu.spare_bytes()),
         most_points_(source == Source::product ? most_rescored(job.search, groups_) : layout.point_slots()),
         estimates_(gpu.scratch<cl_int>(round_size_.estimates)),
         lists_(gpu.scratch<cl_ulong>(round_size_.keys)),
@@ -54,7 +54,7 @@ class Rerank {
 
  private:
   std::string options(Source source) const {
-    return options_for_groups(job_.search, source == Source::exact_for_hard) + define("IS_EXACT", source != Source::product) +
+    return options_for_groups(job_.search) + define("IS_EXACT", source != Source::product) +
            define("ITEMS", shape_.threads) + define("BUCKETS", shape_.buckets) + define("LIST_CAPACITY", shape_.capacity) +
            define("IS_LIST_LOCAL", shape_.is_list_shared) + define("QUEUE_LENGTH", RerankShape::queue_length);
   }

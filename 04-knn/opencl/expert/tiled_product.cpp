@@ -24,7 +24,7 @@ struct QuantisedRows {
 gpulab::Action plan_quantised_copy(const Job& job, Workspace& gpu, const Layout& layout, const QuantisedRows& points,
                                    const QuantisedRows& queries) {
   const Search search = job.search;
-  const std::string options = options_for_groups({.dims = search.dims}, false);  // the same for every k
+  const std::string options = options_for_groups({.dims = search.dims});  // the same for every k
   const Kernel find_centres = gpu.kernel("quantised_copy.cl", "find_centres", options);
   const Kernel copy_centred = gpu.kernel("quantised_copy.cl", "copy_centred", options);
   const std::size_t centre_floats = std::size_t{tiled::width_for(search)} * search.chunks;
@@ -53,7 +53,7 @@ Plan tiled_product(const Job& job, Workspace& gpu) {
   const QuantisedRows points(search, layout.point_slots(), gpu);
   const QuantisedRows queries(search, layout.query_slots(), gpu);
   const gpulab::Action make_quantised_copy = plan_quantised_copy(job, gpu, layout, points, queries);
-  const Kernel product = gpu.kernel("tiled_product.cl", "estimate_groups", options_for_groups({.dims = search.dims}, false));
+  const Kernel product = gpu.kernel("tiled_product.cl", "estimate_groups", options_for_groups({.dims = search.dims}));
 
   const std::size_t hard_counts = sizeof(HardCount) / sizeof(cl_uint) + search.chunks;
   const cl::Buffer hard = gpu.scratch<cl_uint>(hard_counts + search.query_count());

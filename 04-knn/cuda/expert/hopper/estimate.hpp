@@ -6,7 +6,7 @@
 
 namespace knn::cuda::hopper {
 
-inline constexpr std::uint32_t tile_queries = 64;  // of a warpgroup
+inline constexpr std::uint32_t tile_queries = 64;  // of one warpgroup
 inline constexpr std::uint32_t tile_points = 256;
 
 // The copy lies just as wgmma wants it in shared memory, so any slabs of a tile are one stretch of bytes. Within a slab
@@ -21,10 +21,10 @@ struct TileOrder {
 
 // How a block uses its shared memory. Tiles come through a ring of stages, a few slabs in each.
 struct Ring {
-  std::uint32_t warpgroups;
+  std::uint32_t consumers;
   std::uint32_t stages;
   std::uint32_t stage_slabs;
-  std::uint32_t lead;  // the stages of a tile that one warpgroup starts before the next may begin
+  std::uint32_t lead;  // the stages of a tile that one consumer starts before the next may begin
   bool holds_queries;  // if not, they come through the ring with each tile of points
 };
 
