@@ -67,14 +67,14 @@ class Rescorer {
   // Scores the runs whose estimates and numbers make keys up to `bound`, unless they hold more than `most_points`.
   template <class Collector>
   __device__ bool score_up_to(Collector& collector, Key bound, std::size_t most_points) {
-    // If the queues overflow, it goes through the groups again, in stretches for which they cannot.
+    // If the queues overflow, it goes through the groups again, in shorter stretches.
     for (std::uint32_t first = 0, stretch = groups_.count; first < groups_.count;) {
       fill_queues(bound, first, min(first + stretch, groups_.count));
-      const std::size_t best = queues_.best_runs.size;
-      const std::size_t others = queues_.other_runs.size;
-      if (best * groups_.run_size + others * groups_.size() > most_points) return false;
+      const std::uint32_t best = queues_.best_runs.size;
+      const std::size_t others = std::size_t{queues_.other_runs.size} * max(best, queue_length) / queue_length;
+      if (std::size_t{best} * groups_.run_size + others * groups_.size() > most_points) return false;
       if (best > queue_length) {
-        stretch = queue_length;
+        stretch = max(stretch / (2 * best / queue_length), queue_length);
         continue;
       }
       score_queues(collector);
@@ -125,14 +125,18 @@ class Rescorer {
     if (threadIdx.x == 0) queues_.best_runs.size = queues_.other_runs.size = 0;
     __syncthreads();  // they are empty before anyone pushes
     const int most = bits_in(bound);
-    const int* second = in_.estimates.second + std::size_t{blockIdx.x} * groups_.count;
     for_each_below(most, first + threadIdx.x, end, blockDim.x, [&](std::uint32_t group, int estimate) {
       const std::uint32_t run = best_run(group, estimate);
-      if (key_of(estimate, run) > bound) return;
-      queues_.best_runs.push(run);
-      if (groups_.runs > 1 && __ldg(&second[group]) <= most) queues_.other_runs.push(run);
+      if (key_of(estimate, run) <= bound) queues_.best_runs.push(run);
     });
     __syncthreads();  // and whole before anyone reads them
+    if (groups_.runs == 1) return;
+    const int* second = in_.estimates.second + std::size_t{blockIdx.x} * groups_.count;
+    for (std::uint32_t i = threadIdx.x; i < min(queues_.best_runs.size, queue_length); i += blockDim.x) {
+      const std::uint32_t run = queues_.best_runs.runs[i];
+      if (__ldg(&second[run % groups_.count]) <= most) queues_.other_runs.push(run);
+    }
+    __syncthreads();  // and so is this one
   }
 
   // A thread for each point: first those of the best runs, and then those of their groups' other runs.
@@ -160,8 +164,7 @@ class Rescorer {
 
   __device__ Key key_for(std::uint32_t point) const {
     if (point >= candidates_.end || !candidates_.allow(point)) return no_key;
-    const Task& task = in_.task;
-    return key_of(__float_as_int(score_wide<norm>(task.query(query_), task.point(point), task.search.dims)), point);
+    return key_of(__float_as_int(score_wide<norm>(in_.task, query_, point)), point);
   }
 
   const Arguments& in_;

@@ -58,7 +58,7 @@ __device__ void scan(WarpCollector& collector, const Task& task, std::size_t que
     const std::uint32_t point = first + lane();
     const bool is_candidate = point < end && candidates.allow(point);
     collector.offer(is_candidate
-                        ? Neighbour{score_wide<norm>(task.query(query), task.point(point), task.search.dims), point}
+                        ? Neighbour{score_wide<norm>(task, query, point), point}
                         : no_neighbour());
   }
 }

@@ -5,40 +5,48 @@
 
 namespace knn::cuda {
 
-inline __device__ float add_gaps(Norm norm, float total, float2 a, float2 b) {
-  return add_gap(norm, add_gap(norm, total, a.x - b.x), a.y - b.y);
-}
-
 inline __device__ float add_gaps(Norm norm, float total, float4 a, float4 b) {
-  total = add_gaps(norm, total, float2{a.x, a.y}, float2{b.x, b.y});
-  return add_gaps(norm, total, float2{a.z, a.w}, float2{b.z, b.w});
+  total = add_gap(norm, add_gap(norm, total, a.x - b.x), a.y - b.y);
+  return add_gap(norm, add_gap(norm, total, a.z - b.z), a.w - b.w);
 }
 
-// A batch of loads is started before the first is used, so that a long row is not one long chain of waits.
-template <Norm norm, class Vector>
-__device__ float score_in(const float* query, const float* point, std::uint32_t dims) {
+// A quad is four coordinates. A batch of the point's is asked for before the first is used, so that a long row is not
+// one long chain of waits.
+template <Norm norm, bool is_query_aligned>
+__device__ float add_quads(float total, const float* query, const float* point, std::uint32_t quads) {
   constexpr std::uint32_t batch = 8;
-  const std::uint32_t count = dims / (sizeof(Vector) / 4);
-  const auto* query_vectors = reinterpret_cast<const Vector*>(query);
-  const auto* point_vectors = reinterpret_cast<const Vector*>(point);
-  float total = 0;
+  const auto query_quad = [&](std::uint32_t quad) {
+    const float* at = query + std::size_t{4} * quad;
+    return is_query_aligned ? __ldg(reinterpret_cast<const float4*>(at)) : float4{__ldg(at), __ldg(at + 1), __ldg(at + 2), __ldg(at + 3)};
+  };
+  const auto* point_quads = reinterpret_cast<const float4*>(point);
   std::uint32_t first = 0;
 #pragma unroll 1
-  for (; first + batch <= count; first += batch) {
-    Vector loaded[batch];
-    for (unsigned i = 0; i < batch; ++i) loaded[i] = __ldg(point_vectors + first + i);
-    for (unsigned i = 0; i < batch; ++i) total = add_gaps(norm, total, __ldg(query_vectors + first + i), loaded[i]);
+  for (; first + batch <= quads; first += batch) {
+    float4 loaded[batch];
+    for (unsigned i = 0; i < batch; ++i) loaded[i] = __ldg(point_quads + first + i);
+    for (unsigned i = 0; i < batch; ++i) total = add_gaps(norm, total, query_quad(first + i), loaded[i]);
   }
 #pragma unroll 2
-  for (; first < count; ++first) total = add_gaps(norm, total, __ldg(query_vectors + first), __ldg(point_vectors + first));
+  for (; first < quads; ++first) total = add_gaps(norm, total, query_quad(first), __ldg(point_quads + first));
   return total;
 }
 
-// Where the lanes read 32 different rows, each load is slow. It should be as wide as the rows' alignment allows.
+// Where the lanes read 32 different rows, each load is slow, and it should bring a whole quad. A load of 16 bytes must
+// start at a multiple of 16, so a few coordinates at each end of a row may have to come singly.
 template <Norm norm>
-__device__ float score_wide(const float* query, const float* point, std::uint32_t dims) {
-  if (dims % 4 == 0) return score_in<norm, float4>(query, point, dims);
-  return dims % 2 == 0 ? score_in<norm, float2>(query, point, dims) : score(norm, query, point, dims);
+__device__ float score_wide(const Task& task, std::size_t query, std::size_t point) {
+  constexpr std::uint32_t shortest_with_ends = 12;
+  const std::uint32_t dims = task.search.dims;
+  const float* a = task.query(query);
+  const float* b = task.point(point);
+  if (dims % 4 == 0) return add_quads<norm, true>(0, a, b, dims / 4);
+  if (dims < shortest_with_ends) return score(norm, a, b, dims);
+  const auto head = static_cast<std::uint32_t>((4 - point * dims % 4) % 4);
+  const std::uint32_t quads = (dims - head) / 4;
+  float total = add_quads<norm, false>(score(norm, a, b, head), a + head, b + head, quads);
+  for (std::uint32_t d = head + 4 * quads; d < dims; ++d) total = add_gap(norm, total, a[d] - b[d]);
+  return total;
 }
 
 // Coordinates 4 * quad to 4 * quad + 3 of each row. Those past its end are 0, which changes no score.

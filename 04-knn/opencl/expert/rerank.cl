@@ -123,7 +123,7 @@ uint fill_queue(const Rescorer* own, Key bound, uint first_group, uint end) {
 }
 
 // Scores those groups, unless they hold more than `most_points`. If they overflow the queue, it goes through them again
-// in stretches that cannot.
+// in shorter stretches.
 bool score_up_to(Rescorer* own, Key bound, uint most_points) {
   bool is_affordable;
   uint stretch = own->groups.count;
@@ -133,7 +133,7 @@ bool score_up_to(Rescorer* own, Key bound, uint most_points) {
     is_affordable = passed * own->groups.run_size <= most_points;
     const bool fits = passed <= QUEUE_LENGTH;
     first += fits ? stretch : 0;
-    stretch = fits ? stretch : QUEUE_LENGTH;
+    stretch = fits ? stretch : max(stretch / (2 * passed / QUEUE_LENGTH), (uint)QUEUE_LENGTH);
     score_queue(own, is_affordable && fits ? passed : 0, first >= own->groups.count);
   } while (is_affordable && first < own->groups.count);
   return is_affordable;

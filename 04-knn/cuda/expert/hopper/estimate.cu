@@ -179,10 +179,9 @@ class Consumer {
     do {
       const std::uint32_t slab_in_ring = in_ring_.stage * ring.stage_slabs;
       barriers.is_full[in_ring_.stage].wait_for(in_ring_.lap);
-      if (++step == ring.lead)
- arrive_as_warp(barriers.has_turn[index_ + 1 < consumers ? index_ + 1 : 0]);
       start_batch(sums, further_on(queries, (ring.holds_queries ? slab : slab_in_ring) * query_slab_bytes),
                   further_on(points, slab_in_ring * point_slab_bytes), min(ring.stage_slabs, slabs - slab), slab > 0);
+      if (++step == ring.lead) arrive_as_warp(barriers.has_turn[index_ + 1 < consumers ? index_ + 1 : 0]);
       wait_for_products<1>();
       if (slab > 0) arrive_as_warp(barriers.is_free[last_stage]);
       last_stage = in_ring_.stage;
