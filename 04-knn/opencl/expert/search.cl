@@ -66,3 +66,16 @@ typedef struct {
 
 global const float* point_row(const Task* task, ulong row) { return task->points + row * task->search.dims; }
 global const float* query_row(const Task* task, ulong row) { return task->queries + row * task->search.dims; }
+
+// Sorts a list into the query's rows of the answer.
+void write_list(List* list, const Task* task, uint query) {
+  list_sort(list);
+  const uint spare = list_places(list) - task->search.k;
+  for (uint place = 0; place < list_places(list); ++place) {
+    if (place < spare) continue;
+    const Neighbour neighbour = LIST_AT(list, place);
+    const ulong at = (ulong)query * task->search.k + place - spare;
+    task->neighbours[at] = neighbour.point;
+    task->distances[at] = EUCLIDEAN ? sqrt(neighbour.score) : neighbour.score;
+  }
+}
