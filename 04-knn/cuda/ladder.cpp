@@ -18,6 +18,7 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(tiled_product, "a matrix product rules out most points; the rest are ranked exactly").expert(),
       GPULAB_STEP(tensor_cores, "the product in half precision").expert(),
       GPULAB_STEP(tree, "a k-d tree, built on the GPU, rules out nearly all points in few dimensions").expert(),
+      GPULAB_AUTO("picks one of these from the shape of the search, and from the data"),
   };
 }
 

@@ -29,7 +29,8 @@ inline Layout layout_for(const Search& search, const Machine& machine) {
   const auto with_groups_of = [&](std::uint32_t size) {
     return Layout(search, {rows * own_queries(search), tile_points, lanes, own_points, size, size});
   };
-  const std::uint32_t largest = std::max(own_points, std::bit_floor(search.chunk_points() / (8 * lanes)));
+  // The last span is part empty, so there should be several.
+  const std::uint32_t largest = std::max(own_points, std::bit_floor(search.chunk_points() / (4 * lanes)));
   Layout layout = with_groups_of(nearest_power_of_two(search.counts_only() ? 256 : balanced_run(search), own_points, largest));
   while (layout.groups.size() > own_points && 2 * layout.groups.count <= most_groups_for_one_block &&
          std::size_t{layout.all_blocks} * layout.spans() * threads < machine.resident_threads / 4 * 3) {

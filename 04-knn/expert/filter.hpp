@@ -8,6 +8,8 @@
 // The rerank only lists the hard queries, and exact-tiles answers them afterwards.
 #pragma once
 
+#include <memory>
+
 #include "expert/rerank.hpp"
 #include "harness/errors.hpp"
 
@@ -92,6 +94,17 @@ struct HardCount {
   std::uint32_t all;
   std::uint32_t most_in_a_chunk;
 };
+
+// Returns where each run is to leave that count, for the record.
+inline std::shared_ptr<HardCount> account_for_hard_queries(gpulab::Workspace& gpu) {
+  auto last = std::make_shared<HardCount>();
+  gpu.account_with([last](bool /*was_timed*/) {
+    gpulab::Account account;
+    account.details = {{"hard_queries", std::uint64_t{last->all}}};
+    return account;
+  });
+  return last;
+}
 
 // Calls filter(round, is_given_up) for each round, and returns the last count_hard(). That waits for the device, so it
 // is asked less and less often. Once most queries have proved hard, the rest are taken to be so with no product.

@@ -17,6 +17,7 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(exact_tiles, "true scores in tiles; few queries take the time of one read of the points").expert(),
       GPULAB_STEP(tiled_product, "a matrix product rules out most points; the rest are ranked exactly").expert(),
       GPULAB_STEP(tree, "a k-d tree, built on the device, rules out nearly all points in few dimensions").expert(),
+      GPULAB_AUTO("picks one of these from the shape of the search, and from the data"),
   };
 }
 

@@ -118,9 +118,13 @@ template <unsigned own_queries>
 class CountsWithin {
  public:
   __device__ CountsWithin(const Task& task, const std::uint32_t* queries) : queries_(queries) {
-    for (unsigned q = 0; q < own_queries; ++q) {
-      candidates_[q] = task.search.candidates(queries[q]);
-      thresholds_[q] = score_of(task.search.norm, task.radii[queries[q]]);
+    // The lanes all have the same queries, so each works out those of one, and passes them on.
+    const std::uint32_t query = queries[lane() % own_queries];
+    const Candidates own = task.search.candidates(query);
+    const float threshold = score_of(task.search.norm, task.radii[query]);
+    for (int q = 0; q < static_cast<int>(own_queries); ++q) {
+      candidates_[q] = {own.first, own.end, __shfl_sync(all_lanes, own.first_excluded, q), __shfl_sync(all_lanes, own.excluded, q)};
+      thresholds_[q] = __shfl_sync(all_lanes, threshold, q);
     }
   }
 

@@ -26,6 +26,7 @@ inline Plan filter_and_rerank(const Job& job, Workspace& gpu, Product product) {
   product.doubt.hard_count = hard_count;
   product.doubt.hard = {reinterpret_cast<std::uint32_t*>(hard_count + 1), gpu.scratch<std::uint32_t>(search.query_count())};
 
+  const auto hard = account_for_hard_queries(gpu);
   return {[=] {
     const auto filter = [&](const Round& round, bool is_given_up) {
       if (!is_given_up) product.estimate(round, rerank.estimates());
@@ -41,9 +42,9 @@ inline Plan filter_and_rerank(const Job& job, Workspace& gpu, Product product) {
     product.make_copy();
     clear_counts(job);
     CUDA_CHECK(cudaMemsetAsync(hard_count, 0, count_bytes));
-    const HardCount hard = filter_in_rounds(job.search, product.layout, product.first_round_blocks, rerank.round_blocks(),
+    *hard = filter_in_rounds(job.search, product.layout, product.first_round_blocks, rerank.round_blocks(),
                                             filter, count_hard);
-    search_exactly(product.doubt.hard, hard.most_in_a_chunk);
+    search_exactly(product.doubt.hard, hard->most_in_a_chunk);
   }};
 }
 

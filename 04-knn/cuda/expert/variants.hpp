@@ -1,10 +1,12 @@
-// The expert variants that other variants hand over to.
+// The variants that other variants hand over to.
 #pragma once
 
 #include "cuda/job.hpp"
 
 namespace knn::cuda {
 
+Plan shared_tiles(const Job& job, Workspace& gpu);
+Plan plain_product(const Job& job, Workspace& gpu);
 Plan several_queries(const Job& job, Workspace& gpu);
 Plan warp_select(const Job& job, Workspace& gpu);
 Plan exact_tiles(const Job& job, Workspace& gpu);

@@ -60,6 +60,7 @@ Plan tiled_product(const Job& job, Workspace& gpu) {
   const Rerank rerank(job, layout, Source::product, hard, gpu, RoundSize::usual_bytes);
   const ExactTiles search_exactly(job, hard, gpu, RoundSize::usual_bytes / 2);
   const std::uint32_t first_round_blocks = tiled::first_round_blocks(layout, machine_of(gpu));
+  const auto found_hard = account_for_hard_queries(gpu);
   return {[=, queue = gpu.queue()] {
     const auto filter = [&](const Round& round, bool is_given_up) {
       if (!is_given_up) {
@@ -76,7 +77,8 @@ Plan tiled_product(const Job& job, Workspace& gpu) {
     make_quantised_copy();
     clear_counts(job, queue);
     CL_CHECK(queue.enqueueFillBuffer(hard, cl_uint{0}, 0, hard_counts * sizeof(cl_uint)));
-    search_exactly(filter_in_rounds(search, layout, first_round_blocks, rerank.round_blocks(), filter, count_hard).most_in_a_chunk);
+    *found_hard = filter_in_rounds(search, layout, first_round_blocks, rerank.round_blocks(), filter, count_hard);
+    search_exactly(found_hard->most_in_a_chunk);
   }};
 }
 

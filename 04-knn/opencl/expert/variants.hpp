@@ -1,10 +1,12 @@
-// The expert variants that other variants hand over to.
+// The variants that other variants hand over to.
 #pragma once
 
 #include "opencl/job.hpp"
 
 namespace knn::opencl {
 
+Plan shared_tiles(const Job& job, Workspace& gpu);
+Plan plain_product(const Job& job, Workspace& gpu);
 Plan any_shape(const Job& job, Workspace& gpu);
 Plan several_queries(const Job& job, Workspace& gpu);
 Plan exact_tiles(const Job& job, Workspace& gpu);
