@@ -1,24 +1,11 @@
 // The k-d tree that a GPU builds, and the forecast of its time.
-#include <fmt/format.h>
-
-#include <functional>
-
 #include "expert/tree_forecast.hpp"
 #include "harness/random.hpp"
+#include "points_csv.hpp"
 #include "testing/backends.hpp"
 
 namespace gpulab::testing {
 namespace {
-
-using Coordinate = std::function<double(std::size_t row, std::size_t index)>;
-
-std::string points_csv(std::size_t rows, std::size_t dims, const Coordinate& coordinate) {
-  std::string text;
-  for (std::size_t i = 0; i < rows * dims; ++i) {
-    text += fmt::format("{}{}", static_cast<float>(coordinate(i / dims, i)), (i + 1) % dims == 0 ? '\n' : ',');
-  }
-  return text;
-}
 
 // Ever tighter clusters near the origin, and one point far from them all.
 double at_many_scales(std::size_t row, std::size_t index) {

@@ -1,7 +1,6 @@
-// The check itself, the filter's plan, and the command line. ladder_test.cpp tries the variants.
+// The check itself, and the command line. ladder_test.cpp tries the variants.
 #include <cmath>
 
-#include "expert/filter.hpp"
 #include "problem.hpp"
 #include "testing/program.hpp"
 
@@ -72,12 +71,6 @@ TEST_F(Check, CatchesAPointCountedOnTheRadius) {
   EXPECT_NO_THROW(counting.check());
   counting.counts[0] = 2;
   EXPECT_THAT(message_of<WrongAnswer>([&] { counting.check(); }), HasSubstr("counts[0] is 2, expected 1"));
-}
-
-TEST(Filter, HoldsAMillionPointsInBoundedRounds) {
-  const knn::Filter filter({.n = 1'000'000, .dims = 8, .k = 8}, {8, 128, 16, 4, knn::float_rounding});
-  EXPECT_LT(filter.round_blocks, filter.all_query_blocks);
-  EXPECT_LE(filter.round_estimates() * sizeof(float), std::size_t{256} << 20);
 }
 
 TEST(Program, WritesACountForEachRadius) {

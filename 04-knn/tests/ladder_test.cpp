@@ -3,7 +3,6 @@
 
 #include <functional>
 
-#include "expert/filter.hpp"
 #include "harness/random.hpp"
 #include "testing/backends.hpp"
 
@@ -161,18 +160,16 @@ TEST_P(Ladder, ReadsUsersFiles) {
 
 GPULAB_TEST_ON(Large, "cuda", "opencl");
 
-// The border between the two rounds falls inside the second chunk.
+// The borders between the rounds fall inside the chunks. There is room for only a few MiB of estimates at a time.
 TEST_P(Large, QueriesGoThroughInSeveralRounds) {
-  const knn::Filter filter({.n = 80'000, .dims = 8, .k = 16, .chunks = 2}, {8, 128, 16, 4, knn::float_rounding});
-  ASSERT_LT(filter.round_blocks, filter.all_query_blocks);
   const std::string products = GetParam() == "cuda" ? "cuda/tiled-product,cuda/tensor-cores" : "opencl/tiled-product";
-  solve({"--size", "80000", "-k", "16", "--chunks", "2", "--variant", products});
+  solve({"--size", "80000", "-k", "16", "--chunks", "2", "--max-memory", "32M", "--variant", products});
 }
 
 TEST_F(OclgrindTest, EveryVariantIsClean) {
   expect_clean({"--size", "67", "--dims", "3"});
   expect_clean({"--size", "259", "--dims", "9", "--query-count", "5"});
-  const Arguments experts{"--variant", "opencl/any-shape,opencl/several-queries,opencl/tiled-product"};
+  const Arguments experts{"--variant", "opencl/any-shape,opencl/several-queries,opencl/exact-tiles,opencl/tiled-product"};
   expect_clean(experts + Arguments{"--size", "46", "--dims", "9", "--norm", "max", "--chunks", "2", "--theiler", "1",
                                    "-k", "17"});
   expect_clean(experts + Arguments{"--size", "67", "--dims", "4", "--query-count", "5", "--radius", "2"});
@@ -191,7 +188,8 @@ TEST_F(OclgrindTest, SmallDeviceStillAnswersEveryOption) {
                               {"oclgrind", "--max-wgsize", "64", "--local-mem-size", "8192"});
   ASSERT_FALSE(outcome.runs().empty()) << outcome.err;
   for (const Json& step : outcome.runs()) {
-    EXPECT_EQ(step["status"], step["variant"] == "opencl/any-shape" ? "ok" : "skipped") << step["variant"];
+    const bool answers = step["variant"] == "opencl/any-shape" || step["variant"] == "opencl/auto";
+    EXPECT_EQ(step["status"], answers ? "ok" : "skipped") << step["variant"];
   }
 }
 
