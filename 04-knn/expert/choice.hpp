@@ -1,7 +1,7 @@
 // How `auto` chooses on a GPU. CUDA and OpenCL share it.
 //
-// Among the methods that meet every pair, the shape of the search decides. Whether the k-d tree beats them may depend on
-// the data too. If so, each run first takes the survey of tree_forecast.hpp.
+// Among the methods that meet every pair, the shape of the search decides. Whether the k-d tree beats them may depend
+// on the data too. If so, each run first takes the survey of tree_forecast.hpp.
 #pragma once
 
 #include <memory>
@@ -18,7 +18,8 @@ namespace knn {
 struct Risk {
   Groups groups;
   Precision precision;
-  double exact_ms;  // for exact-tiles to answer every query
+  double exact_ms;     // for exact-tiles to answer every query
+  double easy_ms = 0;  // for the product, if the bound costs nothing
 };
 
 struct Method {
@@ -28,34 +29,51 @@ struct Method {
   std::optional<Risk> risk = std::nullopt;
 };
 
-// For a query that has this many runs pass. The rerank costs more and more, until the query is hard.
-inline double share_of_risk(const Search& search, const Groups& groups, double passing) {
-  return std::min(1.0, effort::rescored_points(groups, passing) / most_rescored(search, groups));
+// How far away the points are that pass the rerank's threshold, given the radius or the k-th distance.
+inline float passing_distance(const Search& search, float distance, float query_norm, Precision precision) {
+  precision.underflow = 0;  // which is in the scale of the quantised copy
+  if (!search.counts_only()) distance = std::sqrt(score_limit(distance * distance, query_norm, search.dims, precision));
+  return std::sqrt(highest_estimate(distance, query_norm, search.dims, precision));
 }
 
-// With few points for each neighbour, a product's queries are hard whatever the data.
-inline Method with_risk(const Search& search, Method product, const Risk& risk) {
-  if (share_of_risk(search, risk.groups, effort::usually_passing(search)) == 1) product.ms += risk.exact_ms;
+// What a query costs if this many runs pass, as a share of its cost in exact-tiles. That grows until the query is hard.
+inline double share_of_risk(const Search& search, const Groups& groups, double passing) {
+  const double used = effort::rescored_points(groups, passing) / most_rescored(search, groups);
+  return used < 1 ? used / 3 : 1;
+}
+
+// Before any look at the data, the points are taken to fill a ball evenly, in up to 16 dimensions. Even then a
+// product's queries are hard if their neighbours are very near, or a large share of the points.
+inline Method with_risk(const Search& search, Method product, Risk risk) {
+  constexpr double ball_radius = 2;  // where a query's length is 1
+  const double usual = effort::usually_passing(search);
+  const double dims = std::min(search.dims, 16U);
+  const auto distance = static_cast<float>(ball_radius * std::pow(usual / search.chunk_points(), 1 / dims));
+  const double passing = usual * std::pow(passing_distance(search, distance, 1, risk.precision) / distance, dims);
+  const double usual_share = share_of_risk(search, risk.groups, usual);
+  risk.easy_ms = product.ms + (usual_share == 1 ? risk.exact_ms : 0);
+  product.ms = risk.easy_ms + risk.exact_ms * (share_of_risk(search, risk.groups, passing) - usual_share);
   product.risk = risk;
   return product;
 }
 
-// Works out the rerank's threshold for each sample, and how many points pass it. Half of the square of a sample's
-// median distance stands for its squared length in the quantised copy.
+// The forecast after a look at the data. Half of the square of a sample's median distance stands for its squared length
+// in the quantised copy.
 inline double surveyed_ms(const Search& search, const Method& method, const std::vector<std::uint32_t>& survey) {
   if (!method.risk) return method.ms;
-  const Precision precision{method.risk->precision.rounding, 0};
+  const Risk& risk = *method.risk;
   double shares = 0;
   for (std::size_t sample = 0; sample < survey_samples; ++sample) {
     const Histogram histogram(search.norm, std::span(survey).subspan(sample * survey_bins, survey_bins));
-    const auto squared = [&](double rank) { return static_cast<float>(std::pow(histogram.distance_of_rank(rank), 2)); };
-    const float norm = squared(search.chunk_points() / 2.0) / 2;
-    const float distance = search.counts_only() ? static_cast<float>(histogram.sample_radius())
-                                                : std::sqrt(score_limit(squared(search.k + 1.0), norm, search.dims, precision));
-    const double passing = histogram.count_within(std::sqrt(highest_estimate(distance, norm, search.dims, precision)) + std::numeric_limits<float>::min());
-    shares += share_of_risk(search, method.risk->groups, std::max(0.0, passing - 2 * effort::usually_passing(search)));
+    const auto median = static_cast<float>(histogram.distance_of_rank(search.chunk_points() / 2.0));
+    const auto distance = static_cast<float>(search.counts_only() ? histogram.sample_radius()
+                                                                  : histogram.distance_of_rank(search.k + 1.0));
+    // Twins pass even where that distance is 0.
+    const double passing = histogram.count_within(
+        passing_distance(search, distance, median * median / 2, risk.precision) + std::numeric_limits<float>::min());
+    shares += share_of_risk(search, risk.groups, std::max(0.0, passing - 2 * effort::usually_passing(search)));
   }
-  return method.ms + method.risk->exact_ms * shares / survey_samples;
+  return risk.easy_ms + risk.exact_ms * shares / survey_samples;
 }
 
 using Survey = std::function<std::vector<std::uint32_t>()>;
@@ -76,7 +94,8 @@ class Chooser {
     std::ranges::sort(methods, {}, &Method::ms);
     gpulab::Plan plan;
     for (const Method& method : methods) {
-      if (is_tree_possible() && tree_forecast_.most_ms < method.ms && gpu_.try_set_up([&] { plan = only_tree(); })) return plan;
+      if (is_tree_possible() && tree_forecast_.most_ms < method.ms && gpu_.try_set_up([&] { plan = only_tree(); }))
+        return plan;
       if (gpu_.try_set_up([&] { plan = method.set_up(); })) return with_tree_beside(method, plan);
     }
     throw gpulab::Skip("none of its methods fits in the memory that is free");
@@ -101,7 +120,9 @@ class Chooser {
       search_tree = tree_.set_up_search();
       take_survey = tree_.set_up_survey();
     };
-    if (!is_tree_possible() || tree_forecast_.least_ms + survey_ms >= method.ms || !gpu_.try_set_up(set_up_tree)) {
+    // A survey is worth a little more where it may also find that a product would be wasted.
+    const double feared_ms = method.ms + (method.risk ? method.risk->exact_ms / 4 : 0);
+    if (!is_tree_possible() || tree_forecast_.least_ms + survey_ms >= feared_ms || !gpu_.try_set_up(set_up_tree)) {
       gpu_.say_picked(method.name);
       return plan;
     }

@@ -20,7 +20,9 @@ inline std::size_t effort(std::size_t queries, std::uint32_t own_queries) {
 
 // A thread's queries. More of them share each load, but a block's spare ones cost as much as the others.
 inline std::uint32_t own_queries(const Search& search) {
-  return std::min({2U, 4U, 8U}, [&](std::uint32_t one, std::uint32_t other) { return effort(search.chunk_queries(), one) < effort(search.chunk_queries(), other); });
+  return std::min({2U, 4U, 8U}, [&](std::uint32_t one, std::uint32_t other) {
+    return effort(search.chunk_queries(), one) < effort(search.chunk_queries(), other);
+  });
 }
 
 // A block meets one span, so few queries need small groups to make enough blocks.
@@ -31,7 +33,8 @@ inline Layout layout_for(const Search& search, const Machine& machine) {
   };
   // The last span is part empty, so there should be several.
   const std::uint32_t largest = std::max(own_points, std::bit_floor(search.chunk_points() / (4 * lanes)));
-  Layout layout = with_groups_of(nearest_power_of_two(search.counts_only() ? 256 : balanced_run(search), own_points, largest));
+  Layout layout =
+      with_groups_of(nearest_power_of_two(search.counts_only() ? 256 : balanced_run(search), own_points, largest));
   while (layout.groups.size() > own_points && 2 * layout.groups.count <= most_groups_for_one_block &&
          std::size_t{layout.all_blocks} * layout.spans() * threads < machine.resident_threads / 4 * 3) {
     layout = with_groups_of(layout.groups.size() / 2);

@@ -54,9 +54,12 @@ inline void require_error_bound_holds(const Search& search) {
 }
 
 // The most points that the rerank scores for a query that is not hard. It shares no load between queries, so a point
-// costs it over twenty times what it costs exact-tiles.
+// costs it up to twenty times what it costs exact-tiles. And a query has only one block, so few leave most of a GPU
+// idle.
 constexpr std::uint32_t most_rescored(const Search& search, const Groups& groups) {
-  return search.chunk_points() / 32 + 2 * groups.size();
+  const std::uint32_t points = search.chunk_points();
+  const std::uint32_t when_few = 4096 + points / 3072 * std::min(search.query_count(), 96U);
+  return std::min(points / 32, when_few) + 2 * groups.size();
 }
 
 // The centre and the scale come from this many points of each chunk. Any will give the right answer, and good ones only

@@ -25,7 +25,7 @@ struct Effort {
 
   double queries = 0;
   double estimates = 0;
-  double rescored_loads = 0;
+  double scattered_accesses = 0;
   double list_steps = 0;
   double loading_chain = 0;
   double list_chain = 0;
@@ -36,7 +36,7 @@ inline double forecast_ms(const Effort& needs, const Prices& ns) {
   const double scoring = needs.pairs * ns.pairs + needs.pair_coordinates * ns.pair_coordinates +
                          needs.given_coordinates * ns.given_coordinates;
   const double selecting = needs.queries * ns.queries + needs.estimates * ns.estimates +
-                           needs.rescored_loads * ns.rescored_loads + needs.list_steps * ns.list_steps;
+                           needs.scattered_accesses * ns.scattered_accesses + needs.list_steps * ns.list_steps;
   const double selecting_chain = needs.loading_chain * ns.loading_chain + needs.list_chain * ns.list_chain;
   return 1e-6 * (needs.start * ns.start + std::hypot(scoring, needs.scoring_chain * ns.scoring_chain) +
                  std::hypot(selecting, selecting_chain));
@@ -69,7 +69,8 @@ inline Effort scoring(const Search& search, double query_slots, double point_slo
 
 // A thread keeps each query's list, and a block of them meets the points a tile at a time. Whenever one lane inserts,
 // its whole warp waits.
-inline Effort with_thread_lists(const Search& search, double block_queries, double tile_points, double width, unsigned registers) {
+inline Effort with_thread_lists(const Search& search, double block_queries, double tile_points, double width,
+                                unsigned registers) {
   const double query_slots = round_up(search.chunk_queries(), block_queries);
   const double point_slots = round_up(search.chunk_points(), tile_points);
   const double insertion = registers > 0 ? registers : 8 * std::log2(search.k);
@@ -77,7 +78,9 @@ inline Effort with_thread_lists(const Search& search, double block_queries, doub
   needs.scoring_chain = point_slots * (width + 2);
   needs.list_chain = entering(32.0 * search.k, search.chunk_points()) * insertion;
   needs.list_steps = needs.list_chain * search.query_count();
-  needs.rescored_loads = needs.queries * search.k;  // the answer, which each thread writes by itself
+  // Each thread writes its answer by itself, and a heap lies there all along.
+  const double heap_moves = registers > 0 ? 0 : entering(search.k, search.chunk_points()) * std::log2(search.k);
+  needs.scattered_accesses = needs.queries * (search.k + heap_moves);
   return needs;
 }
 
@@ -88,7 +91,9 @@ inline Effort of_warp_select(const Search& search) {
     return search.counts_only() ? 0 : std::ceil(entering(search.k + 32.0, met) / 32) * (4 + std::ceil(search.k / 32.0));
   };
   Effort needs = scoring(search, search.chunk_queries(), parts * part_points, row_loads(search));
-  needs.scoring_chain = part_points * (row_loads(search) + 4);
+  needs.scoring_chain = part_points * (std::ceil(row_loads(search) / 4) + 2);
+  needs.scattered_accesses =
+      needs.pair_coordinates * std::min(1.0, search.chunk_points() * (search.dims / 65536.0));  // L1 misses
   needs.queries *= parts;
   needs.list_steps = needs.queries * merging(part_points);
   needs.list_chain = merging(part_points) + (parts > 1 ? merging(parts * search.k) : 0);
@@ -117,24 +122,33 @@ inline Effort with_groups(const Search& search, const Layout& layout, double wid
   const double rescored = rescored_points(layout.groups, usually_passing(search));
   const double sorting = search.counts_only() ? 0 : sorting_steps(shape.buckets) + sorting_steps(1.2 * search.k);
   needs.estimates = needs.queries * layout.groups.count;
-  needs.rescored_loads = needs.queries * round_up(rescored, 32) * (row_loads(search) + 2);
+  needs.scattered_accesses = needs.queries * round_up(rescored, 32) * (row_loads(search) + 2);
   needs.list_steps = needs.queries * sorting;
-  needs.loading_chain = 32 + 2 * layout.groups.count / threads + std::ceil(rescored / threads) * (row_loads(search) + 8);
+  needs.loading_chain =
+      32 + 2 * layout.groups.count / threads + std::ceil(rescored / threads) * (row_loads(search) + 8);
   needs.list_chain = sorting / threads;
   needs.queries *= threads / 32;
   return needs;
 }
 
 inline Effort of_exact_tiles(const Search& search) {
-  Effort needs = with_groups(search, exact::layout_for(search, h100), round_up(search.dims, 4), !search.counts_only());
+  const Layout layout = exact::layout_for(search, h100);
+  Effort needs = with_groups(search, layout, round_up(search.dims, 4), !search.counts_only());
   needs.scoring_chain *= exact::own_queries(search) + 4;
-  if (search.counts_only()) needs.pairs *= 2;
+  if (search.counts_only()) {
+    needs.pairs *= 3;
+    needs.estimates = static_cast<double>(search.query_count()) * layout.groups.count;
+  }
   return needs;
 }
 
 inline double held_width(const Search& search) { return std::max(4U, std::bit_ceil(search.dims)); }
-inline Effort of_shared_tiles(const Search& search) { return with_thread_lists(search, 128, 1, held_width(search), 16); }
-inline Effort of_plain_product(const Search& search) { return with_thread_lists(search, 64, 64, round_up(search.dims, 8), 16); }
+inline Effort of_shared_tiles(const Search& search) {
+  return with_thread_lists(search, 128, 1, held_width(search), 16);
+}
+inline Effort of_plain_product(const Search& search) {
+  return with_thread_lists(search, 64, 64, round_up(search.dims, 8), 16);
+}
 inline Effort of_several_queries(const Search& search) {
   return with_thread_lists(search, 256, 256, held_width(search), register_capacity(search.k));
 }

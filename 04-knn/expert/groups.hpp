@@ -38,15 +38,18 @@ inline std::uint32_t nearest_power_of_two(double wanted, std::uint32_t least, st
   return 1U << std::lround(std::log2(std::clamp<double>(wanted, least, most)));
 }
 
+// The neighbours that groups are sized for. A radius may hold any number, and too many cost more than too few.
+inline double planned_neighbours(const Search& search) { return search.counts_only() ? 32 : std::max(search.k, 4U); }
+
 // Small groups make many estimates to write and to read. Large ones make many coordinates to score again.
 inline double balanced_run(const Search& search) {
-  return std::sqrt(3.0 * search.chunk_points() / (static_cast<double>(std::max(search.k, 4U)) * search.dims));
+  return std::sqrt(3.0 * search.chunk_points() / (planned_neighbours(search) * search.dims));
 }
 
 // The same for groups of several runs. One is scored whole if it holds two of the k nearest, and about
 // k^2 * size / (2 * points) of them do.
 inline double balanced_group_of_runs(const Search& search) {
-  const double points_a_neighbour = search.chunk_points() / (1.2 * std::max(search.k, 4U));
+  const double points_a_neighbour = search.chunk_points() / (1.2 * planned_neighbours(search));
   return std::cbrt(3 * points_a_neighbour * points_a_neighbour / search.dims);
 }
 

@@ -17,7 +17,7 @@ struct RerankShape {
     // The buckets' minima stand for all the estimates. With three or more a neighbour, few hold two of the k least.
     const std::uint32_t wanted_buckets = std::min(std::bit_ceil(3 * search.k), std::bit_ceil(groups.count));
     // One warp is enough, unless the list is long, or the queries are too few to fill the device.
-    const std::size_t work = std::max<std::size_t>(groups.count / 16, std::size_t{search.k} * groups.run_size);
+    const std::size_t work = std::max({groups.count / 16, search.k * groups.run_size, search.chunk_points() / 256});
     const std::size_t to_fill = std::min(machine.resident_threads / search.query_count(), std::bit_ceil(work));
     threads = std::bit_floor(static_cast<std::uint32_t>(std::min<std::size_t>(
         std::max<std::size_t>({32, to_fill, std::min(wanted_buckets / 4, 256U)}), machine.largest_block)));

@@ -66,7 +66,9 @@ constexpr std::size_t dims = 14;
 
 // The queries are the rows that would follow the points.
 Arguments search_in(const TemporaryFolder& folder, const Coordinate& coordinate) {
-  const auto later = [&](std::size_t row, std::size_t index) { return coordinate(points + row, points * dims + index); };
+  const auto later = [&](std::size_t row, std::size_t index) {
+    return coordinate(points + row, points * dims + index);
+  };
   return {"--input", folder.write("points.csv", points_csv(points, dims, coordinate)), "--queries",
           folder.write("queries.csv", points_csv(queries, dims, later))};
 }
@@ -152,8 +154,9 @@ GPULAB_TEST_ON(Halves, "cuda", "sim");
 // Each width that has a kernel of its own, with and without room for the four columns of lengths.
 TEST_P(Halves, AreRightInEveryWidth) {
   for (const char* width : {"12", "13", "43", "76", "140", "141"}) {
-    expect_result({"--variant", GetParam() + "/tensor-cores", "--size", "1100", "--query-count", "9", "--dims", width, "-k", "2"},
-                  {{"hard_queries", 0}});
+    expect_result(
+        {"--variant", GetParam() + "/tensor-cores", "--size", "1100", "--query-count", "9", "--dims", width, "-k", "2"},
+        {{"hard_queries", 0}});
   }
 }
 
@@ -162,7 +165,8 @@ GPULAB_TEST_ON(LargeGroups, "cuda");
 // On Hopper: each size of run, stages of each length, and queries that stay in shared memory or stream through it.
 TEST_P(LargeGroups, AreRightInEveryRing) {
   for (const char* width : {"5", "20", "40", "60", "100", "268", "300", "450", "1001"}) {
-    solve(all_with_groups(GetParam()) + Arguments{"--size", "30006", "--query-count", "802", "--chunks", "2", "--dims", width});
+    solve(all_with_groups(GetParam()) +
+          Arguments{"--size", "30006", "--query-count", "802", "--chunks", "2", "--dims", width});
   }
 }
 

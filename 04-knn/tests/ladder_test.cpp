@@ -169,7 +169,8 @@ TEST_P(Large, QueriesGoThroughInSeveralRounds) {
 TEST_F(OclgrindTest, EveryVariantIsClean) {
   expect_clean({"--size", "67", "--dims", "3"});
   expect_clean({"--size", "259", "--dims", "9", "--query-count", "5"});
-  const Arguments experts{"--variant", "opencl/any-shape,opencl/several-queries,opencl/exact-tiles,opencl/tiled-product"};
+  const Arguments experts{"--variant",
+                          "opencl/any-shape,opencl/several-queries,opencl/exact-tiles,opencl/tiled-product"};
   expect_clean(experts + Arguments{"--size", "46", "--dims", "9", "--norm", "max", "--chunks", "2", "--theiler", "1",
                                    "-k", "17"});
   expect_clean(experts + Arguments{"--size", "67", "--dims", "4", "--query-count", "5", "--radius", "2"});

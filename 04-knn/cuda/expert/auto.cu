@@ -8,13 +8,13 @@
 namespace knn::cuda {
 namespace {
 
-constexpr Prices exact_tiles_ns{6900, 0.00016, 9.4e-5, 0.0014, 0.041, 1.2, 0.0028, 0.0013, 0.00066, 110, 18};
-constexpr Prices shared_tiles_ns{5700, 0.00096, 2.3e-5, 0.0087, 5.3, 0.27, 0, 0.016, 0.0003, 0, 8.3};
-constexpr Prices plain_product_ns{4400, 0.0045, 0.00015, 0.0014, 2.6, 0.11, 0, 0.045, 0.00041, 0, 8.9};
-constexpr Prices several_queries_ns{2500, 0.00043, 4.7e-5, 0.004, 5.9, 0, 0, 0, 0.00048, 0, 18};
-constexpr Prices warp_select_ns{4200, 0.0015, 0.00072, 0.0061, 3.5, 0.24, 0, 0, 0.11, 56, 370};
-constexpr Prices tiled_product_ns{18000, 7.5e-5, 5.1e-5, 0.0049, 1.1, 1.3, 0, 0.0015, 0.0027, 230, 130};
-constexpr Prices tensor_cores_ns{37000, 9.9e-5, 2.2e-6, 0.0041, 0.33, 0.73, 0.0014, 0.0035, 0.00099, 54, 72};
+constexpr Prices exact_tiles_ns{6200, 0.00011, 9e-5, 0.0012, 0.038, 0.5, 0.0054, 0.0015, 0.00047, 100, 72};
+constexpr Prices shared_tiles_ns{5200, 0.0015, 1.2e-5, 0.0017, 5.9, 0, 0, 0.026, 0.00025, 0, 8.4};
+constexpr Prices plain_product_ns{3800, 0.0055, 0.00017, 0.0021, 2.8, 0, 0, 0.013, 0.00033, 0, 8.9};
+constexpr Prices several_queries_ns{1700, 0.00037, 6e-5, 0.0049, 5.8, 0, 0, 0.045, 0.0003, 0, 22};
+constexpr Prices warp_select_ns{4200, 0.00021, 0.00056, 0.0066, 9.1, 0.4, 0, 0.0012, 0.13, 0, 400};
+constexpr Prices tiled_product_ns{17000, 5.1e-5, 5e-5, 0.0042, 0.82, 0.43, 0.002, 0.0016, 0.0015, 330, 44};
+constexpr Prices tensor_cores_ns{39000, 7.2e-5, 2.4e-6, 0.0033, 0.42, 0.19, 0.0062, 0.0017, 0.0012, 0, 81};
 
 std::vector<Method> methods_for(const Job& job, Workspace& gpu) {
   const Search& search = job.search;
@@ -35,16 +35,18 @@ std::vector<Method> methods_for(const Job& job, Workspace& gpu) {
   const Effort in_halves = effort::with_groups(search, halves, slabs_for(search) * half_slab, true);
   methods.push_back(with_risk(search, method("tensor-cores", tensor_cores, in_halves, tensor_cores_ns),
                               {halves.groups, half_precision, exact.ms}));
-  methods.push_back(with_risk(search, method("tiled-product", tiled_product, effort::of_tiled_product(search), tiled_product_ns),
-                              {tiled::layout_for(search).groups, float_precision, exact.ms}));
+  methods.push_back(
+      with_risk(search, method("tiled-product", tiled_product, effort::of_tiled_product(search), tiled_product_ns),
+                {tiled::layout_for(search).groups, float_precision, exact.ms}));
   return methods;
 }
 
 }  // namespace
 
 Plan pick_method(const Job& job, Workspace& gpu) {
-  const TreeMethod tree{[&] { return plan_tree_search(job, gpu); },
-                        [&] { return [job, survey = DistanceSurvey(job.search, gpu)] { return survey.take(job.points, job.radii); }; }};
+  const TreeMethod tree{
+      [&] { return plan_tree_search(job, gpu); },
+      [&] { return [job, survey = DistanceSurvey(job.search, gpu)] { return survey.take(job.points, job.radii); }; }};
   return Chooser(job.search, tree, gpu).choose(methods_for(job, gpu));
 }
 

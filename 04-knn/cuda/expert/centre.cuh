@@ -1,4 +1,5 @@
-// What the two quantised copies of expert/filter.hpp share: the centre of each chunk, and which thread copies which row.
+// What the two quantised copies of expert/filter.hpp share: the centre of each chunk, and which thread copies which
+// row.
 //
 // Centring matters because the error of |q|^2 + |p|^2 - 2 q.p grows with the lengths, and not with the distance.
 #pragma once

@@ -21,7 +21,9 @@ using exact::threads;
 constexpr unsigned slab_quads = 8;
 
 // Short rows get only 2^bits of a slab's quads, and the next tiles get the others.
-constexpr int quad_bits_for(std::uint32_t dims) { return (dims > 4 ? 1 : 0) + (dims > 8 ? 1 : 0) + (dims > 16 ? 1 : 0); }
+constexpr int quad_bits_for(std::uint32_t dims) {
+  return (dims > 4 ? 1 : 0) + (dims > 8 ? 1 : 0) + (dims > 16 ? 1 : 0);
+}
 
 // The padding puts neighbouring lanes on different banks as they read a slab.
 struct PointSlab {
@@ -56,7 +58,8 @@ class Fetcher {
   }
 
   __device__ void finish(PointSlab& points, float4 (&queries)[block_queries][slab_quads]) const {
-    for (unsigned i = 0; i < point_loads; ++i) points.at(row(i) / own_points, row(0) % own_points, quad()) = fetched_[i];
+    for (unsigned i = 0; i < point_loads; ++i)
+      points.at(row(i) / own_points, row(0) % own_points, quad()) = fetched_[i];
     for (unsigned i = 0; i < query_loads; ++i) {
       if (row(i) < block_queries) queries[row(i)][quad()] = fetched_[point_loads + i];
     }
@@ -105,7 +108,8 @@ class LeastScores {
     for (const float own : scores) least_[q] = fminf(least_[q], own);
   }
 
-  __device__ void finish(unsigned q, std::uint32_t* /*counts*/, int* estimates, std::size_t place, bool is_spare) const {
+  __device__ void finish(unsigned q, std::uint32_t* /*counts*/, int* estimates, std::size_t place,
+                         bool is_spare) const {
     estimates[place] = __float_as_int(is_spare ? infinity : least_[q]);
   }
 
@@ -123,7 +127,8 @@ class CountsWithin {
     const Candidates own = task.search.candidates(query);
     const float threshold = score_of(task.search.norm, task.radii[query]);
     for (int q = 0; q < static_cast<int>(own_queries); ++q) {
-      candidates_[q] = {own.first, own.end, __shfl_sync(all_lanes, own.first_excluded, q), __shfl_sync(all_lanes, own.excluded, q)};
+      candidates_[q] = {own.first, own.end, __shfl_sync(all_lanes, own.first_excluded, q),
+                        __shfl_sync(all_lanes, own.excluded, q)};
       thresholds_[q] = __shfl_sync(all_lanes, threshold, q);
     }
   }
@@ -207,8 +212,10 @@ __global__ void __launch_bounds__(threads, own_queries < 8 ? 4 : 3)
   }
 #pragma unroll
   for (unsigned q = 0; q < own_queries; ++q) {
-    const std::size_t place = (std::size_t{block} * block_queries + first_query + q) * groups.count + first_group + lane();
-    if (first_index + first_query + q < selected) results.finish(q, task.counts, estimates, place, group_start >= end_point);
+    const std::size_t place =
+        (std::size_t{block} * block_queries + first_query + q) * groups.count + first_group + lane();
+    if (first_index + first_query + q < selected)
+      results.finish(q, task.counts, estimates, place, group_start >= end_point);
   }
 }
 
@@ -221,7 +228,8 @@ auto kernel_with(std::uint32_t own_queries) {
 template <Norm norm>
 auto kernel_for(const Search& search) {
   const std::uint32_t own_queries = exact::own_queries(search);
-  return search.counts_only() ? kernel_with<norm, CountsWithin>(own_queries) : kernel_with<norm, LeastScores>(own_queries);
+  return search.counts_only() ? kernel_with<norm, CountsWithin>(own_queries)
+                              : kernel_with<norm, LeastScores>(own_queries);
 }
 
 }  // namespace
@@ -233,7 +241,8 @@ ExactTiles::ExactTiles(const Task& task, Workspace& gpu, std::size_t bytes)
 
 void ExactTiles::operator()(const Selection& selection, std::uint32_t chunk_queries) const {
   const Search& search = task_.search;
-  const auto kernel = search.norm == Norm::euclidean ? kernel_for<Norm::euclidean>(search) : kernel_for<Norm::max>(search);
+  const auto kernel =
+      search.norm == Norm::euclidean ? kernel_for<Norm::euclidean>(search) : kernel_for<Norm::max>(search);
   const std::uint32_t round_blocks = rerank_ ? rerank_->round_blocks() : exact::most_counting_blocks(layout_);
   exact::for_each_round(search, layout_, round_blocks, chunk_queries, [&](const Round& round) {
     kernel<<<round.blocks * layout_.spans(), threads>>>(task_, layout_.groups, round, selection,

@@ -24,7 +24,8 @@ inline Plan filter_and_rerank(const Job& job, Workspace& gpu, Product product) {
   const std::size_t count_bytes = sizeof(HardCount) + search.chunks * sizeof(std::uint32_t);
   auto* hard_count = reinterpret_cast<HardCount*>(gpu.scratch<std::byte>(count_bytes));
   product.doubt.hard_count = hard_count;
-  product.doubt.hard = {reinterpret_cast<std::uint32_t*>(hard_count + 1), gpu.scratch<std::uint32_t>(search.query_count())};
+  product.doubt.hard = {reinterpret_cast<std::uint32_t*>(hard_count + 1),
+                        gpu.scratch<std::uint32_t>(search.query_count())};
 
   const auto hard = account_for_hard_queries(gpu);
   return {[=] {
@@ -42,8 +43,8 @@ inline Plan filter_and_rerank(const Job& job, Workspace& gpu, Product product) {
     product.make_copy();
     clear_counts(job);
     CUDA_CHECK(cudaMemsetAsync(hard_count, 0, count_bytes));
-    *hard = filter_in_rounds(job.search, product.layout, product.first_round_blocks, rerank.round_blocks(),
-                                            filter, count_hard);
+    *hard = filter_in_rounds(job.search, product.layout, product.first_round_blocks, rerank.round_blocks(), filter,
+                             count_hard);
     search_exactly(product.doubt.hard, hard->most_in_a_chunk);
   }};
 }

@@ -27,7 +27,8 @@ static __global__ void find_scales(Task task, const float* centres, std::uint32_
   const float* centre = centres + std::size_t{blockIdx.x} * width;
   float reach = 0;
 #pragma unroll 8
-  for (std::uint32_t d = lane(); d < task.search.dims; d += warp_size) reach = fmaxf(reach, fabsf(point[d] - centre[d]));
+  for (std::uint32_t d = lane(); d < task.search.dims; d += warp_size)
+    reach = fmaxf(reach, fabsf(point[d] - centre[d]));
   for (int flip = warp_size / 2; flip > 0; flip /= 2) reach = fmaxf(reach, __shfl_xor_sync(all_lanes, reach, flip));
   if (lane() == 0) reaches[threadIdx.x / warp_size] = reach;
   __syncthreads();  // one thread reads them all
@@ -103,9 +104,12 @@ class HalfCopy {
 
   void make() const {
     centres_.find();
-    find_scales<<<task_.search.chunks, frame_samples * warp_size>>>(task_, centres_.data(), points_.slabs * half_slab, scales_);
-    quantise<Order, true><<<copying_blocks(point_slots()), copying_threads>>>(task_, layout_, centres_.data(), scales_, points_, nullptr);
-    quantise<Order, false><<<copying_blocks(query_slots()), copying_threads>>>(task_, layout_, centres_.data(), scales_, queries_, query_norms_);
+    find_scales<<<task_.search.chunks, frame_samples * warp_size>>>(task_, centres_.data(), points_.slabs * half_slab,
+                                                                    scales_);
+    quantise<Order, true><<<copying_blocks(point_slots()), copying_threads>>>(task_, layout_, centres_.data(), scales_,
+                                                                              points_, nullptr);
+    quantise<Order, false><<<copying_blocks(query_slots()), copying_threads>>>(task_, layout_, centres_.data(), scales_,
+                                                                               queries_, query_norms_);
   }
 
   const HalfRows& points() const { return points_; }

@@ -3,8 +3,6 @@
 
 #include <cuda_fp16.h>
 
-#include <cstdlib>
-
 #include "rerank.hpp"
 
 namespace knn::cuda {
@@ -16,7 +14,6 @@ struct HalfRows {
   __half* halves;
   std::uint32_t slabs;
 };
-
 
 // For the coordinates and the four columns of lengths.
 inline std::uint32_t slabs_for(const Search& search) {

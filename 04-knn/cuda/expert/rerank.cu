@@ -49,8 +49,8 @@ class Rescorer {
         least_(in.estimates.least + std::size_t{blockIdx.x} * groups_.count),
         queues_(queues) {}
 
-  // An estimate that k points reach, with the run that has it. Bucket b is groups b, b + buckets and so on, and only its
-  // least estimate takes part. `keys` is the list's.
+  // An estimate that k points reach, with the run that has it. Bucket b is groups b, b + buckets and so on, and only
+  // its least estimate takes part. `keys` is the list's.
   __device__ Key kth_estimate(Key* keys) const {
     const std::uint32_t buckets = in_.shape.buckets;
     const std::uint32_t shares = max(buckets, blockDim.x);
@@ -148,8 +148,11 @@ class Rescorer {
     for (std::uint32_t first = 0; first < runs << run_bits; first += blockDim.x) {
       const std::uint32_t item = first + threadIdx.x;
       const std::uint32_t index = item >> run_bits;
-      const std::uint32_t run = index < best ? queues_.best_runs.runs[index] : index < runs ? other_run(index - best) : no_run;
-      collector.offer(run == no_run ? no_key : key_for(candidates_.first + (run << run_bits) + (item & (groups_.run_size - 1))));
+      const std::uint32_t run = index < best   ? queues_.best_runs.runs[index]
+                                : index < runs ? other_run(index - best)
+                                               : no_run;
+      collector.offer(run == no_run ? no_key
+                                    : key_for(candidates_.first + (run << run_bits) + (item & (groups_.run_size - 1))));
     }
   }
 
@@ -157,7 +160,8 @@ class Rescorer {
   __device__ std::uint32_t other_run(std::uint32_t index) const {
     const std::uint32_t all_runs = groups_.count * groups_.runs;
     const std::uint32_t runs_on = index & (groups_.runs - 1);
-    const std::uint32_t run = queues_.other_runs.runs[index >> (__ffs(static_cast<int>(groups_.runs)) - 1)] + runs_on * groups_.count;
+    const std::uint32_t run =
+        queues_.other_runs.runs[index >> (__ffs(static_cast<int>(groups_.runs)) - 1)] + runs_on * groups_.count;
     if (runs_on == 0) return no_run;
     return run < all_runs ? run : run - all_runs;
   }
@@ -282,7 +286,8 @@ Rerank::Rerank(const Task& task, const Layout& layout, Workspace& gpu, std::size
 
 void Rerank::operator()(const Round& round, const Selection& selection, const Doubt& doubt) const {
   const bool is_exact = doubt.query_norms == nullptr;
-  const auto kernel = shape_.is_list_shared ? choose_kernel<true>(task_.search, is_exact) : choose_kernel<false>(task_.search, is_exact);
+  const auto kernel = shape_.is_list_shared ? choose_kernel<true>(task_.search, is_exact)
+                                            : choose_kernel<false>(task_.search, is_exact);
   const std::size_t shared_bytes = shape_.is_list_shared ? shape_.capacity * sizeof(Key) : 0;
   kernel<<<static_cast<unsigned>(round.slots()), shape_.threads, shared_bytes>>>(
       Arguments{task_, groups_, round, shape_, selection, doubt, estimates(), lists_});

@@ -6,9 +6,7 @@
 
 namespace knn::cuda {
 
-inline Machine machine_of(const Workspace& gpu) {
-  return {std::size_t{gpu.resident_blocks(256)} * 256, 1024, 4096};
-}
+inline Machine machine_of(const Workspace& gpu) { return {std::size_t{gpu.resident_blocks(256)} * 256, 1024, 4096}; }
 
 // A round's estimates, as the bits of floats that are not negative: a row of groups for each slot of its queries.
 struct Estimates {

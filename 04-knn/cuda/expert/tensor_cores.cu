@@ -96,7 +96,8 @@ __device__ void multiply(float (&estimates)[query_pieces][2 * pieces], const Pie
 
 template <unsigned held>
 __global__ void __launch_bounds__(warp_block_size)
-    estimate_groups(Layout layout, HalfRows queries, HalfRows points, Round round, Estimates out, std::uint32_t block_spans) {
+    estimate_groups(Layout layout, HalfRows queries, HalfRows points, Round round, Estimates out,
+                    std::uint32_t block_spans) {
   constexpr unsigned pieces = held == most_held_slabs ? 2 : 4;
   constexpr unsigned turn = pieces * piece_rows;
   constexpr unsigned run_size = run_size_with(held);
@@ -141,14 +142,14 @@ auto choose_product(std::uint32_t slabs) {
 template <class Order, class Launch>
 Plan filter_in_half(const Job& job, Workspace& gpu, const Layout& layout, std::uint32_t slabs, const Launch& launch) {
   const HalfCopy<Order> copy(job, layout, slabs, gpu);
-  return filter_and_rerank(job, gpu,
-                           {.layout = layout,
-                            .first_round_blocks = layout.all_blocks,
-                            .doubt = copy.doubt(),
-                            .make_copy = [=] { copy.make(); },
-                            .estimate = [=](const Round& round, const Estimates& estimates) {
-                              launch(copy.queries(), copy.points(), round, estimates);
-                            }});
+  return filter_and_rerank(
+      job, gpu,
+      {.layout = layout,
+       .first_round_blocks = layout.all_blocks,
+       .doubt = copy.doubt(),
+       .make_copy = [=] { copy.make(); },
+       .estimate = [=](const Round& round,
+                       const Estimates& estimates) { launch(copy.queries(), copy.points(), round, estimates); }});
 }
 
 }  // namespace
@@ -167,12 +168,15 @@ Plan tensor_cores(const Job& job, Workspace& gpu) {
     return filter_in_half<hopper::TileOrder>(job, gpu, launch.layout(), slabs_for(job.search), launch);
   }
 #endif
-  const Layout layout = half_layout(job.search, block_warps * warp_queries, 4 * piece_rows, run_size_with(slabs <= most_held_slabs ? slabs : 0));
+  const Layout layout = half_layout(job.search, block_warps * warp_queries, 4 * piece_rows,
+                                    run_size_with(slabs <= most_held_slabs ? slabs : 0));
   const auto block_spans = static_cast<std::uint32_t>(gpulab::divide_up(least_block_slots, layout.span_slots()));
   const unsigned span_blocks = gpu.blocks_for(layout.spans(), block_spans);
   return filter_in_half<PieceOrder>(
-      job, gpu, layout, slabs, [=](const HalfRows& queries, const HalfRows& points, const Round& round, const Estimates& estimates) {
-        product<<<round.blocks * span_blocks, warp_block_size>>>(layout, queries, points, round, estimates, block_spans);
+      job, gpu, layout, slabs,
+      [=](const HalfRows& queries, const HalfRows& points, const Round& round, const Estimates& estimates) {
+        product<<<round.blocks * span_blocks, warp_block_size>>>(layout, queries, points, round, estimates,
+                                                                 block_spans);
       });
 }
 

@@ -160,7 +160,8 @@ Plan tiled_product(const Job& job, Workspace& gpu) {
            [=] {
              centres.find();
              copy_centred<true><<<copying_blocks(points.slots), copying_threads>>>(job, layout, centres.data(), points);
-             copy_centred<false><<<copying_blocks(queries.slots), copying_threads>>>(job, layout, centres.data(), queries);
+             copy_centred<false>
+                 <<<copying_blocks(queries.slots), copying_threads>>>(job, layout, centres.data(), queries);
            },
        .estimate =
            [=](const Round& round, const Estimates& estimates) {

@@ -57,9 +57,7 @@ __device__ void scan(WarpCollector& collector, const Task& task, std::size_t que
   for (std::uint32_t first = candidates.first + offset; first < end; first += warp_size) {
     const std::uint32_t point = first + lane();
     const bool is_candidate = point < end && candidates.allow(point);
-    collector.offer(is_candidate
-                        ? Neighbour{score_wide<norm>(task, query, point), point}
-                        : no_neighbour());
+    collector.offer(is_candidate ? Neighbour{score_wide<norm>(task, query, point), point} : no_neighbour());
   }
 }
 

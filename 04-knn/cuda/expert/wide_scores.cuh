@@ -17,7 +17,8 @@ __device__ float add_quads(float total, const float* query, const float* point, 
   constexpr std::uint32_t batch = 8;
   const auto query_quad = [&](std::uint32_t quad) {
     const float* at = query + std::size_t{4} * quad;
-    return is_query_aligned ? __ldg(reinterpret_cast<const float4*>(at)) : float4{__ldg(at), __ldg(at + 1), __ldg(at + 2), __ldg(at + 3)};
+    return is_query_aligned ? __ldg(reinterpret_cast<const float4*>(at))
+                            : float4{__ldg(at), __ldg(at + 1), __ldg(at + 2), __ldg(at + 3)};
   };
   const auto* point_quads = reinterpret_cast<const float4*>(point);
   std::uint32_t first = 0;
@@ -51,10 +52,12 @@ __device__ float score_wide(const Task& task, std::size_t query, std::size_t poi
 
 // Coordinates 4 * quad to 4 * quad + 3 of each row. Those past its end are 0, which changes no score.
 template <unsigned count>
-__device__ void load_quads(float4 (&quads)[count], const float* const (&rows)[count], std::uint32_t quad, std::uint32_t dims) {
+__device__ void load_quads(float4 (&quads)[count], const float* const (&rows)[count], std::uint32_t quad,
+                           std::uint32_t dims) {
   const std::uint32_t d = 4 * quad;
   if (dims % 4 == 0) {
-    for (unsigned i = 0; i < count; ++i) quads[i] = d < dims ? __ldg(reinterpret_cast<const float4*>(rows[i] + d)) : float4{};
+    for (unsigned i = 0; i < count; ++i)
+      quads[i] = d < dims ? __ldg(reinterpret_cast<const float4*>(rows[i] + d)) : float4{};
     return;
   }
   for (unsigned i = 0; i < count; ++i) {

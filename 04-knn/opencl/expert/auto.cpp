@@ -7,12 +7,12 @@
 namespace knn::opencl {
 namespace {
 
-constexpr Prices exact_tiles_ns{6900, 0.00016, 9.4e-5, 0.0014, 0.041, 1.2, 0.0028, 0.0013, 0.00066, 110, 18};
-constexpr Prices shared_tiles_ns{5700, 0.00096, 2.3e-5, 0.0087, 5.3, 0.27, 0, 0.016, 0.0003, 0, 8.3};
-constexpr Prices plain_product_ns{4400, 0.0045, 0.00015, 0.0014, 2.6, 0.11, 0, 0.045, 0.00041, 0, 8.9};
-constexpr Prices several_queries_ns{2500, 0.00043, 4.7e-5, 0.004, 5.9, 0, 0, 0, 0.00048, 0, 18};
-constexpr Prices tiled_product_ns{18000, 7.5e-5, 5.1e-5, 0.0049, 1.1, 1.3, 0, 0.0015, 0.0027, 230, 130};
-constexpr Prices any_shape_ns{2500, 0.001, 1e-3, 0.004, 30, 0, 0, 0, 0.00048, 0, 18};
+constexpr Prices exact_tiles_ns{7900, 4.4e-5, 8.7e-5, 0.0016, 0.036, 0, 0.0051, 0.0023, 4.7e-5, 92, 130};
+constexpr Prices shared_tiles_ns{5200, 0.0015, 1.2e-5, 0.0017, 5.9, 0, 0, 0.026, 0.00025, 0, 8.4};
+constexpr Prices plain_product_ns{18000, 0.004, 0.00014, 0.0016, 3, 0.13, 0, 0.01, 7.1e-5, 0, 4.1};
+constexpr Prices several_queries_ns{4700, 0.0001, 7.7e-5, 0, 5.5, 0, 0, 0.046, 0.0002, 0, 29};
+constexpr Prices any_shape_ns{5100, 0, 0.00061, 0.033, 38, 0, 0, 0.037, 0.00016, 0, 1};
+constexpr Prices tiled_product_ns{1200, 0, 6.3e-5, 0.0057, 0.92, 0.85, 0.0038, 0.0023, 3.1e-5, 580, 180};
 
 std::vector<Method> methods_for(const Job& job, Workspace& gpu) {
   const Search& search = job.search;
@@ -28,16 +28,18 @@ std::vector<Method> methods_for(const Job& job, Workspace& gpu) {
       method("several-queries", several_queries, effort::of_several_queries(search), several_queries_ns),
   };
   if (search.norm != Norm::euclidean) return methods;
-  methods.push_back(with_risk(search, method("tiled-product", tiled_product, effort::of_tiled_product(search), tiled_product_ns),
-                              {tiled::layout_for(search).groups, float_precision, exact.ms}));
+  methods.push_back(
+      with_risk(search, method("tiled-product", tiled_product, effort::of_tiled_product(search), tiled_product_ns),
+                {tiled::layout_for(search).groups, float_precision, exact.ms}));
   return methods;
 }
 
 }  // namespace
 
 Plan pick_method(const Job& job, Workspace& gpu) {
-  const TreeMethod tree{[&] { return plan_tree_search(job, gpu); },
-                        [&] { return [job, survey = DistanceSurvey(job.search, gpu)] { return survey.take(job.points, job.radii); }; }};
+  const TreeMethod tree{
+      [&] { return plan_tree_search(job, gpu); },
+      [&] { return [job, survey = DistanceSurvey(job.search, gpu)] { return survey.take(job.points, job.radii); }; }};
   return Chooser(job.search, tree, gpu).choose(methods_for(job, gpu));
 }
 

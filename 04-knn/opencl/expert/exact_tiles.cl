@@ -50,7 +50,8 @@ void start_fetching(Fetched* fetched, const Task* task, const local uint* block_
 void finish_fetching(const Fetched* fetched, local float4* point_slab, local float4* query_slab) {
 #pragma unroll
   for (uint i = 0; i < SLAB_QUADS; ++i)
-    point_slab[place_in_slab(fetched_row(i) / OWN_POINTS, fetched_row(0) % OWN_POINTS, fetched_quad())] = fetched->points[i];
+    point_slab[place_in_slab(fetched_row(i) / OWN_POINTS, fetched_row(0) % OWN_POINTS, fetched_quad())] =
+        fetched->points[i];
 #pragma unroll
   for (uint i = 0; i < QUERY_LOADS; ++i) {
     if (fetched_row(i) < BLOCK_QUERIES) query_slab[fetched_row(i) * SLAB_QUADS + fetched_quad()] = fetched->queries[i];
@@ -101,7 +102,8 @@ void hand_over(float4* scores, Found* found, uint first_point, uint end_point) {
 
 // A work-group meets one span, in which lane i of each row of work-items has group i. Counts start at zero.
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void score_groups(TASK_PARAMETERS, Groups groups, Round round,
-                                                                            global float* estimates, global const uint* hard) {
+                                                                            global float* estimates,
+                                                                            global const uint* hard) {
   local float4 point_slab[OWN_POINTS * PLANE];
   local float4 query_slab[BLOCK_QUERIES * SLAB_QUADS];
   local uint block_queries[BLOCK_QUERIES];
@@ -113,7 +115,8 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void score_groups(TASK
   const uint first_index = first_in_chunk(round, block);
   const uint selected = selected_count(search, hard, chunk);
   if (first_index >= selected) return;
-  if (item < BLOCK_QUERIES) block_queries[item] = selected_query(search, hard, chunk, min(first_index + item, selected - 1));
+  if (item < BLOCK_QUERIES)
+    block_queries[item] = selected_query(search, hard, chunk, min(first_index + item, selected - 1));
   barrier(CLK_LOCAL_MEM_FENCE);  // other work-items fetch these queries
 
   const uint end_point = (chunk + 1) * chunk_points(search);

@@ -1,5 +1,6 @@
 // Parts 2 and 3 of expert/groups.hpp, as in cuda/expert/rerank.cu: a work-group for each query scores again what its
-// estimates cannot rule out. The host defines BUCKETS, QUEUE_LENGTH, and IS_EXACT as 1 if the estimates are true scores.
+// estimates cannot rule out. The host defines BUCKETS, QUEUE_LENGTH, and IS_EXACT as 1 if the estimates are true
+// scores.
 #include "group_list.cl"
 #include "groups.cl"
 
@@ -25,7 +26,7 @@ typedef struct {
   Candidates candidates;
   Groups groups;
   global const int* estimates;
-  local uint* queue;  // groups that wait to be scored
+  local uint* queue;   // groups that wait to be scored
   local uint* queued;  // it goes on counting when the queue is full
   GroupList list;
   float count_below;  // for a radius
@@ -64,7 +65,8 @@ void load_batch(int* batch, const Rescorer* own, uint first, uint end, uint stri
   for (uint i = 0; i < BATCH; ++i) batch[i] = first + i * stride < end ? own->estimates[first + i * stride] : INT_MAX;
 }
 
-// Bucket b is groups b, b + BUCKETS and so on. If the work-items outnumber the buckets, each first takes a share of one.
+// Bucket b is groups b, b + BUCKETS and so on. If the work-items outnumber the buckets, each first takes a share of
+// one.
 #define SHARES (ITEMS > BUCKETS ? ITEMS : BUCKETS)
 
 // A group that holds an excluded point may owe its estimate to that point, and so promises nothing.
@@ -98,7 +100,10 @@ Key kth_estimate(const Rescorer* own) {
     keys[get_local_id(0)] = min(keys[get_local_id(0)], keys[share]);
   barrier(LIST_FENCE);  // and sort them
 #endif
-  if (BUCKETS <= min(ITEMS, 128)) sort_by_counting(keys, BUCKETS); else sort_bitonic(keys, BUCKETS);
+  if (BUCKETS <= min(ITEMS, 128))
+    sort_by_counting(keys, BUCKETS);
+  else
+    sort_bitonic(keys, BUCKETS);
   return own->list.k <= BUCKETS ? keys[own->list.k - 1] : NO_KEY;
 }
 
@@ -148,7 +153,10 @@ void list_as_hard(Search search, global uint* hard, uint chunk, uint query) {
 
 // Only the product counts here, and its counts start at zero. If it `is_given_up`, there are no estimates.
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void rerank(TASK_PARAMETERS, Groups groups, Round round,
-    global const int* estimates, global Key* lists, global uint* hard, global const float* query_norms, uint most_points, uint is_given_up) {
+                                                                      global const int* estimates, global Key* lists,
+                                                                      global uint* hard,
+                                                                      global const float* query_norms, uint most_points,
+                                                                      uint is_given_up) {
   local uint queue[QUEUE_LENGTH];
   local uint queued;
   local uint next_place;
@@ -170,16 +178,24 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void rerank(TASK_PARAM
   }
 
   const ulong row = (ulong)query * search.k;
-  Rescorer own = {points, queries + (ulong)query * DIMS, candidates_of(search, query), groups,
-                  estimates + (ulong)slot * groups.count, queue, &queued, {keys, &next_place, search.k, 0, NO_KEY},
-                  COUNTS_ONLY ? score_of(radii[query]) : 0, 0};
+  Rescorer own = {points,
+                  queries + (ulong)query * DIMS,
+                  candidates_of(search, query),
+                  groups,
+                  estimates + (ulong)slot * groups.count,
+                  queue,
+                  &queued,
+                  {keys, &next_place, search.k, 0, NO_KEY},
+                  COUNTS_ONLY ? score_of(radii[query]) : 0,
+                  0};
   if (get_local_id(0) == 0) next_place = 0;
   const Key kth = COUNTS_ONLY ? NO_KEY : kth_estimate(&own);
   const float norm = IS_EXACT ? 0 : query_norms[(ulong)round.first_block * round.block_queries + slot];
   const float limit = score_limit(as_float(bits_in(kth)), norm);
   own.list.worst = key_of(as_int(limit), UINT_MAX);
   // True scores need no margin, and so even among ties only about k groups pass.
-  const Key bound = IS_EXACT ? kth : key_of(as_int(highest_estimate(COUNTS_ONLY ? radii[query] : sqrt(limit), norm)), UINT_MAX);
+  const Key bound =
+      IS_EXACT ? kth : key_of(as_int(highest_estimate(COUNTS_ONLY ? radii[query] : sqrt(limit), norm)), UINT_MAX);
   const bool is_answered = (score_up_to(&own, bound, most_points) && own.list.size == search.k) || IS_EXACT;
   if (!is_answered && get_local_id(0) == 0) list_as_hard(search, hard, chunk, query);
   if (own.count > 0) atomic_add(&counts[query], own.count);

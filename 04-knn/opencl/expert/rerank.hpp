@@ -55,8 +55,9 @@ class Rerank {
  private:
   std::string options(Source source) const {
     return options_for_groups(job_.search) + define("IS_EXACT", source != Source::product) +
-           define("ITEMS", shape_.threads) + define("BUCKETS", shape_.buckets) + define("LIST_CAPACITY", shape_.capacity) +
-           define("IS_LIST_LOCAL", shape_.is_list_shared) + define("QUEUE_LENGTH", RerankShape::queue_length);
+           define("ITEMS", shape_.threads) + define("BUCKETS", shape_.buckets) +
+           define("LIST_CAPACITY", shape_.capacity) + define("IS_LIST_LOCAL", shape_.is_list_shared) +
+           define("QUEUE_LENGTH", RerankShape::queue_length);
   }
 
   Job job_;

@@ -31,7 +31,8 @@ gpulab::Action plan_quantised_copy(const Job& job, Workspace& gpu, const Layout&
   const cl::Buffer centres = gpu.scratch<float>(centre_floats);
   return [=] {
     const auto copy = [&](const cl::Buffer& rows, cl_uint chunk_rows, cl_uint group_size, const QuantisedRows& to) {
-      copy_centred(Grid(to.slots / tile, tile), rows, chunk_rows, to.chunk_slots, group_size, centres, to.coordinates, to.norms);
+      copy_centred(Grid(to.slots / tile, tile), rows, chunk_rows, to.chunk_slots, group_size, centres, to.coordinates,
+                   to.norms);
     };
     find_centres(Grid(divide_up(centre_floats, tile), tile), search, job.points, centres);
     copy(job.points, search.chunk_points(), layout.groups.size(), points);
@@ -64,8 +65,8 @@ Plan tiled_product(const Job& job, Workspace& gpu) {
   return {[=, queue = gpu.queue()] {
     const auto filter = [&](const Round& round, bool is_given_up) {
       if (!is_given_up) {
-        product(Grid(std::size_t{round.blocks} * layout.spans(), tiled::threads), layout.groups, round, queries.coordinates,
-                queries.norms, points.coordinates, points.norms, rerank.estimates());
+        product(Grid(std::size_t{round.blocks} * layout.spans(), tiled::threads), layout.groups, round,
+                queries.coordinates, queries.norms, points.coordinates, points.norms, rerank.estimates());
       }
       rerank(round, queries.norms, is_given_up);
     };

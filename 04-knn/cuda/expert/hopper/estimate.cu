@@ -1,8 +1,8 @@
 // A block has a warpgroup for each job. One thread of the producer asks for tiles of 256 points. Each of two or three
 // consumers multiplies them with 64 queries of its own, and then looks through the estimates for each group's top two.
 //
-// The tensor cores would be idle while all of them look. So the consumers take turns to begin a tile, and one multiplies
-// while the others look.
+// The tensor cores would be idle while all of them look. So the consumers take turns to begin a tile, and one
+// multiplies while the others look.
 #include "cuda/check.hpp"
 #include "cuda/expert/top_two.cuh"
 #include "cuda/hopper/products.cuh"
@@ -74,13 +74,15 @@ struct PlaceInRing {
 };
 
 // Copies some slabs of every consumer's queries.
-__device__ void load_queries(const Block& block, std::uint32_t slab, std::uint32_t count, std::uint32_t to_slab, Barrier& arrival) {
+__device__ void load_queries(const Block& block, std::uint32_t slab, std::uint32_t count, std::uint32_t to_slab,
+                             Barrier& arrival) {
   const Arguments& in = block.in;
 #pragma unroll 1
   for (unsigned consumer = 0; consumer < in.ring.consumers; ++consumer) {
     const std::size_t tile = (in.round.first_block + block.query_block) * in.ring.consumers + consumer;
     load_bytes(block.queries(consumer) + std::size_t{to_slab} * query_slab_bytes,
-               in.queries.halves + (tile * in.queries.slabs + slab) * tile_queries * half_slab, count * query_slab_bytes, arrival);
+               in.queries.halves + (tile * in.queries.slabs + slab) * tile_queries * half_slab,
+               count * query_slab_bytes, arrival);
   }
 }
 
@@ -104,7 +106,8 @@ __device__ void produce(const Block& block) {
       Barrier& is_full = block.barriers.is_full[place.stage];
       block.barriers.is_free[place.stage].wait_for(place.lap - 1);
       is_full.arrive_and_expect(count * slab_bytes);
-      load_bytes(block.points + std::size_t{slab_in_ring} * point_slab_bytes, points, count * point_slab_bytes, is_full);
+      load_bytes(block.points + std::size_t{slab_in_ring} * point_slab_bytes, points, count * point_slab_bytes,
+                 is_full);
       if (!ring.holds_queries) load_queries(block, slab, count, slab_in_ring, is_full);
       points += std::size_t{count} * point_slab_bytes;
     }
@@ -121,7 +124,8 @@ class Consumer {
   __device__ explicit Consumer(const Block& block)
       : block_(block), in_(block.in), index_(__shfl_sync(0xFFFFFFFF, threadIdx.x / warpgroup, 0)) {
     const unsigned lane = threadIdx.x % warp_size;
-    const std::size_t query = std::size_t{block.query_block} * in_.round.block_queries + threadIdx.x / warp_size * 16 + lane / 4;
+    const std::size_t query =
+        std::size_t{block.query_block} * in_.round.block_queries + threadIdx.x / warp_size * 16 + lane / 4;
     place_ = query * in_.layout.groups.count + block.first_tile * tile_points / in_.layout.groups.size() + lane % 4;
   }
 
@@ -149,7 +153,8 @@ class Consumer {
 
   // The compiler lets products run on only if their batch has no loop in it, so there is a copy for each count.
   template <unsigned most = most_stage_slabs>
-  __device__ static void start_batch(Sums& sums, std::uint64_t queries, std::uint64_t points, std::uint32_t count, bool adds_to_sums) {
+  __device__ static void start_batch(Sums& sums, std::uint64_t queries, std::uint64_t points, std::uint32_t count,
+                                     bool adds_to_sums) {
     if constexpr (most > 1) {
       if (count < most) return start_batch<most - 1>(sums, queries, points, count, adds_to_sums);
     }
@@ -159,7 +164,8 @@ class Consumer {
 #pragma unroll
       for (unsigned piece = 0; piece < pieces; ++piece) {
         start_product(sums[piece], further_on(queries, slab * query_slab_bytes),
-                      further_on(points, (slab * pieces + piece) * (point_slab_bytes / pieces)), adds_to_sums || slab > 0);
+                      further_on(points, (slab * pieces + piece) * (point_slab_bytes / pieces)),
+                      adds_to_sums || slab > 0);
       }
     }
     end_products();
@@ -209,7 +215,8 @@ class Consumer {
         nearest_[q].add(estimates, tag_, groups.tag_mask());
       }
       tag_ += part_size / run_size;
-      if (tag_ > groups.tag_mask()) [[unlikely]] end_groups();
+      if (tag_ > groups.tag_mask()) [[unlikely]]
+        end_groups();
     }
   }
 
@@ -231,7 +238,8 @@ class Consumer {
 };
 
 template <unsigned run_size>
-__global__ void __launch_bounds__((consumers_for(run_size) + 1) * warpgroup, 1) estimate_groups(const __grid_constant__ Arguments in) {
+__global__ void __launch_bounds__((consumers_for(run_size) + 1) * warpgroup, 1)
+    estimate_groups(const __grid_constant__ Arguments in) {
   constexpr unsigned consumers = consumers_for(run_size);
   extern __shared__ __align__(1024) unsigned char shared[];
   const Block block(in, shared);
@@ -286,7 +294,8 @@ std::uint32_t tiles_a_block(const Layout& layout, std::uint32_t slabs, std::size
   std::size_t best_time = std::numeric_limits<std::size_t>::max();
   for (std::size_t shares = 1; shares <= std::min(stretches, multiprocessors); ++shares) {
     const std::size_t tiles = gpulab::divide_up(stretches, shares) * (layout.least_stretch() / tile_points);
-    const std::size_t time = gpulab::divide_up(query_blocks * shares, multiprocessors) * (tiles * (slabs + 1) + starting);
+    const std::size_t time =
+        gpulab::divide_up(query_blocks * shares, multiprocessors) * (tiles * (slabs + 1) + starting);
     if (time >= best_time) continue;
     best_time = time;
     best_tiles = tiles;

@@ -33,7 +33,8 @@ class Launcher {
   Launcher(const Search& search, const cudaDeviceProp& gpu);
 
   const Layout& layout() const { return layout_; }
-  void operator()(const HalfRows& queries, const HalfRows& points, const Round& round, const Estimates& estimates) const;
+  void operator()(const HalfRows& queries, const HalfRows& points, const Round& round,
+                  const Estimates& estimates) const;
 
  private:
   Layout layout_;
