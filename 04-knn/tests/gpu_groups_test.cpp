@@ -60,20 +60,20 @@ Arguments all_with_groups(const std::string& backend) {
 }
 
 // One shape for most tests, so that OpenCL compiles its kernels once.
-constexpr std::size_t points = 3001;
-constexpr std::size_t queries = 10;
-constexpr std::size_t dims = 14;
+constexpr std::size_t usual_points = 3001;
+constexpr std::size_t usual_queries = 10;
+constexpr std::size_t usual_dims = 14;
 
 // The queries are the rows that would follow the points.
 Arguments search_in(const TemporaryFolder& folder, const Coordinate& coordinate) {
   const auto later = [&](std::size_t row, std::size_t index) {
-    return coordinate(points + row, points * dims + index);
+    return coordinate(usual_points + row, usual_points * usual_dims + index);
   };
-  return {"--input", folder.write("points.csv", points_csv(points, dims, coordinate)), "--queries",
-          folder.write("queries.csv", points_csv(queries, dims, later))};
+  return {"--input", folder.write("points.csv", points_csv(usual_points, usual_dims, coordinate)), "--queries",
+          folder.write("queries.csv", points_csv(usual_queries, usual_dims, later))};
 }
 
-double normal(std::size_t index) { return Random(8, 0).normal(index); }
+double noise(std::size_t index) { return Random(8, 0).normal(index); }
 
 // The four indexes of each row of an answer, without its distances.
 std::vector<std::string> indexes_in(const std::string& answer) {
@@ -91,9 +91,9 @@ GPULAB_TEST_ON(GpuGroups, "cuda", "opencl", "sim");
 // A product that found every query hard would still be right, so this counts them.
 TEST_P(GpuGroups, OutliersAndOffsetsMakeNoOtherQueryHard) {
   const TemporaryFolder folder;
-  constexpr std::size_t first_sample = points / (2 * knn::frame_samples);
+  constexpr std::size_t first_sample = usual_points / (2 * knn::frame_samples);
   const auto coordinate = [](std::size_t row, std::size_t index) {
-    return 1000 + normal(index) * (row == first_sample || row == 5 ? 1e9 : 1);
+    return 1000 + noise(index) * (row == first_sample || row == 5 ? 1e9 : 1);
   };
   expect_result(search_in(folder, coordinate) + Arguments{"--variant", products_of(GetParam())}, {{"hard_queries", 0}});
 }
@@ -102,7 +102,7 @@ TEST_P(GpuGroups, OutliersAndOffsetsMakeNoOtherQueryHard) {
 TEST_P(GpuGroups, OnlyQueriesThatDefeatTheBoundAreHard) {
   const TemporaryFolder folder;
   const auto coordinate = [](std::size_t row, std::size_t index) {
-    return row % 10 < 3 ? 20 + normal(index) / 1000 : normal(index);
+    return row % 10 < 3 ? 20 + noise(index) / 1000 : noise(index);
   };
   const Arguments search = search_in(folder, coordinate) + Arguments{"--variant", products_of(GetParam())};
   expect_result(search, {{"hard_queries", 3}});
@@ -113,7 +113,7 @@ TEST_P(GpuGroups, OnlyQueriesThatDefeatTheBoundAreHard) {
 TEST_P(GpuGroups, OutliersFindEachOther) {
   const TemporaryFolder folder;
   const auto coordinate = [](std::size_t row, std::size_t index) {
-    return row % 500 == 1 || row == points + 4 ? 1e4 + 1e3 * normal(index) : normal(index);
+    return row % 500 == 1 || row == usual_points + 4 ? 1e4 + 1e3 * noise(index) : noise(index);
   };
   solve(search_in(folder, coordinate) + all_with_groups(GetParam()));
 }
@@ -121,8 +121,10 @@ TEST_P(GpuGroups, OutliersFindEachOther) {
 // The check takes a tie in either order, so this compares the rows themselves with those of the plainest step.
 TEST_P(GpuGroups, EarlierPointWinsATie) {
   const TemporaryFolder folder;
-  const Coordinate corners = [](std::size_t, std::size_t index) { return normal(index) > 0 ? 1 : 0; };
-  const Coordinate few_kinds = [](std::size_t row, std::size_t index) { return normal(row % 3 * dims + index % dims); };
+  const Coordinate corners = [](std::size_t, std::size_t index) { return noise(index) > 0 ? 1 : 0; };
+  const Coordinate few_kinds = [](std::size_t row, std::size_t index) {
+    return noise(row % 3 * usual_dims + index % usual_dims);
+  };
   for (const Coordinate& coordinate : {corners, few_kinds}) {
     const Arguments search = search_in(folder, coordinate) + Arguments{"--no-timing", "--output", "-", "--variant"};
     const std::string expected = run(search + Arguments{"cpu/serial"}).out;
