@@ -18,7 +18,7 @@ namespace knn {
 
 // opencl/expert/distance_survey.cl has the same numbers.
 inline constexpr std::uint32_t survey_samples = 16;
-inline constexpr std::uint32_t survey_block_points = 4096;
+inline constexpr std::uint32_t survey_block_points = 512;
 
 // A score's bin is its exponent and one more bit. No score has the last bin, which holds the bits of a sample radius.
 inline constexpr std::uint32_t survey_shift = 22;
@@ -91,7 +91,8 @@ inline double tree_ms(const Search& search, double crowding) {
   constexpr double queries_to_fill_gpu = 10'000;
   const double k = search.k;
   const double kind = search.counts_only() ? 0.37 : search.norm == Norm::max ? 0.5 : 1;  // a cube fits boxes better
-  const double walk_ms = 7.3e-10 * kind * std::pow(crowding * search.dims, 1.21);
+  const double met = crowding + 2.0 * search.theiler;  // the window's rows may be near, and do not lower the threshold
+  const double walk_ms = 7.3e-10 * kind * std::pow(met * search.dims, 1.21);
   const double list_ms = searches_by_warp(search) ? 1.3e-7 * (k + 16) : 2e-9 * k * k;
   return tree_build_ms(search.chunk_points(), search.chunks) +
          (orders_queries(search) ? tree_build_ms(search.chunk_queries(), search.chunks) : 0) +

@@ -16,9 +16,14 @@ class DistanceSurvey {
         queue_(gpu.queue()),
         on_device_(gpu.scratch<cl_uint>(words)),
         kernel_(gpu.kernel("distance_survey.cl", "survey_scores",
-                           gpulab::opencl::define("EUCLIDEAN", search.norm == Norm::euclidean))),
-        grid_(survey_samples * gpulab::divide_up(search.chunk_points(), survey_block_points),
-              std::min<std::size_t>(256, gpu.device().getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>())) {}
+                           gpulab::opencl::define("EUCLIDEAN", search.norm == Norm::euclidean) +
+                               gpulab::opencl::define("DIMS", std::min(search.dims, most_tree_dims)))),
+        grid_(gpulab::divide_up(search.chunk_points(), survey_block_points), group_size) {
+    gpu.require_group_size(group_size);
+    if (gpu.device().getInfo<CL_DEVICE_LOCAL_MEM_SIZE>() < words * sizeof(cl_uint)) {
+      throw gpulab::Skip("its histograms need 32 KiB of local memory");
+    }
+  }
 
   std::vector<std::uint32_t> take(const cl::Buffer& points, const cl::Buffer& radii) const {
     CL_CHECK(queue_.enqueueFillBuffer(on_device_, cl_uint{0}, 0, words * sizeof(cl_uint)));
@@ -29,6 +34,7 @@ class DistanceSurvey {
   }
 
  private:
+  static constexpr std::size_t group_size = 256;
   static constexpr std::size_t words = std::size_t{survey_samples} * survey_bins;
 
   Search search_;
