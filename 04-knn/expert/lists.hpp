@@ -56,7 +56,7 @@ class RegisterList {
 
 // For any k: a binary heap in memory with the worst on top. An insertion costs log k moves, and not k.
 // Its places lie `stride` words apart, so that the threads of a warp can interleave their heaps in shared memory.
-template <unsigned stride>
+template <std::size_t stride>
 class StridedHeap {
  public:
   constexpr StridedHeap() = default;

@@ -16,7 +16,7 @@ __global__ void survey_scores(Search search, const float* points, const float* r
   const std::uint32_t sample = threadIdx.x % survey_samples;
   const std::uint32_t turn = threadIdx.x / survey_samples;
   const std::uint32_t turns = blockDim.x / survey_samples;
-  const auto spaced = [&](std::size_t count) { return (2 * sample + 1) * count / (2 * survey_samples); };
+  const auto spaced = [&](std::size_t count) { return (2 * sample + 1) * count / 2 / survey_samples; };
   const auto row = static_cast<std::uint32_t>(spaced(search.n));
   const float* chunk = points + std::size_t{row - row % search.chunk_points()} * search.dims;
   const std::uint32_t first = blockIdx.x * survey_block_points;
@@ -39,7 +39,7 @@ __global__ void survey_scores(Search search, const float* points, const float* r
     atomicAdd(&bins[__float_as_uint(total) >> survey_shift][sample], 1);
   }
   __syncthreads();  // the counts are complete
-  std::uint32_t* histogram = survey + sample * survey_bins;
+  std::uint32_t* histogram = survey + std::size_t{sample} * survey_bins;
   for (std::uint32_t bin = turn; bin < survey_bins - 1; bin += turns) {
     if (bins[bin][sample] > 0) atomicAdd(&histogram[bin], bins[bin][sample]);
   }

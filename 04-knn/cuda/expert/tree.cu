@@ -48,7 +48,8 @@ __global__ void nearest_by_thread(Task task, Tree tree, Order order) {
   if (query == no_row) return;
   const Search& search = task.search;
   extern __shared__ std::uint32_t heaps[];  // a RegisterList ignores them; with heaps, a block is one warp
-  List list(heaps + threadIdx.x, reinterpret_cast<float*>(heaps + search.k * warp_size + threadIdx.x), search.k);
+  List list(heaps + threadIdx.x, reinterpret_cast<float*>(heaps + std::size_t{search.k} * warp_size + threadIdx.x),
+            search.k);
   find_nearest(walker_for<norm, width>(task, tree, query), start_of(search, tree.shape, thread_in_grid(), leaf_slots),
                search.candidates(query), list);
   list.finish([&](std::uint32_t rank, Neighbour neighbour) {

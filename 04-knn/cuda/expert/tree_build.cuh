@@ -204,7 +204,7 @@ static __global__ void find_bins(Points points, Pass pass) {
 #pragma unroll
   for (unsigned turn = 0; turn < thread_slots; ++turn) {
     const uint2 place = make_uint2(places[turn].x, places[turn].y + counts[places[turn].x]);
-    pass.places[tile.stored_at + turn * block_size + threadIdx.x] = place;
+    pass.places[tile.stored_at + std::size_t{turn} * block_size + threadIdx.x] = place;
   }
 }
 
@@ -239,9 +239,10 @@ __device__ inline void join_boxes(const Tree& tree, std::uint32_t first, std::ui
     count /= 2;
     for (std::uint32_t i = threadIdx.x; i < count * width; i += blockDim.x) {
       const std::uint32_t node = first + i / width;
-      const Interval left = tree.interval(2 * node, i % width);
-      const Interval right = tree.interval(2 * node + 1, i % width);
-      if (i % width == 0) tree.least_rows[node] = min(tree.least_rows[2 * node], tree.least_rows[2 * node + 1]);
+      const std::uint32_t child = 2 * node;
+      const Interval left = tree.interval(child, i % width);
+      const Interval right = tree.interval(child + 1, i % width);
+      if (i % width == 0) tree.least_rows[node] = min(tree.least_rows[child], tree.least_rows[child + 1]);
       tree.interval(node, i % width) = {fminf(left.low, right.low), fmaxf(left.high, right.high)};
     }
   }

@@ -41,7 +41,7 @@ class Walker {
         tree_.coordinates + std::size_t{slot / leaf_slots} * width * leaf_slots + slot % leaf_slots;
     AnyScore score = zero_;
 #pragma unroll
-    for (unsigned d = 0; d < width; ++d) score.add(d, own_[d] - __ldg(coordinates + d * leaf_slots));
+    for (unsigned d = 0; d < width; ++d) score.add(d, own_[d] - __ldg(coordinates + std::size_t{d} * leaf_slots));
     return score.value();
   }
 
@@ -53,7 +53,7 @@ class Walker {
       AnyScore sums[4] = {zero_, zero_, zero_, zero_};
 #pragma unroll
       for (unsigned d = 0; d < width; ++d) {
-        const float4 four = __ldg(coordinates + d * quads + quad);
+        const float4 four = __ldg(coordinates + std::size_t{d} * quads + quad);
         sums[0].add(d, own_[d] - four.x);
         sums[1].add(d, own_[d] - four.y);
         sums[2].add(d, own_[d] - four.z);
@@ -202,7 +202,7 @@ __device__ std::uint32_t count_up_to(const AnyWalker& walker, float limit) {
       float scores[leaf_slots];
       walker.score_leaf(path.node - shape.leaves(), scores);
 #pragma unroll
-      for (unsigned i = 0; i < leaf_slots; ++i) count += scores[i] <= limit ? 1 : 0;
+      for (const float score : scores) count += score <= limit ? 1 : 0;
       if (!path.resume()) return count;
     }
   }

@@ -34,12 +34,13 @@ class Forecast {
   Forecast(const Estimator& estimator, Traits traits, Filled filled)
       : estimator_(estimator), traits_(traits), joint_filled_(filled.x + filled.y) {}
 
-  double brute_force_ms() const { return busy_rows(72'000) * (estimator_.n * pair_ms() + list_ms()); }
+  double brute_force_ms() const { return busy_rows(63'000) * (estimator_.n * pair_ms() + list_ms()); }
 
   // A row walks over a share of the others, and an outlier over many more.
   double sorted_ms() const {
     const double share = std::pow(static_cast<double>(estimator_.k) / estimator_.n, 1 / joint_filled_);
-    return 0.018 + 4.7 * busy_rows(43'000 / std::sqrt(share)) * share * estimator_.n * pair_ms() +
+    const double slowdown = estimator_.width() == 1 ? 2.3 : 4.7;  // of a pair, against brute force
+    return 0.018 + slowdown * busy_rows(43'000 / std::sqrt(share)) * share * estimator_.n * pair_ms() +
            busy_rows(43'000) * list_ms();
   }
 
@@ -47,7 +48,7 @@ class Forecast {
     const double crowding = knn::even_crowding({.n = estimator_.n, .k = estimator_.k}, estimator_.k, joint_filled_);
     return 0.023 + 1e-7 * busy_rows(0) + knn::tree_build_ms(estimator_.n, estimator_.chunks()) +
            (traits_.builds_side_by_side ? 0 : knn::tree_build_ms(estimator_.n, 2)) +
-           busy_rows(17'000) * (1.8e-9 * crowding * joint_dims(estimator_) + list_ms());
+           busy_rows(17'000) * (1.8e-9 * crowding * joint_dims(estimator_) + list_ms() / 2);
   }
 
  private:
@@ -63,7 +64,7 @@ class Forecast {
 
   double pair_ms() const {
     const std::uint32_t width = estimator_.width();
-    return width > traits_.most_held_width ? 4.1e-9 * width : 6.6e-10 * (width + 1);
+    return width > traits_.most_held_width ? 5.5e-10 * width * std::min(width, 8U) : 6.6e-10 * (width + 1);
   }
 
   Estimator estimator_;
@@ -128,10 +129,13 @@ gpulab::Plan plan_fastest(const Job& job, const AnyBatch& first, Traits traits, 
   gpu.say_picked([=] { return std::string(picked->name); });
   return {[=] {
     if (surveys && methods.size() > 1) {
-      // Neither survey counts, so neither reads its radii.
-      const Filled filled{filled_dims(survey_of(estimator, of_x), surveys->first.take(job.x, job.x)),
-                          filled_dims(survey_of(estimator, of_y), surveys->second.take(job.y, job.y))};
-      *picked = *fastest_of(methods, {estimator, traits, filled});
+      const auto best_for = [&](Filled filled) { return fastest_of(methods, {estimator, traits, filled}); };
+      // Neither survey counts, so neither reads its radii. The second is left out if it could make no difference.
+      Filled filled{filled_dims(survey_of(estimator, of_x), surveys->first.take(job.x, job.x)), full.y};
+      if (best_for(filled) != best_for({filled.x, 1})) {
+        filled.y = filled_dims(survey_of(estimator, of_y), surveys->second.take(job.y, job.y));
+      }
+      *picked = *best_for(filled);
     }
     picked->run();
   }};

@@ -140,6 +140,28 @@ TEST_P(Gpu, AutoTakesTheTreeOnlyWhereItPaysAndFits) {
   EXPECT_NE(picked({"--size", "2100", "--dims", "2", "--max-memory", "300K"}), "tree");
 }
 
+GPULAB_TEST_ON(Surveyed, "cuda", "opencl");
+
+// The shape is the same both times, so only a look at the data can tell the two apart.
+TEST_P(Surveyed, AutoTakesTheTreeIfTheDataFillsFewDimensions) {
+  const TemporaryFolder folder;
+  const Random random(5, 0);
+  // Each back end's brute force is best at another shape.
+  const bool is_cuda = GetParam() == "cuda";
+  const std::uint64_t dims = is_cuda ? 4 : 8;
+  const Arguments shape =
+      is_cuda ? Arguments{"--x", "0-3", "--y", "4-7", "--surrogates", "700"} : Arguments{"--x", "0-7", "--y", "8-15"};
+  for (const bool is_line : {true, false}) {
+    std::string text;
+    for (std::uint64_t i = 0; i < 2 * dims * (is_cuda ? 512 : 2048); ++i) {
+      text += fmt::format("{}{}", random.normal(is_line ? i / dims : i), (i + 1) % (2 * dims) == 0 ? '\n' : ',');
+    }
+    const Json result =
+        solve(shape + Arguments{"--input", folder.write("rows.csv", text), "--variant", GetParam() + "/auto"}).at(0);
+    EXPECT_EQ(result.at("picked"), is_line ? "tree" : "tuned-brute-force");
+  }
+}
+
 GPULAB_TEST_ON(Large, "cuda", "opencl");
 
 TEST_P(Large, SurrogatesGoThroughInSeveralBatches) {
