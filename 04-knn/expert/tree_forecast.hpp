@@ -84,7 +84,8 @@ inline double even_crowding(const Search& search, double inside, double dims) {
 // The forecasts are of milliseconds on an H100, to which their constants were fitted. On another GPU, only how they
 // compare with another method's means anything.
 inline double tree_build_ms(double chunk_points, double chunks) {
-  return 0.045 + 0.012 * std::log2(std::max(chunk_points / most_tile_slots, 1.0)) + 1.6e-7 * chunk_points * chunks;
+  const double levels = std::log2(std::max(chunk_points / most_tile_slots, 1.0));
+  return 0.045 + 0.012 * levels + 1.6e-7 * std::max(chunk_points, 200.0) * chunks;  // a tiny chunk still takes a block
 }
 
 inline double tree_ms(const Search& search, double crowding) {
