@@ -15,8 +15,11 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(grid, "a grid of cells lets a query skip nearly all the points"),
       GPULAB_STEP(several_queries, "several queries a thread, and one test for many scores").expert(),
       GPULAB_STEP(warp_select, "a warp keeps one list, and few queries split the points").expert(),
+      GPULAB_STEP(exact_tiles, "true scores in tiles; few queries take the time of one read of the points").expert(),
       GPULAB_STEP(tiled_product, "a matrix product rules out most points; the rest are ranked exactly").expert(),
       GPULAB_STEP(tensor_cores, "the product in half precision").expert(),
+      GPULAB_STEP(tree, "a k-d tree, built on the GPU, rules out nearly all points in few dimensions").expert(),
+      GPULAB_AUTO("picks one of these from the shape of the search, and from the data"),
   };
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "warp_list.cuh"
+#include "wide_scores.cuh"
 
 namespace knn::cuda {
 
@@ -48,20 +49,6 @@ inline void clear_counts(const Task& task) {
     CUDA_CHECK(cudaMemsetAsync(task.counts, 0, task.search.query_count() * sizeof(std::uint32_t)));
 }
 
-// The lanes read 32 different rows, so each load is slow. It should bring 16 bytes, where the rows are aligned.
-template <Norm norm>
-__device__ float score_wide(const float* query, const float* point, std::uint32_t dims) {
-  if (dims % 4 != 0) return score(norm, query, point, dims);
-  float total = 0;
-  for (std::uint32_t quad = 0; quad < dims / 4; ++quad) {
-    const float4 a = __ldg(reinterpret_cast<const float4*>(query) + quad);
-    const float4 b = __ldg(reinterpret_cast<const float4*>(point) + quad);
-    total = add_gap(norm, add_gap(norm, total, a.x - b.x), a.y - b.y);
-    total = add_gap(norm, add_gap(norm, total, a.z - b.z), a.w - b.w);
-  }
-  return total;
-}
-
 // Offers up to `count` of the query's candidates, from the one at `offset` in its chunk.
 template <Norm norm, class WarpCollector>
 __device__ void scan(WarpCollector& collector, const Task& task, std::size_t query, const Candidates& candidates,
@@ -70,9 +57,7 @@ __device__ void scan(WarpCollector& collector, const Task& task, std::size_t que
   for (std::uint32_t first = candidates.first + offset; first < end; first += warp_size) {
     const std::uint32_t point = first + lane();
     const bool is_candidate = point < end && candidates.allow(point);
-    collector.offer(is_candidate
-                        ? Neighbour{score_wide<norm>(task.query(query), task.point(point), task.search.dims), point}
-                        : no_neighbour());
+    collector.offer(is_candidate ? Neighbour{score_wide<norm>(task, query, point), point} : no_neighbour());
   }
 }
 

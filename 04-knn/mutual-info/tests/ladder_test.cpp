@@ -96,7 +96,7 @@ TEST_P(Ladder, IsRightInSeededShapes) {
     solve({"--seed", std::to_string(round), "--size", pick(0, 41, is_quick ? 700 : 150), "--dims", dims[round % 5],
            "-k", pick(1, 1, 4 + 8 * (round % 3)), "--theiler", pick(2, 0, 9), "--surrogates", pick(3, 0, 3),
            "--algorithm", pick(4, 1, 2), "--norm", round % 2 == 0 ? "euclidean" : "max"},
-          plain_only());
+          plain_only() + (round % 5 == 4 ? Arguments{GetParam() + "/tree"} : Arguments{}));
   }
 }
 
@@ -124,18 +124,58 @@ TEST_P(Ladder, SurrogatesGiveThePValue) {
   expect_result(unrelated, {{"p_value", on_cpu["p_value"]}});
 }
 
+GPULAB_TEST_ON(Gpu, "cuda", "opencl", "sim");
+
+// Each tree is longer than one block can sort.
+TEST_P(Gpu, TreesSpanSeveralTiles) {
+  solve({"--size", "1100", "--dims", "2", "--surrogates", "1", "--theiler", "3", "--variant", GetParam() + "/tree"});
+}
+
+TEST_P(Gpu, AutoTakesTheTreeOnlyWhereItPaysAndFits) {
+  const auto picked = [](const Arguments& shape) {
+    return solve(shape + Arguments{"--variant", GetParam() + "/auto"}).at(0).at("picked");
+  };
+  EXPECT_EQ(picked({"--size", "50", "--dims", "2"}), "tuned-brute-force");
+  EXPECT_EQ(picked({"--size", "2100", "--dims", "2"}), "tree");
+  EXPECT_NE(picked({"--size", "2100", "--dims", "2", "--max-memory", "300K"}), "tree");
+}
+
+GPULAB_TEST_ON(Surveyed, "cuda", "opencl");
+
+// The shape is the same both times, so only a look at the data can tell the two apart.
+TEST_P(Surveyed, AutoTakesTheTreeIfTheDataFillsFewDimensions) {
+  const TemporaryFolder folder;
+  const Random random(5, 0);
+  // Each back end's brute force is best at another shape.
+  const bool is_cuda = GetParam() == "cuda";
+  const std::uint64_t dims = is_cuda ? 4 : 8;
+  const Arguments shape =
+      is_cuda ? Arguments{"--x", "0-3", "--y", "4-7", "--surrogates", "700"} : Arguments{"--x", "0-7", "--y", "8-15"};
+  for (const bool is_line : {true, false}) {
+    std::string text;
+    for (std::uint64_t i = 0; i < 2 * dims * (is_cuda ? 512 : 2048); ++i) {
+      text += fmt::format("{}{}", random.normal(is_line ? i / dims : i), (i + 1) % (2 * dims) == 0 ? '\n' : ',');
+    }
+    const Json result =
+        solve(shape + Arguments{"--input", folder.write("rows.csv", text), "--variant", GetParam() + "/auto"}).at(0);
+    EXPECT_EQ(result.at("picked"), is_line ? "tree" : "tuned-brute-force");
+  }
+}
+
 GPULAB_TEST_ON(Large, "cuda", "opencl");
 
 TEST_P(Large, SurrogatesGoThroughInSeveralBatches) {
   ASSERT_LT(mutual_info::affordable_chunks({.n = 16, .k = 15, .surrogates = 120'000}), 120'000);
   solve({"--size", "16", "-k", "15", "--surrogates", "120000", "--variant",
          GetParam() + "/tuned-brute-force," + GetParam() + "/sorted"});
+  // A tree has at least 64 slots, so this is left to a real GPU.
+  if (GetParam() == "cuda") solve({"--size", "16", "-k", "15", "--surrogates", "120000", "--variant", "cuda/tree"});
 }
 
 TEST_F(OclgrindTest, EveryVariantIsClean) {
   expect_clean({"--size", "67", "--surrogates", "2"});
   expect_clean({"--size", "41", "--dims", "3", "--norm", "euclidean", "--algorithm", "2", "-k", "13", "--theiler", "2",
-                "--variant", "opencl/tuned-brute-force,opencl/sorted"});
+                "--variant", "opencl/tuned-brute-force,opencl/sorted,opencl/tree"});
 }
 
 }  // namespace

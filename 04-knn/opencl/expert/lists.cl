@@ -6,7 +6,8 @@ typedef struct {
   uint point;
 } Neighbour;
 
-bool is_nearer(Neighbour a, Neighbour b) { return a.score < b.score || (a.score == b.score && a.point < b.point); }
+// With || and && the compiler makes branches, which are far slower.
+bool is_nearer(Neighbour a, Neighbour b) { return (a.score < b.score) | ((a.score == b.score) & (a.point < b.point)); }
 
 // After list_sort(), the k neighbours are the last k of list_places() places. LIST_AT is a macro because
 // Oclgrind cannot run a function that reads global memory and returns a struct.
@@ -33,26 +34,37 @@ void list_offer(List* list, Neighbour newcomer) {
 }
 
 float list_threshold(const List* list) { return list->best[CAPACITY - 1].score; }
+uint list_worst_point(const List* list) { return list->best[CAPACITY - 1].point; }
 void list_sort(List* list) {}
 uint list_places(const List* list) { return CAPACITY; }
 #define LIST_AT(list, place) ((list)->best[place])
 
 #else
 
+// If the host defines LOCAL_HEAPS, that many heaps are interleaved in local memory.
+#ifdef LOCAL_HEAPS
+#define HEAP_SPACE local
+#define HEAP_STRIDE LOCAL_HEAPS
+#else
+#define HEAP_SPACE global
+#define HEAP_STRIDE 1
+#endif
+
 typedef struct {
-  global uint* points;
-  global float* scores;
+  HEAP_SPACE uint* points;
+  HEAP_SPACE float* scores;
   uint k;
   float threshold;
 } List;
 
 float list_threshold(const List* list) { return list->threshold; }
+uint list_worst_point(const List* list) { return list->points[0]; }
 uint list_places(const List* list) { return list->k; }
-#define LIST_AT(list, place) ((Neighbour){(list)->scores[place], (list)->points[place]})
+#define LIST_AT(list, place) ((Neighbour){(list)->scores[(place) * HEAP_STRIDE], (list)->points[(place) * HEAP_STRIDE]})
 
 void heap_put(List* list, uint place, Neighbour neighbour) {
-  list->scores[place] = neighbour.score;
-  list->points[place] = neighbour.point;
+  list->scores[place * HEAP_STRIDE] = neighbour.score;
+  list->points[place * HEAP_STRIDE] = neighbour.point;
 }
 
 // Lets the newcomer sink until both its children are better than it is.
@@ -67,7 +79,7 @@ void heap_replace_top(List* list, Neighbour newcomer, uint size) {
   heap_put(list, place, newcomer);
 }
 
-void list_start(List* list, global uint* points, global float* scores, uint k) {
+void list_start(List* list, HEAP_SPACE uint* points, HEAP_SPACE float* scores, uint k) {
   *list = (List){points, scores, k, INFINITY};
   for (uint place = 0; place < k; ++place) heap_put(list, place, (Neighbour){INFINITY, 0});
 }

@@ -1,39 +1,46 @@
-// Sort the rows, so that each meets only those near it. A row's part is in expert/sorted.hpp.
+// Sort the rows, so that each meets only those near it. A row's part is in expert/sorted.hpp, and the sort is CUB's.
 //
-// The sort is a merge sort in which every key finds its own place: its place in its own run, plus the keys of the other
-// run that come before it. That is log n launches, and no thread ever waits for another.
-//
-// Still slow because: a warp takes as long as its longest walk, and only one coordinate prunes the search.
-#include <utility>
+// Still slow because: a warp takes as long as its longest walk, and only one coordinate prunes the search. See tree.cu.
+#if __has_include(<cub/device/device_merge_sort.cuh>)
+#include <cub/device/device_merge_sort.cuh>
+#endif
 
 #include "../../../cuda/block_size.cuh"
 #include "expert/sorted.hpp"
+#include "methods.cuh"
 #include "sums.cuh"
 
 namespace mutual_info::cuda {
 namespace {
 
-__device__ std::size_t thread_in_grid() { return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
-
+// Here the rows of y are numbered from n on, so that one sort serves for both variables.
 __global__ void make_keys(Task task, Keyed* keys) {
-  if (thread_in_grid() < std::size_t{2} * task.estimator.n) keys[thread_in_grid()] = key_of(task, thread_in_grid());
+  const std::size_t i = thread_in_grid();
+  if (i < std::size_t{2} * task.estimator.n) keys[i] = {key_of(task, i).score, static_cast<std::uint32_t>(i)};
 }
 
-// Merges sorted runs of `run` keys in pairs: those of x and those of y in one launch. The last pass leaves the ranks.
-__global__ void merge_runs(const Keyed* keys, Keyed* merged, std::uint32_t* ranks, std::uint32_t n, std::uint32_t run) {
-  if (thread_in_grid() >= std::size_t{2} * n) return;
-  const std::uint32_t start = thread_in_grid() < n ? 0 : n;
-  const auto place = static_cast<std::uint32_t>(thread_in_grid() - start);
-  const Keyed own = keys[start + place];
-  const std::uint32_t first = min((place & ~(run - 1)) ^ run, n);  // `run` is a power of two
-  const std::uint32_t after =
-      first_where(first, min(first + run, n), [&](std::uint32_t other) { return own < keys[start + other]; });
-  const std::uint32_t new_place = (place & ~run) + after - first;
-  if (2 * run < n) {
-    merged[start + new_place] = own;
-  } else {
-    ranks[start + own.point] = new_place;
+struct XBeforeY {
+  constexpr bool operator()(Keyed a, Keyed b) const {
+    return (a.point < n) == (b.point < n) ? knn::is_nearer(a, b) : a.point < n;
   }
+
+  std::uint32_t n;
+};
+
+// With no scratch memory, it does nothing but set `bytes` to what it needs.
+#ifdef CUB_VERSION
+void sort_keys(void* scratch, std::size_t& bytes, Keyed* keys, std::uint32_t n) {
+  CUDA_CHECK(cub::DeviceMergeSort::SortKeys(scratch, bytes, keys, 2 * n, XBeforeY{n}));
+}
+#else
+void sort_keys(void* /*scratch*/, std::size_t& /*bytes*/, Keyed* /*keys*/, std::uint32_t /*n*/) {
+  throw gpulab::Skip("the simulator needs Thrust and CUB for it; install libthrust-dev and libcub-dev");
+}
+#endif
+
+__global__ void note_ranks(const Keyed* keys, std::uint32_t n, std::uint32_t* ranks) {
+  const std::size_t place = thread_in_grid();
+  if (place < std::size_t{2} * n) ranks[keys[place].point] = static_cast<std::uint32_t>(place < n ? place : place - n);
 }
 
 __global__ void arrange_rows(Task task, Batch batch, Orders orders) {
@@ -49,24 +56,21 @@ __global__ void add_terms(Task task, Batch batch, Orders orders) {
 
 }  // namespace
 
-Plan sorted(const Job& job, Workspace& gpu) {
-  gpu.avoid_most_work();
+gpulab::Action plan_sorted(const Job& job, const Batch& first, Workspace& gpu) {
   const Estimator estimator = job.estimator;
   const auto kernel =
       choose_with_registers(estimator, []<class AnyView, class List>() { return &add_terms<AnyView, List>; });
-  const Batch first = allocate_batch(estimator, affordable_chunks(estimator), gpu_list_places(estimator), gpu);
   const Orders orders(estimator, first, gpu);
-  const std::size_t key_count = std::size_t{2} * estimator.n;
-  auto* both_copies = gpu.scratch<Keyed>(2 * key_count);
+  auto* keys = gpu.scratch<Keyed>(std::size_t{2} * estimator.n);
+  std::size_t bytes = 0;
+  sort_keys(nullptr, bytes, keys, estimator.n);
+  void* scratch = gpu.scratch<char>(bytes);
   const unsigned threads = knn::cuda::block_size_for(kernel, gpu, 128);
-  const unsigned key_blocks = gpu.blocks_for(key_count, threads);
-  return {[=, &gpu] {
-    Keyed* keys = both_copies;
-    Keyed* merged = both_copies + key_count;
+  const unsigned key_blocks = gpu.blocks_for(std::size_t{2} * estimator.n, threads);
+  return [=, &gpu]() mutable {
     make_keys<<<key_blocks, threads>>>(job, keys);
-    for (std::uint32_t run = 1; run < estimator.n; run *= 2, std::swap(keys, merged)) {
-      merge_runs<<<key_blocks, threads>>>(keys, merged, orders.ranks, estimator.n, run);
-    }
+    sort_keys(scratch, bytes, keys, estimator.n);
+    note_ranks<<<key_blocks, threads>>>(keys, estimator.n, orders.ranks);
 
     clear_sums(job);
     for_each_batch(estimator, first, [&](const Batch& batch) {
@@ -74,7 +78,12 @@ Plan sorted(const Job& job, Workspace& gpu) {
       arrange_rows<<<blocks, threads>>>(job, batch, orders);
       kernel<<<blocks, threads>>>(job, batch, orders);
     });
-  }};
+  };
+}
+
+Plan sorted(const Job& job, Workspace& gpu) {
+  gpu.avoid_most_work();
+  return {plan_sorted(job, first_batch(job.estimator, gpu), gpu)};
 }
 
 }  // namespace mutual_info::cuda

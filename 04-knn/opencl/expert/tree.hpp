@@ -1,0 +1,11 @@
+// tree.cpp's search, for `auto` to call.
+#pragma once
+
+#include "opencl/job.hpp"
+
+namespace knn::opencl {
+
+// Allocates now, and returns what builds the tree and searches it. Throws Skip for too many dimensions or bytes.
+gpulab::Action plan_tree_search(const Job& job, Workspace& gpu);
+
+}  // namespace knn::opencl
