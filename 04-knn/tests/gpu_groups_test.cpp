@@ -147,8 +147,9 @@ TEST_P(GpuGroups, KeepsLongLists) {
 TEST_P(GpuGroups, AutoSaysWhatItPickedAndFallsBackForWantOfMemory) {
   const Arguments search{"--variant", GetParam() + "/auto", "--size", "3001", "--query-count", "10", "--dims", "14"};
   expect_result(search, {{"picked", "exact-tiles"}});
-  // The input, the answer and its guards take 213 KiB.
-  EXPECT_NE(solve(search + Arguments{"--max-memory", "214K"}).at(0).at("picked"), "exact-tiles");
+  // The input and the answer take 165 KiB, and outside the simulator their guards take 48 more.
+  const char* just_those = GetParam() == "sim" ? "166K" : "214K";
+  EXPECT_NE(solve(search + Arguments{"--max-memory", just_those}).at(0).at("picked"), "exact-tiles");
 }
 
 GPULAB_TEST_ON(Halves, "cuda", "sim");

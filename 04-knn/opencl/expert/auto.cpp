@@ -7,12 +7,12 @@
 namespace knn::opencl {
 namespace {
 
-constexpr Prices exact_tiles_ns{7900, 4.4e-5, 8.7e-5, 0.0016, 0.036, 0, 0.0051, 0.0023, 4.7e-5, 92, 130};
-constexpr Prices shared_tiles_ns{5200, 0.0015, 1.2e-5, 0.0017, 5.9, 0, 0, 0.026, 0.00025, 0, 8.4};
-constexpr Prices plain_product_ns{18000, 0.004, 0.00014, 0.0016, 3, 0.13, 0, 0.01, 7.1e-5, 0, 4.1};
-constexpr Prices several_queries_ns{4700, 0.0001, 7.7e-5, 0, 5.5, 0, 0, 0.046, 0.0002, 0, 29};
-constexpr Prices any_shape_ns{5100, 0, 0.00061, 0.033, 38, 0, 0, 0.037, 0.00016, 0, 1};
-constexpr Prices tiled_product_ns{1200, 0, 6.3e-5, 0.0057, 0.92, 0.85, 0.0038, 0.0023, 3.1e-5, 580, 180};
+constexpr Prices exact_tiles_ns{7300, 3.9e-5, 8.9e-5, 0.0021, 0.052, 0, 0.0053, 0.0019, 0.00035, 29, 130};
+constexpr Prices shared_tiles_ns{5400, 2e-5, 0.00013, 0.0013, 7.2, 0.057, 0, 0.0019, 0.00032, 0, 6};
+constexpr Prices plain_product_ns{5000, 0.002, 0.00014, 0.0027, 3, 0, 0, 0.00074, 0.00036, 0, 6.9};
+constexpr Prices several_queries_ns{3800, 9.9e-5, 8e-5, 0, 5.9, 0, 0, 0.032, 0.0007, 0, 30};
+constexpr Prices any_shape_ns{3100, 0.0004, 0.00044, 0.039, 39, 0, 0, 0.041, 0.00011, 0, 10};
+constexpr Prices tiled_product_ns{3000, 0, 6.2e-5, 0.0053, 0.84, 1.2, 0.004, 0.0014, 3.9e-5, 570, 190};
 
 std::vector<Method> methods_for(const Job& job, Workspace& gpu) {
   const Search& search = job.search;

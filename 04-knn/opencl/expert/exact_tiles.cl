@@ -82,20 +82,24 @@ typedef struct {
   Candidates candidates;
 } Found;
 
+bool is_inside(const Found* found, float point_score, uint point) {
+  return point_score < found->count_below && point < found->candidates.end && allow(found->candidates, point);
+}
+
 // Unless it counts, the rerank sees to the excluded points.
-void add_scores(Found* found, float4 scores, uint first_point, uint end_point) {
-  const uint4 points = first_point + (uint4)(0, 1, 2, 3);
-  const int4 are_inside = scores < found->count_below && points < end_point &&
-                          points - found->candidates.first_excluded >= found->candidates.excluded;
-  if (COUNTS_ONLY) found->count -= are_inside.x + are_inside.y + are_inside.z + are_inside.w;  // true is -1 in a vector
+void add_scores(Found* found, float4 scores, uint first_point) {
+  if (COUNTS_ONLY) {
+    found->count += is_inside(found, scores.x, first_point) + is_inside(found, scores.y, first_point + 1) +
+                    is_inside(found, scores.z, first_point + 2) + is_inside(found, scores.w, first_point + 3);
+  }
   if (!COUNTS_ONLY) found->least = fmin(fmin(found->least, fmin(scores.x, scores.y)), fmin(scores.z, scores.w));
 }
 
 // Leaves the scores ready for the next tile.
-void hand_over(float4* scores, Found* found, uint first_point, uint end_point) {
+void hand_over(float4* scores, Found* found, uint first_point) {
 #pragma unroll
   for (uint q = 0; q < OWN_QUERIES; ++q) {
-    add_scores(&found[q], scores[q], first_point, end_point);
+    add_scores(&found[q], scores[q], first_point);
     scores[q] = 0;
   }
 }
@@ -128,6 +132,7 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void score_groups(TASK
   for (uint q = 0; q < OWN_QUERIES; ++q) {
     const uint query = block_queries[first_query + q];
     found[q] = (Found){INFINITY, 0, COUNTS_ONLY ? score_of(radii[query]) : 0, candidates_of(search, query)};
+    found[q].candidates.end = end_point;  // as it is already, but now the compiler knows that all have the same
   }
   Fetched fetched;
   start_fetching(&fetched, &task, block_queries, span_start, end_point, groups.run_size, 0);
@@ -147,7 +152,7 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void score_groups(TASK
     for (uint tile = 0; tile < slab_tiles; ++tile) {
       add_slab(scores, point_slab + tile * ROW_QUADS, query_slab + first_query * SLAB_QUADS,
                SLABS == 1 ? QUADS : min((uint)SLAB_QUADS, QUADS - slab * SLAB_QUADS));
-      if (ends_rows) hand_over(scores, found, group_start + in_group + tile * OWN_POINTS, end_point);
+      if (ends_rows) hand_over(scores, found, group_start + in_group + tile * OWN_POINTS);
     }
     barrier(CLK_LOCAL_MEM_FENCE);  // everyone has read them before the next ones replace them
     in_group = next_in_group;
