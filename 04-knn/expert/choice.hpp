@@ -94,17 +94,29 @@ class Chooser {
     std::ranges::sort(methods, {}, &Method::ms);
     gpulab::Plan plan;
     for (const Method& method : methods) {
-      if (is_tree_possible() && tree_forecast_.most_ms < method.ms && gpu_.try_set_up([&] { plan = only_tree(); }))
-        return plan;
+      if (is_tree_sure_to_win(method) && gpu_.try_set_up([&] { plan = only_tree(); })) return plan;
       if (gpu_.try_set_up([&] { plan = method.set_up(); })) return with_tree_beside(method, plan);
     }
     throw gpulab::Skip("none of its methods fits in the memory that is free");
   }
 
  private:
-  static constexpr double survey_ms = 0.03;
+  double survey_ms() const { return 0.04 + 1.1e-8 * search_.chunk_points() * search_.dims; }
 
-  bool is_tree_possible() const { return search_.dims <= most_tree_dims; }
+  // A product counts for a little more than its forecast, since the data may yet make its queries hard.
+  static double feared_ms(const Method& method) {
+    return method.ms + (method.risk ? std::min(method.risk->exact_ms / 8, method.ms / 2) : 0);
+  }
+
+  bool is_tree_sure_to_win(const Method& method) const {
+    const double otherwise_ms = is_worth_a_survey(method) ? method.ms + survey_ms() : feared_ms(method);
+    return search_.dims <= most_tree_dims && tree_forecast_.most_ms < otherwise_ms;
+  }
+
+  // The tree seldom does as well as it could, so the most that it could save must be well over the cost.
+  bool is_worth_a_survey(const Method& method) const {
+    return search_.dims <= most_tree_dims && feared_ms(method) - tree_forecast_.least_ms > 2 * survey_ms();
+  }
 
   gpulab::Plan only_tree() const {
     gpulab::Plan plan{tree_.set_up_search()};
@@ -120,9 +132,7 @@ class Chooser {
       search_tree = tree_.set_up_search();
       take_survey = tree_.set_up_survey();
     };
-    // A survey is worth a little more where it may also find that a product would be wasted.
-    const double feared_ms = method.ms + (method.risk ? method.risk->exact_ms / 4 : 0);
-    if (!is_tree_possible() || tree_forecast_.least_ms + survey_ms >= feared_ms || !gpu_.try_set_up(set_up_tree)) {
+    if (!is_worth_a_survey(method) || !gpu_.try_set_up(set_up_tree)) {
       gpu_.say_picked(method.name);
       return plan;
     }

@@ -54,12 +54,14 @@ inline void require_error_bound_holds(const Search& search) {
 }
 
 // The most points that the rerank scores for a query that is not hard. It shares no load between queries, so a point
-// costs it up to twenty times what it costs exact-tiles. And a query has only one block, so few leave most of a GPU
-// idle.
+// costs it five times what it costs exact-tiles if they all fit in the cache, and twenty times if not. And a query has
+// only one block, so few queries leave most of a GPU idle.
 constexpr std::uint32_t most_rescored(const Search& search, const Groups& groups) {
+  constexpr std::size_t cached_floats = 1 << 20;
   const std::uint32_t points = search.chunk_points();
-  const std::uint32_t when_few = 4096 + points / 3072 * std::min(search.query_count(), 96U);
-  return std::min(points / 32, when_few) + 2 * groups.size();
+  const std::uint32_t when_many = points / (std::size_t{points} * search.dims <= cached_floats ? 12 : 32);
+  const std::uint32_t when_few = 4096 + points / 3072 * std::min(search.query_count(), 256U);
+  return std::min(when_many, when_few) + 2 * groups.size();
 }
 
 // The centre and the scale come from this many points of each chunk. Any will give the right answer, and good ones only

@@ -8,13 +8,13 @@
 namespace knn::cuda {
 namespace {
 
-constexpr Prices exact_tiles_ns{6200, 0.00011, 9e-5, 0.0012, 0.038, 0.5, 0.0054, 0.0015, 0.00047, 100, 72};
-constexpr Prices shared_tiles_ns{5200, 0.0015, 1.2e-5, 0.0017, 5.9, 0, 0, 0.026, 0.00025, 0, 8.4};
-constexpr Prices plain_product_ns{3800, 0.0055, 0.00017, 0.0021, 2.8, 0, 0, 0.013, 0.00033, 0, 8.9};
-constexpr Prices several_queries_ns{1700, 0.00037, 6e-5, 0.0049, 5.8, 0, 0, 0.045, 0.0003, 0, 22};
-constexpr Prices warp_select_ns{4200, 0.00021, 0.00056, 0.0066, 9.1, 0.4, 0, 0.0012, 0.13, 0, 400};
-constexpr Prices tiled_product_ns{17000, 5.1e-5, 5e-5, 0.0042, 0.82, 0.43, 0.002, 0.0016, 0.0015, 330, 44};
-constexpr Prices tensor_cores_ns{39000, 7.2e-5, 2.4e-6, 0.0033, 0.42, 0.19, 0.0062, 0.0017, 0.0012, 0, 81};
+constexpr Prices exact_tiles_ns{6300, 0.00011, 8.9e-5, 0.0012, 0.037, 0.53, 0.0054, 0.0015, 0.00048, 100, 71};
+constexpr Prices shared_tiles_ns{5300, 0.00055, 1.2e-5, 0.00078, 5.8, 0.0024, 0, 0.024, 0.00034, 0, 8.3};
+constexpr Prices plain_product_ns{4100, 0.0048, 0.00017, 0.0028, 2.8, 0, 0, 0.019, 0.00039, 0, 9};
+constexpr Prices several_queries_ns{2000, 0.00034, 6.2e-5, 0, 5.8, 0, 0, 0.044, 0.00031, 0, 22};
+constexpr Prices warp_select_ns{4100, 0.00036, 0.00057, 0.006, 9.6, 0.41, 0, 0.0012, 0.13, 0, 400};
+constexpr Prices tiled_product_ns{17000, 4.6e-5, 5e-5, 0.0041, 0.87, 0.64, 0.0023, 0.0015, 0.0013, 340, 35};
+constexpr Prices tensor_cores_ns{38000, 7.2e-5, 2.3e-6, 0.0033, 0.39, 0.41, 0.0086, 0.0016, 0.00091, 0, 160};
 
 std::vector<Method> methods_for(const Job& job, Workspace& gpu) {
   const Search& search = job.search;

@@ -19,8 +19,7 @@ ExactTiles::ExactTiles(const Job& job, const cl::Buffer& hard, Workspace& gpu, s
       layout_(exact::layout_for(job.search, machine_of(gpu))),
       hard_(hard),
       kernel_(compile(job.search, gpu)) {
-  if (job.search.counts_only()) return;
-  rerank_.emplace(job, layout_, Source::exact_tiles, hard, gpu, bytes);
+  if (!job.search.counts_only()) rerank_.emplace(job, layout_, hard, gpu, bytes);
 }
 
 void ExactTiles::operator()(std::uint32_t chunk_queries) const {

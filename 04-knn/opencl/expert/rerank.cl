@@ -1,6 +1,5 @@
 // Parts 2 and 3 of expert/groups.hpp, as in cuda/expert/rerank.cu: a work-group for each query scores again what its
-// estimates cannot rule out. The host defines BUCKETS, QUEUE_LENGTH, and IS_EXACT as 1 if the estimates are true
-// scores.
+// estimates cannot rule out. The host defines BUCKETS and QUEUE_LENGTH.
 #include "group_list.cl"
 #include "groups.cl"
 
@@ -151,6 +150,7 @@ void list_as_hard(Search search, global uint* hard, uint chunk, uint query) {
   atomic_max(&hard[MOST_HARD_IN_A_CHUNK], index + 1);
 }
 
+// With no `query_norms` the estimates are true scores, for the queries of `hard` or else for all.
 // Only the product counts here, and its counts start at zero. If it `is_given_up`, there are no estimates.
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void rerank(TASK_PARAMETERS, Groups groups, Round round,
                                                                       global const int* estimates, global Key* lists,
@@ -169,7 +169,8 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void rerank(TASK_PARAM
   const uint block = slot / round.block_queries;
   const uint chunk = chunk_of(round, block);
   const uint index = first_in_chunk(round, block) + (slot & (round.block_queries - 1));
-  global const uint* selection = IS_EXACT ? hard : 0;
+  const bool is_exact = query_norms == 0;
+  global const uint* selection = is_exact ? hard : 0;
   if (index >= selected_count(search, selection, chunk)) return;
   const uint query = selected_query(search, selection, chunk, index);
   if (is_given_up) {
@@ -190,13 +191,14 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void rerank(TASK_PARAM
                   0};
   if (get_local_id(0) == 0) next_place = 0;
   const Key kth = COUNTS_ONLY ? NO_KEY : kth_estimate(&own);
-  const float norm = IS_EXACT ? 0 : query_norms[(ulong)round.first_block * round.block_queries + slot];
+  const float norm = is_exact ? 0 : query_norms[(ulong)round.first_block * round.block_queries + slot];
   const float limit = score_limit(as_float(bits_in(kth)), norm);
   own.list.worst = key_of(as_int(limit), UINT_MAX);
   // True scores need no margin, and so even among ties only about k groups pass.
   const Key bound =
-      IS_EXACT ? kth : key_of(as_int(highest_estimate(COUNTS_ONLY ? radii[query] : sqrt(limit), norm)), UINT_MAX);
-  const bool is_answered = (score_up_to(&own, bound, most_points) && own.list.size == search.k) || IS_EXACT;
+      is_exact ? kth : key_of(as_int(highest_estimate(COUNTS_ONLY ? radii[query] : sqrt(limit), norm)), UINT_MAX);
+  const bool is_answered =
+      (score_up_to(&own, bound, is_exact ? UINT_MAX : most_points) && own.list.size == search.k) || is_exact;
   if (!is_answered && get_local_id(0) == 0) list_as_hard(search, hard, chunk, query);
   if (own.count > 0) atomic_add(&counts[query], own.count);
   for (uint rank = get_local_id(0); is_answered && rank < search.k; rank += ITEMS) {

@@ -27,23 +27,21 @@ inline void clear_counts(const Job& job, const cl::CommandQueue& queue) {
     CL_CHECK(queue.enqueueFillBuffer(job.counts, cl_uint{0}, 0, job.search.query_count() * sizeof(cl_uint)));
 }
 
-// Whose estimates a rerank reads.
-enum class Source : std::uint8_t { product, exact_tiles };
-
 class Rerank {
  public:
   // Its rounds are sized for `bytes`. `hard` is the list of hard queries, as groups.cl describes it.
-  Rerank(const Job& job, const Layout& layout, Source source, cl::Buffer hard, Workspace& gpu, std::size_t bytes)
+  Rerank(const Job& job, const Layout& layout, cl::Buffer hard, Workspace& gpu, std::size_t bytes)
       : job_(job),
         groups_(layout.groups),
         shape_(job.search, groups_, machine_of(gpu)),
         round_size_(layout, shape_, bytes, gpu.spare_bytes()),
-        most_points_(source == Source::product ? most_rescored(job.search, groups_) : layout.point_slots()),
+        most_points_(most_rescored(job.search, groups_)),
         estimates_(gpu.scratch<cl_int>(round_size_.estimates)),
         lists_(gpu.scratch<cl_ulong>(round_size_.keys)),
         hard_(std::move(hard)),
-        kernel_(gpu.kernel("rerank.cl", "rerank", options(source))) {}
+        kernel_(gpu.kernel("rerank.cl", "rerank", options())) {}
 
+  // Only a product's estimates come with `query_norms`.
   void operator()(const Round& round, const cl::Buffer& query_norms = {}, bool is_given_up = false) const {
     launch(job_, kernel_, Grid(round.slots(), shape_.threads), groups_, round, estimates_, lists_, hard_, query_norms,
            most_points_, cl_uint{is_given_up});
@@ -53,9 +51,8 @@ class Rerank {
   const cl::Buffer& estimates() const { return estimates_; }
 
  private:
-  std::string options(Source source) const {
-    return options_for_groups(job_.search) + define("IS_EXACT", source != Source::product) +
-           define("ITEMS", shape_.threads) + define("BUCKETS", shape_.buckets) +
+  std::string options() const {
+    return options_for_groups(job_.search) + define("ITEMS", shape_.threads) + define("BUCKETS", shape_.buckets) +
            define("LIST_CAPACITY", shape_.capacity) + define("IS_LIST_LOCAL", shape_.is_list_shared) +
            define("QUEUE_LENGTH", RerankShape::queue_length);
   }

@@ -58,7 +58,7 @@ Plan tiled_product(const Job& job, Workspace& gpu) {
 
   const std::size_t hard_counts = sizeof(HardCount) / sizeof(cl_uint) + search.chunks;
   const cl::Buffer hard = gpu.scratch<cl_uint>(hard_counts + search.query_count());
-  const Rerank rerank(job, layout, Source::product, hard, gpu, RoundSize::usual_bytes);
+  const Rerank rerank(job, layout, hard, gpu, RoundSize::usual_bytes);
   const ExactTiles search_exactly(job, hard, gpu, RoundSize::usual_bytes / 2);
   const std::uint32_t first_round_blocks = tiled::first_round_blocks(layout, machine_of(gpu));
   const auto found_hard = account_for_hard_queries(gpu);
