@@ -91,7 +91,7 @@ GPULAB_TEST_ON(GpuGroups, "cuda", "opencl", "sim");
 // A product that found every query hard would still be right, so this counts them.
 TEST_P(GpuGroups, OutliersAndOffsetsMakeNoOtherQueryHard) {
   const TemporaryFolder folder;
-  constexpr std::size_t first_sample = usual_points / (2 * knn::frame_samples);
+  constexpr std::size_t first_sample = usual_points / 2 / knn::frame_samples;
   const auto coordinate = [](std::size_t row, std::size_t index) {
     return 1000 + noise(index) * (row == first_sample || row == 5 ? 1e9 : 1);
   };

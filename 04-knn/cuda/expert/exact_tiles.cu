@@ -167,7 +167,7 @@ __device__ void hand_over(float (&scores)[own_queries][own_points], Results& res
 // A block meets one span, in which lane i of each warp has group i. Blocks that follow each other share that span.
 template <Norm norm, template <unsigned> class Results, unsigned own_queries>
 __global__ void __launch_bounds__(threads, own_queries < 8 ? 4 : 3)
-    score_groups(const __grid_constant__ Task task, Groups groups, Round round, Selection selection, int* estimates) {
+    score_groups(const Task task, Groups groups, Round round, Selection selection, int* estimates) {
   constexpr unsigned block_queries = exact::rows * own_queries;
   __shared__ PointSlab point_slab;
   __shared__ float4 query_slab[block_queries][slab_quads];

@@ -37,7 +37,7 @@ static __global__ void find_scales(Task task, const float* centres, std::uint32_
   scales[blockIdx.x] = usual > 0x1p-100F ? box_edge(task.search.dims) / room_to_spare / usual : 1;
 }
 
-inline __device__ unsigned bits_of(__half2 pair) {
+inline __device__ unsigned bits_of(const __half2& pair) {
   return __half_as_ushort(__low2half(pair)) | static_cast<unsigned>(__half_as_ushort(__high2half(pair))) << 16;
 }
 

@@ -220,7 +220,7 @@ class OwnQuery {
 };
 
 template <Norm norm, bool is_exact, bool is_list_shared>
-__global__ void __launch_bounds__(1024) rerank_nearest(const __grid_constant__ Arguments in) {
+__global__ void __launch_bounds__(1024) rerank_nearest(const Arguments in) {
   extern __shared__ Key shared_keys[];
   __shared__ Queues queues;
   const OwnQuery own(in);
@@ -254,7 +254,7 @@ struct Counter {
 };
 
 // Only the products need this, since exact-tiles counts as it goes. It adds to counts that start at zero.
-__global__ void __launch_bounds__(1024) rerank_within(const __grid_constant__ Arguments in) {
+__global__ void __launch_bounds__(1024) rerank_within(const Arguments in) {
   __shared__ Queues queues;
   const OwnQuery own(in);
   if (!own.exists()) return;

@@ -162,7 +162,7 @@ Plan tensor_cores(const Job& job, Workspace& gpu) {
   const std::uint32_t slabs = choice.second;
   gpulab::cuda::require_tensor_cores(product, gpu);
 #ifdef GPULAB_HAS_HOPPER
-  if (gpu.properties().major == 9 && 1) {
+  if (gpu.properties().major == 9) {
     gpu.note("with Hopper's own instructions");
     const hopper::Launcher launch(job.search, gpu.properties());
     return filter_in_half<hopper::TileOrder>(job, gpu, launch.layout(), slabs_for(job.search), launch);

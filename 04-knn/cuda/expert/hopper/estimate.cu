@@ -17,8 +17,8 @@ constexpr unsigned most_consumers = 3;
 constexpr unsigned warpgroup_warps = warpgroup / warp_size;
 constexpr unsigned most_stages = 12;
 constexpr unsigned most_stage_slabs = 4;
-constexpr unsigned query_slab_bytes = tile_queries * half_slab * sizeof(__half);
-constexpr unsigned point_slab_bytes = tile_points * half_slab * sizeof(__half);
+constexpr unsigned query_slab_bytes = sizeof(__half) * tile_queries * half_slab;
+constexpr unsigned point_slab_bytes = sizeof(__half) * tile_points * half_slab;
 
 // The tiles follow these in shared memory: the ring's points, and then each consumer's queries or its ring of them.
 struct alignas(1024) Barriers {
@@ -125,7 +125,7 @@ class Consumer {
       : block_(block), in_(block.in), index_(__shfl_sync(0xFFFFFFFF, threadIdx.x / warpgroup, 0)) {
     const unsigned lane = threadIdx.x % warp_size;
     const std::size_t query =
-        std::size_t{block.query_block} * in_.round.block_queries + threadIdx.x / warp_size * 16 + lane / 4;
+        std::size_t{block.query_block} * in_.round.block_queries + std::size_t{threadIdx.x} / warp_size * 16 + lane / 4;
     place_ = query * in_.layout.groups.count + block.first_tile * tile_points / in_.layout.groups.size() + lane % 4;
   }
 
