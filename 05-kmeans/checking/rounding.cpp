@@ -14,6 +14,8 @@
 namespace kmeans {
 namespace {
 
+constexpr std::size_t first_read = 1 << 12;  // labels
+
 // The least width at which a cluster hides the errors that its mean can have in each column. 0 if any width will do.
 struct NeededWidth {
   NeededWidth(std::span<const float> centroid, const std::vector<double>& errors) {
@@ -51,30 +53,39 @@ struct Spread {
 class RoundingTest {
  public:
   RoundingTest(Shape shape, std::span<const float> points, const FixedPointRun& run)
-      : shape_(shape), points_(points), run_(run), needed_widths_(shape.k), spreads_(shape.k) {}
+      : shape_(shape), points_(points), run_(run), errors_(shape.dims) {}
 
+  // Nearly every centroid passes, so the first loop is one that the compiler can vectorise.
   void test_centroids() {
-    std::vector<double> worst_errors(shape_.dims);
-    for (std::size_t d = 0; d < shape_.dims; ++d) worst_errors[d] = 0.5 / run_.scales[d];
-    for (std::size_t cluster = 0; cluster < shape_.k; ++cluster) {
-      needed_widths_[cluster] = NeededWidth(centroid(cluster), worst_errors).width;
-      if (needed_widths_[cluster] > 0) ++in_doubt_;
+    std::vector<float> limits(shape_.dims);
+    for (std::size_t d = 0; d < shape_.dims; ++d) {
+      errors_[d] = 0.5 / run_.scales[d];
+      limits[d] = static_cast<float>(errors_[d] / gpulab::unit_roundoff);
     }
+    for (std::uint32_t cluster = 0; cluster < shape_.k; ++cluster) {
+      const std::span<const float> coordinates = centroid(cluster);
+      unsigned small_ones = 0;
+      for (std::size_t d = 0; d < shape_.dims; ++d) small_ones += std::abs(coordinates[d]) < limits[d] ? 1 : 0;
+      if (small_ones > 0) near_zero_.push_back(cluster);
+    }
+    in_doubt_ = near_zero_.size();
   }
 
+  std::size_t in_doubt() const { return in_doubt_; }
+
   // A cluster has at most n points, so its squared width is at least its squares so far over n.
-  void test_widths() {
-    constexpr std::size_t first_read = 1 << 12;
+  void test_widths(std::size_t end) {
     constexpr std::size_t longest_read = 1 << 20;
+    if (in_doubt_ > 0 && labels_seen_ == 0) find_needed_widths();
     std::vector<std::uint32_t> labels;
-    for (std::size_t first = 0; first < shape_.n && in_doubt_ > 0; first += labels.size()) {
-      labels.resize(std::min(std::clamp(4 * first, first_read, longest_read), shape_.n - first));
-      run_.read_labels(first, labels);
+    for (; labels_seen_ < end && in_doubt_ > 0; labels_seen_ += labels.size()) {
+      labels.resize(std::min(std::clamp(4 * labels_seen_, first_read, longest_read), end - labels_seen_));
+      run_.read_labels(labels_seen_, labels);
       for (std::size_t i = 0; i < labels.size() && in_doubt_ > 0; ++i) {
         // A label out of range is a fault of the variant's, which the check will report.
         if (labels[i] >= shape_.k || needed_widths_[labels[i]] == 0) continue;
         double& needed = needed_widths_[labels[i]];
-        spreads_[labels[i]].add(points_.subspan((first + i) * shape_.dims, shape_.dims));
+        spreads_[labels[i]].add(points_.subspan((labels_seen_ + i) * shape_.dims, shape_.dims));
         if (spreads_[labels[i]].squares < needed * needed * shape_.n) continue;
         needed = 0;
         --in_doubt_;
@@ -82,17 +93,25 @@ class RoundingTest {
     }
   }
 
-  void test_columns() const {
+  void test_columns() {
     if (in_doubt_ == 0) return;
-    const std::vector<double> errors = greatest_errors();
-    for (std::size_t cluster = 0; cluster < shape_.k; ++cluster) {
-      if (needed_widths_[cluster] == 0) continue;
-      const NeededWidth needed(centroid(cluster), errors);
-      if (needed.width == 0 || needed.width <= width(cluster)) continue;
+    std::vector<float> losses(shape_.dims);
+    run_.measure_losses(losses);
+    errors_.assign(losses.begin(), losses.end());
+    if (std::ranges::max(losses) == 0) near_zero_.clear();
+    if (labels_seen_ > 0)
+      std::erase_if(near_zero_, [&](std::uint32_t cluster) { return needed_widths_[cluster] == 0; });
+    find_needed_widths();
+  }
+
+  // Once every point has been seen, the widths are known.
+  void judge_the_rest() const {
+    for (std::size_t cluster = 0; cluster < shape_.k && in_doubt_ > 0; ++cluster) {
+      if (needed_widths_[cluster] == 0 || needed_widths_[cluster] <= width(cluster)) continue;
       throw gpulab::Skip(
           fmt::format("coordinate {} spans too wide a range for its fixed-point sums, which would blur a cluster of "
                       "width {:.3g}; step 1 takes such data",
-                      needed.column, width(cluster)));
+                      NeededWidth(centroid(cluster), errors_).column, width(cluster)));
     }
   }
 
@@ -101,17 +120,14 @@ class RoundingTest {
     return run_.centroids.subspan(cluster * shape_.dims, shape_.dims);
   }
 
-  // The most that any value of each column loses. No mean can lose more, whichever points it was taken over.
-  std::vector<double> greatest_errors() const {
-    std::vector<double> errors(shape_.dims);
-    for (std::size_t first = 0; first < points_.size(); first += shape_.dims) {
-      for (std::size_t d = 0; d < shape_.dims; ++d) {
-        const double scaled = double{points_[first + d]} * run_.scales[d];
-        errors[d] = std::max(errors[d], std::abs(std::rint(scaled) - scaled));
-      }
+  void find_needed_widths() {
+    in_doubt_ = 0;
+    needed_widths_.assign(shape_.k, 0);
+    spreads_.resize(shape_.k);
+    for (const std::uint32_t cluster : near_zero_) {
+      needed_widths_[cluster] = NeededWidth(centroid(cluster), errors_).width;
+      if (needed_widths_[cluster] > 0) ++in_doubt_;
     }
-    for (std::size_t d = 0; d < shape_.dims; ++d) errors[d] /= run_.scales[d];
-    return errors;
   }
 
   // The root of the mean squared distance to the mean. Where that is 0, the gap to the next centroid stands in.
@@ -129,9 +145,12 @@ class RoundingTest {
   Shape shape_;
   std::span<const float> points_;
   const FixedPointRun& run_;
-  std::vector<double> needed_widths_;  // 0 for a cluster that has passed
+  std::vector<double> errors_;            // the most that a mean can lose in each column, as far as is known
+  std::vector<std::uint32_t> near_zero_;  // the clusters that test 1 has left
+  std::vector<double> needed_widths_;     // 0 for a cluster that has passed
   std::vector<Spread> spreads_;
   std::size_t in_doubt_ = 0;
+  std::size_t labels_seen_ = 0;
 };
 
 }  // namespace
@@ -139,8 +158,11 @@ class RoundingTest {
 void require_harmless_rounding(Shape shape, std::span<const float> points, const FixedPointRun& run) {
   RoundingTest test(shape, points, run);
   test.test_centroids();
-  test.test_widths();
+  constexpr std::size_t few_clusters = 64;  // among more, some would have no two points in the first labels
+  if (test.in_doubt() <= few_clusters) test.test_widths(std::min<std::size_t>(first_read, shape.n));
   test.test_columns();
+  test.test_widths(shape.n);
+  test.judge_the_rest();
 }
 
 }  // namespace kmeans

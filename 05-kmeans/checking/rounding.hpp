@@ -8,7 +8,9 @@
 //
 //   1. A centroid passes if none of its coordinates is near zero. This needs neither points nor labels.
 //   2. A cluster passes as soon as enough of its points have been seen to prove it wide. Two are usually enough.
-//   3. The rest are narrow. They pass if their columns lose little or nothing, as columns of whole numbers do.
+//   3. A cluster passes if its columns really lose little or nothing, as columns of whole numbers do.
+//
+// The device does test 3 far faster than the host can look through all the labels. So test 2 first gets only a few.
 #pragma once
 
 #include <functional>
@@ -24,6 +26,8 @@ struct FixedPointRun {
   std::span<const float> centroids;
   // Fills `labels` with those from point `first` on. They are on the device, so only those that are needed are fetched.
   std::function<void(std::size_t first, std::span<std::uint32_t> labels)> read_labels;
+  // Fills `losses` with the most that rounding takes from any value of each column. No mean can lose more.
+  std::function<void(std::span<float> losses)> measure_losses;
 };
 
 // Throws Skip if rounding to fixed point may have moved a centroid visibly.

@@ -11,9 +11,11 @@ namespace {
 constexpr unsigned threads = 256;
 constexpr unsigned at_once = 8;  // loads in flight, for each thread
 
+// Finds each column's reach. Given `scales`, it finds how far a value can lie from its fixed-point form instead.
+//
 // The stride is a whole number of rows, so each thread stays in one column. Floats that are not negative have the same
 // order as their bits, so the integers' atomicMax serves.
-__global__ void measure_columns(Shape shape, const float* __restrict__ points, unsigned* reach) {
+__global__ void measure_columns(Shape shape, const float* __restrict__ points, const float* scales, unsigned* reach) {
   __shared__ unsigned own_reach[threads];
   own_reach[threadIdx.x] = 0;
   __syncthreads();  // nobody raises one before all are zero
@@ -23,11 +25,15 @@ __global__ void measure_columns(Shape shape, const float* __restrict__ points, u
   const std::size_t end = thread < stride ? std::size_t{shape.n} * shape.dims : 0;
   const std::size_t column = thread % shape.dims;
   const float first = points[column];
+  const float scale = scales == nullptr ? 1 : scales[column];
+  const float step = 1 / scale;
   float farthest = 0;
   for (std::size_t i = thread; i < end; i += at_once * stride) {
     float values[at_once];
     for (unsigned m = 0; m < at_once; ++m) values[m] = i + m * stride < end ? points[i + m * stride] : first;
-    for (const float value : values) farthest = fmaxf(farthest, fabsf(value - first));
+    for (const float value : values) {
+      farthest = fmaxf(farthest, fabsf(value - (scales == nullptr ? first : rintf(value * scale) * step)));
+    }
   }
   // This is the place of the block's first thread in this column.
   atomicMax(&own_reach[threadIdx.x % shape.dims], __float_as_uint(farthest));
@@ -63,9 +69,9 @@ void Scales::zero_reach(cudaStream_t stream) const {
   CUDA_CHECK(cudaMemsetAsync(reach, 0, job_.shape.dims * sizeof(float), stream));
 }
 
-void Scales::measure_reach(cudaStream_t stream) const {
+void Scales::measure(const float* scales, cudaStream_t stream) const {
   const unsigned blocks = std::max(reach_blocks_, column_blocks_);
-  measure_columns<<<blocks, threads, 0, stream>>>(job_.shape, job_.points, reinterpret_cast<unsigned*>(reach));
+  measure_columns<<<blocks, threads, 0, stream>>>(job_.shape, job_.points, scales, reinterpret_cast<unsigned*>(reach));
 }
 
 void Scales::choose(cudaStream_t stream) const {
@@ -89,7 +95,13 @@ void Scales::require_fine_enough(cudaStream_t stream) const {
     copy_to_host(labels, job_.labels + first, stream);
     CUDA_CHECK(cudaStreamSynchronize(stream));
   };
-  require_harmless_rounding(job_.shape, *job_.host_points, {scales, centroids, read_labels});
+  const auto measure_losses = [&](std::span<float> losses) {
+    zero_reach(stream);  // the run has no more use for it
+    measure(of_columns, stream);
+    copy_to_host(losses, reach, stream);
+    CUDA_CHECK(cudaStreamSynchronize(stream));
+  };
+  require_harmless_rounding(job_.shape, *job_.host_points, {scales, centroids, read_labels, measure_losses});
 }
 
 }  // namespace kmeans::cuda

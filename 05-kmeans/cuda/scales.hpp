@@ -18,13 +18,15 @@ class Scales {
 
   // The three parts of find(), for a task graph.
   void zero_reach(cudaStream_t stream) const;
-  void measure_reach(cudaStream_t stream) const;
+  void measure_reach(cudaStream_t stream) const { measure(nullptr, stream); }
   void choose(cudaStream_t stream) const;
 
   float* of_columns;  // on the device
   float* reach;       // on the device: how far each column's farthest value lies from its first
 
  private:
+  void measure(const float* scales, cudaStream_t stream) const;
+
   Job job_;
   unsigned reach_blocks_;
   unsigned column_blocks_;

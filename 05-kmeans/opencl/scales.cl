@@ -2,10 +2,14 @@
 #include "global_index.cl"
 #include "lloyd.cl"
 
-// How far each column's farthest value lies from its first. The stride is a whole number of rows, so each work-item
-// stays in one column. Floats that are not negative have the same order as their bits.
-kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void measure_reach(Shape shape, global const float* points,
-                                                                             global uint* reach) {
+// How far each column's farthest value lies from its first; or with `measures_losses`, from its own fixed-point form.
+//
+// The stride is a whole number of rows, so each work-item stays in one column. Floats that are not negative have the
+// same order as their bits.
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void measure_columns(Shape shape, global const float* points,
+                                                                               uint measures_losses,
+                                                                               global const float* scales,
+                                                                               global uint* reach) {
   local uint own_reach[ITEMS];
   const uint item = get_local_id(0);
   own_reach[item] = 0;
@@ -15,9 +19,13 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void measure_reach(Sha
   const ulong end = global_index() < stride ? (ulong)shape.n * shape.dims : 0;
   const ulong column = global_index() % shape.dims;
   const float first = points[column];
+  const float scale = measures_losses ? scales[column] : 1;
+  const float step = ldexp(1.0F, -ilogb(scale));
   float farthest = 0;
 #pragma unroll 8
-  for (ulong i = global_index(); i < end; i += stride) farthest = fmax(farthest, fabs(points[i] - first));
+  for (ulong i = global_index(); i < end; i += stride) {
+    farthest = fmax(farthest, fabs(points[i] - (measures_losses ? rint(points[i] * scale) * step : first)));
+  }
   atomic_max(&own_reach[item % shape.dims], as_uint(farthest));  // the place of the first work-item in this column
   barrier(CLK_LOCAL_MEM_FENCE);                                  // nobody reads before all have raised theirs
 

@@ -27,7 +27,7 @@ Scales::Scales(const Job& job, Workspace& gpu)
     : of_columns(gpu.scratch<float>(job.shape.dims)),
       reach(gpu.scratch<float>(job.shape.dims)),
       job_(job),
-      measure_reach_(scales_kernel("measure_reach", gpu)),
+      measure_columns_(scales_kernel("measure_columns", gpu)),
       choose_scales_(scales_kernel("choose_scales", gpu)),
       reach_groups_(
           std::min(gpulab::divide_up(job.host_points->size(), 8 * items), gpu.resident_groups(items) * 3 / 4)),
@@ -35,8 +35,9 @@ Scales::Scales(const Job& job, Workspace& gpu)
 
 void Scales::zero_reach(Queue queue) const { zero(queue, reach, job_.shape.dims); }
 
-void Scales::measure_reach(Queue queue) const {
-  measure_reach_.on(queue)(Grid(std::max(reach_groups_, column_groups_), items), job_.shape, job_.points, reach);
+void Scales::measure(bool measures_losses, Queue queue) const {
+  measure_columns_.on(queue)(Grid(std::max(reach_groups_, column_groups_), items), job_.shape, job_.points,
+                             cl_uint{measures_losses}, of_columns, reach);
 }
 
 void Scales::choose(Queue queue) const {
@@ -60,7 +61,12 @@ void Scales::require_fine_enough(Queue queue, const gpulab::Action& finish) cons
     CL_CHECK(
         queue.enqueueReadBuffer(job_.labels, CL_TRUE, first * sizeof(cl_uint), labels.size_bytes(), labels.data()));
   };
-  require_harmless_rounding(job_.shape, *job_.host_points, {scales, centroids, read_labels});
+  const auto measure_losses = [&](std::span<float> losses) {
+    zero_reach(queue);  // the run has no more use for it
+    measure(true, queue);
+    CL_CHECK(queue.enqueueReadBuffer(reach, CL_TRUE, 0, losses.size_bytes(), losses.data()));
+  };
+  require_harmless_rounding(job_.shape, *job_.host_points, {scales, centroids, read_labels, measure_losses});
 }
 
 }  // namespace kmeans::opencl

@@ -17,15 +17,17 @@ class Scales {
 
   // The three parts of find(), for a task graph.
   void zero_reach(Queue queue) const;
-  void measure_reach(Queue queue) const;
+  void measure_reach(Queue queue) const { measure(false, queue); }
   void choose(Queue queue) const;
 
   cl::Buffer of_columns;
   cl::Buffer reach;  // how far each column's farthest value lies from its first
 
  private:
+  void measure(bool measures_losses, Queue queue) const;
+
   Job job_;
-  Kernel measure_reach_;
+  Kernel measure_columns_;
   Kernel choose_scales_;
   std::size_t reach_groups_;
   std::size_t column_groups_;

@@ -136,7 +136,10 @@ struct RoundedRun {
       std::copy_n(&labels[first], some.size(), some.begin());
       labels_read += some.size();
     };
-    kmeans::require_harmless_rounding(shape, points, {scales, centroids, read_labels});
+    const auto measure_losses = [&](std::span<float> losses) {
+      for (const float point : points) losses[0] = std::max(losses[0], std::abs(std::remainder(point, step)));
+    };
+    kmeans::require_harmless_rounding(shape, points, {scales, centroids, read_labels, measure_losses});
   }
   std::string reason() {
     return message_of<Skip>([&] { require_harmless(); });
@@ -174,6 +177,12 @@ TEST(FixedPoint, ReadsOnlyTheLabelsThatItNeeds) {
   run.centroids = {0};
   run.require_harmless();
   EXPECT_THAT(run.labels_read, AllOf(::testing::Gt(0), ::testing::Lt(n / 10)));
+
+  // An empty cluster can never prove itself wide. But whole numbers lose nothing.
+  run.labels_read = 0;
+  run.centroids = {0, 0};
+  run.require_harmless();
+  EXPECT_LT(run.labels_read, n / 10);
 
   // A narrow cluster is found wherever its points are.
   run.points[n - 2] = 1e-9F;
