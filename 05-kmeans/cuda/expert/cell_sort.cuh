@@ -1,188 +1,166 @@
-// Part 1 of cells.hpp: a counting sort by cell, and the box around each bundle.
+// Part 1 of cell_tree.hpp: a counting sort by leaf, in each stage.
 //
-// Count each cell's points; a running total of the counts gives each cell's first place; then each point takes the next
-// free place of its cell. But stores to thousands of cells at once cannot be coalesced. It is faster to move the points
-// twice, with few goals each time: first to their band of 64 cells, and then within it.
+// Count each leaf's points; a running total of the counts gives each leaf's first place; then each point takes the next
+// free place of its leaf.
 #pragma once
 
-#include "expert/cells.hpp"
-#include "point.cuh"
-#include "totals.cuh"
+#include <vector>
+
+#include "cell_tree.cuh"
 
 namespace kmeans::cuda {
 
-inline constexpr unsigned bundle_share = bundle_size / warp_size;  // a warp takes a bundle, and a lane so many points
-inline constexpr unsigned warps = threads / warp_size;
-inline constexpr unsigned tile_size = threads * bundle_share;
+template <unsigned width>
+inline constexpr unsigned tile_size = sort_share(width) * threads;
 
-// This thread's share of a tile. Past the end, it repeats the last point.
-template <unsigned dims>
-__device__ void load_share(std::uint32_t n, const Point<dims>* points, unsigned first,
-                           Point<dims> (&own)[bundle_share]) {
-  for (unsigned p = 0; p < bundle_share; ++p) own[p] = points[min(first + p * threads, n - 1)];
+// What the kernels of one stage work on.
+template <unsigned width>
+struct StageArrays {
+  Stage stage;
+  Parts parts;
+  Shape shape;  // of `from`, whose rows are padded after the first stage
+  const float* from;
+  Point<width>* to;
+  Piece* tiles;
+  Split* trees;
+  std::uint32_t* counters;  // of each leaf: its count, then its next free place, and so at last its end
+  std::uint32_t* places;    // to which each point has gone; null if nobody will ask
+};
+
+// A block for each part.
+template <unsigned width>
+__global__ void __launch_bounds__(threads) begin_stage(StageArrays<width> arrays) {
+  const Piece part = arrays.parts[blockIdx.x];
+  const unsigned leaves = arrays.stage.leaves();
+  const std::size_t first_leaf = std::size_t{part.part} * leaves;
+  cut_into_pieces(part, tile_size<width>, arrays.tiles, threadIdx.x, threads);
+  if (threadIdx.x < leaves) arrays.counters[first_leaf + threadIdx.x] = 0;
+  if (part.count == 0) return;
+  const unsigned dims = dims_within(width, arrays.shape);
+  grow_tree(arrays.from + std::size_t{part.first} * dims, part.count, dims, leaves, arrays.trees + first_leaf);
 }
 
-// For a whole warp. `index(p)` says where the bundle's point p is.
-template <unsigned dims, class Index>
-__device__ Box<dims> box_around(const Point<dims>* points, const Index& index) {
-  auto box = Box<dims>::empty();
-  for (unsigned p = 0; p < bundle_share; ++p) {
-    const Point<dims> point = points[index(p * warp_size + lane())];
-    box.include(point.coordinates);
-  }
-  for (int flip = warp_size / 2; flip > 0; flip /= 2) {
-    for (unsigned d = 0; d < dims; ++d) {
-      box.low[d] = fminf(box.low[d], __shfl_xor_sync(all_lanes, box.low[d], flip));
-      box.high[d] = fmaxf(box.high[d], __shfl_xor_sync(all_lanes, box.high[d], flip));
+// A thread's share of its block's tile. Past the end, it repeats the last point.
+template <unsigned width>
+struct TileShare {
+  static constexpr unsigned size = sort_share(width);
+
+  // For a whole block. It also zeroes `counts`, which has a place for each leaf.
+  __device__ TileShare(const StageArrays<width>& arrays, Piece tile, unsigned* counts) {
+    __shared__ Split tree[Stage::most_leaves];
+    for (unsigned p = 0; p < size; ++p) {
+      points[p] = Point<width>::load(arrays.shape, arrays.from, tile.first + min(place(p), tile.count - 1));
     }
-  }
-  return box;
-}
-
-// One warp.
-template <unsigned dims>
-__global__ void choose_grid(std::uint32_t n, const Point<dims>* points, GridSize size, CellGrid<dims>* grid) {
-  const Box<dims> sample = box_around(points, [&](unsigned p) { return sample_row(p, n); });
-  if (lane() == 0) *grid = CellGrid<dims>::over(sample, size.side);
-}
-
-template <unsigned dims>
-__global__ void count_cells(std::uint32_t n, const Point<dims>* __restrict__ points, GridSize size,
-                            const CellGrid<dims>* chosen, unsigned* counts) {
-  extern __shared__ unsigned own_counts[];
-  const CellGrid<dims> grid = *chosen;
-  for (unsigned cell = threadIdx.x; cell < size.cells; cell += threads) own_counts[cell] = 0;
-  __syncthreads();  // nobody counts before all are zero
-  for (unsigned first = blockIdx.x * tile_size + threadIdx.x; first < n; first += gridDim.x * tile_size) {
-    Point<dims> own[bundle_share];
-    load_share(n, points, first, own);
-    for (unsigned p = 0; p < bundle_share; ++p) {
-      atomicAdd(&own_counts[grid.cell_of(own[p].coordinates, size.side)], first + p * threads < n ? 1U : 0U);
+    if (threadIdx.x < arrays.stage.leaves()) {
+      if (threadIdx.x > 0) tree[threadIdx.x] = arrays.trees[tile.part * arrays.stage.leaves() + threadIdx.x];
+      counts[threadIdx.x] = 0;
     }
+    __syncthreads();  // every thread needs the whole tree
+    find_leaves(tree, arrays.stage, points, leaves);
+  }
+  static __device__ unsigned place(unsigned p) { return p * threads + threadIdx.x; }
+
+  Point<width> points[size];
+  unsigned leaves[size];
+};
+
+template <unsigned width>
+__global__ void __launch_bounds__(threads) count_leaves(StageArrays<width> arrays) {
+  __shared__ unsigned counts[Stage::most_leaves];
+  const Piece tile = arrays.tiles[blockIdx.x];
+  if (tile.count == 0) return;
+  const TileShare<width> own(arrays, tile, counts);
+  for (unsigned p = 0; p < own.size; ++p) {
+    if (own.place(p) < tile.count) atomicAdd(&counts[own.leaves[p]], 1U);
   }
   __syncthreads();  // nobody reads before all have counted
-  for (unsigned cell = threadIdx.x; cell < size.cells; cell += threads) {
-    if (own_counts[cell] > 0) atomicAdd(&counts[cell], own_counts[cell]);
+  if (threadIdx.x < arrays.stage.leaves() && counts[threadIdx.x] > 0) {
+    atomicAdd(&arrays.counters[tile.part * arrays.stage.leaves() + threadIdx.x], counts[threadIdx.x]);
   }
 }
 
-// One block, in which each thread takes a stretch of the cells.
-static __global__ void place_cells(GridSize size, const unsigned* __restrict__ counts, unsigned* band_places,
-                                   unsigned* cell_places) {
-  __shared__ unsigned stretch_counts[threads];
-  const unsigned begin = size.cells * threadIdx.x / threads;
-  const unsigned end = size.cells * (threadIdx.x + 1) / threads;
-  unsigned count = 0;
-  for (unsigned cell = begin; cell < end; ++cell) count += counts[cell];
-  stretch_counts[threadIdx.x] = count;
-  __syncthreads();  // each thread needs all the stretches before its own
-  unsigned place = 0;
-  for (unsigned earlier = 0; earlier < threadIdx.x; ++earlier) place += stretch_counts[earlier];
-  for (unsigned cell = begin; cell < end; ++cell) {
-    if (cell % (1U << band_bits) == 0) band_places[cell >> band_bits] = place;
-    cell_places[cell] = place;
-    place += counts[cell];
-  }
+// A block for each part, and a thread for each of its leaves.
+static __global__ void place_leaves(Parts parts, std::uint32_t* counters) {
+  __shared__ unsigned counts[Stage::most_leaves];
+  counts[threadIdx.x] = counters[thread_index()];
+  std::uint32_t place = parts[blockIdx.x].first;
+  __syncthreads();  // each thread needs all the counts before its own
+  for (unsigned earlier = 0; earlier < threadIdx.x; ++earlier) place += counts[earlier];
+  counters[thread_index()] = place;
 }
 
-// A block takes a tile, and sends each point to the next free place of its goal. That is its band if `shift` is
-// band_bits, and its cell if it is 0. It first gathers the points of each goal in shared memory, so that neighbouring
-// threads store to neighbouring places.
-template <unsigned dims>
-__global__ void scatter(std::uint32_t n, const Point<dims>* __restrict__ from, Point<dims>* to, GridSize size,
-                        const CellGrid<dims>* chosen, unsigned shift, unsigned* next_places) {
-  __shared__ Point<dims> gathered[tile_size];
+// A block first gathers the points of each leaf in shared memory, so that neighbouring threads store to neighbouring
+// places.
+template <unsigned width>
+__global__ void __launch_bounds__(threads) scatter(StageArrays<width> arrays) {
+  __shared__ Point<width> gathered[tile_size<width>];
+  __shared__ std::uint8_t gathered_leaves[tile_size<width>];
   __shared__ unsigned gathered_count;
-  __shared__ unsigned starts[threads];   // into `gathered`, for each goal; counts, at first
-  __shared__ unsigned offsets[threads];  // from `gathered` to `to`
-  const CellGrid<dims> grid = *chosen;
-  const unsigned first = blockIdx.x * tile_size + threadIdx.x;
-  Point<dims> own[bundle_share];
-  load_share(n, from, first, own);
-
-  // There is a thread for each goal. On the second move, they are counted from the tile's first band.
-  const Point<dims> leader = from[first - threadIdx.x];
-  const unsigned base = shift > 0 ? 0 : grid.cell_of(leader.coordinates, size.side) >> band_bits << band_bits;
-  const auto goal_of = [&](Point<dims> point) { return (grid.cell_of(point.coordinates, size.side) >> shift) - base; };
-
-  starts[threadIdx.x] = 0;
+  __shared__ unsigned starts[Stage::most_leaves];   // into `gathered`; counts, at first
+  __shared__ unsigned offsets[Stage::most_leaves];  // from `gathered` to `to`
+  const Piece tile = arrays.tiles[blockIdx.x];
+  if (tile.count == 0) return;
   if (threadIdx.x == 0) gathered_count = 0;
-  __syncthreads();  // nobody counts before all are zero
-  unsigned goals[bundle_share];
-  unsigned ranks[bundle_share] = {};
-#pragma unroll
-  for (unsigned p = 0; p < bundle_share; ++p) {
-    goals[p] = first + p * threads < n ? goal_of(own[p]) : UINT32_MAX;
-    if (goals[p] < threads) {
-      ranks[p] = atomicAdd(&starts[goals[p]], 1U);
-    } else if (goals[p] != UINT32_MAX) {  // where points are sparse, a tile spans more cells than that
-      to[atomicAdd(&next_places[base + goals[p]], 1U)] = own[p];
-    }
+  const TileShare<width> own(arrays, tile, starts);
+  unsigned ranks[own.size];
+  for (unsigned p = 0; p < own.size; ++p) {
+    ranks[p] = own.place(p) < tile.count ? atomicAdd(&starts[own.leaves[p]], 1U) : 0;
   }
   __syncthreads();  // the counts are complete
-  if (const unsigned count = starts[threadIdx.x]; count > 0) {
+  if (const unsigned count = threadIdx.x < arrays.stage.leaves() ? starts[threadIdx.x] : 0; count > 0) {
+    const unsigned place = atomicAdd(&arrays.counters[tile.part * arrays.stage.leaves() + threadIdx.x], count);
     starts[threadIdx.x] = atomicAdd(&gathered_count, count);
-    offsets[threadIdx.x] = atomicAdd(&next_places[base + threadIdx.x], count) - starts[threadIdx.x];
+    offsets[threadIdx.x] = place - starts[threadIdx.x];
   }
-  __syncthreads();  // each goal has its room, here and in `to`
+  __syncthreads();  // each leaf has its room, here and in `to`
 #pragma unroll
-  for (unsigned p = 0; p < bundle_share; ++p) {
-    if (goals[p] < threads) gathered[starts[goals[p]] + ranks[p]] = own[p];
+  for (unsigned p = 0; p < own.size; ++p) {
+    if (own.place(p) >= tile.count) continue;
+    const unsigned slot = starts[own.leaves[p]] + ranks[p];
+    gathered[slot] = own.points[p];
+    gathered_leaves[slot] = static_cast<std::uint8_t>(own.leaves[p]);
+    if (arrays.places != nullptr) arrays.places[tile.first + own.place(p)] = offsets[own.leaves[p]] + slot;
   }
   __syncthreads();  // all are gathered
-  for (unsigned i = threadIdx.x; i < gathered_count; i += threads) to[offsets[goal_of(gathered[i])] + i] = gathered[i];
+#pragma unroll
+  for (unsigned p = 0; p < own.size; ++p) {
+    const unsigned slot = own.place(p);
+    if (slot < tile.count) arrays.to[offsets[gathered_leaves[slot]] + slot] = gathered[slot];
+  }
 }
 
-// A warp for each bundle. The last repeats its last point, if it is short.
-template <unsigned dims>
-__global__ void find_boxes(std::uint32_t n, const Point<dims>* sorted, Box<dims>* boxes) {
-  const std::size_t bundle = thread_index() / warp_size;
-  if (bundle * bundle_size >= n) return;
-  const auto first = static_cast<unsigned>(bundle * bundle_size);
-  const Box<dims> box = box_around(sorted, [&](unsigned p) { return min(first + p, n - 1); });
-  if (lane() == 0) boxes[bundle] = box;
-}
-
-template <unsigned dims>
+template <unsigned width>
 class CellSort {
  public:
-  CellSort(const Job& job, Workspace& gpu)
-      : bundles(gpu.blocks_for(job.shape.n, bundle_size)),
-        sorted(gpu.scratch<Point<dims>>(job.shape.n)),
-        boxes(gpu.scratch<Box<dims>>(bundles)),
-        size_(job.shape),
-        grid_(gpu.scratch<CellGrid<dims>>(1)),
-        counts_(gpu.scratch<unsigned>(size_.cells)),
-        band_places_(gpu.scratch<unsigned>(size_.bands())),
-        cell_places_(gpu.scratch<unsigned>(size_.cells)),
-        banded_(gpu.scratch<Point<dims>>(job.shape.n)) {}
-
-  void launch(const Job& job, const Workspace& gpu, cudaStream_t stream) const {
-    const std::uint32_t n = job.shape.n;
-    const auto* points = reinterpret_cast<const Point<dims>*>(job.points);
-    const std::size_t bytes = size_.cells * sizeof(unsigned);
-    const unsigned tiles = gpu.blocks_for(n, tile_size);
-    const unsigned lasting = std::min(tiles, gpu.resident_blocks(threads) / 2);
-    zero(counts_, size_.cells, stream);
-    choose_grid<<<1, warp_size, 0, stream>>>(n, points, size_, grid_);
-    count_cells<<<lasting, threads, bytes, stream>>>(n, points, size_, grid_, counts_);
-    place_cells<<<1, threads, 0, stream>>>(size_, counts_, band_places_, cell_places_);
-    scatter<<<tiles, threads, 0, stream>>>(n, points, banded_, size_, grid_, band_bits, band_places_);
-    scatter<<<tiles, threads, 0, stream>>>(n, banded_, sorted, size_, grid_, 0, cell_places_);
-    find_boxes<<<gpu.blocks_for(bundles, warps), threads, 0, stream>>>(n, sorted, boxes);
+  CellSort(const Job& job, Workspace& gpu, bool keeps_places) : cells{job.shape.n} {
+    Shape shape = job.shape;
+    const float* from = job.points;
+    for (const Stage stage : stages_for(shape)) {
+      sorted = gpu.scratch<Point<width>>(shape.n);
+      auto* counters = gpu.scratch<std::uint32_t>(stage.all_leaves());
+      stages.push_back({stage, cells, shape, from, sorted,
+                        gpu.scratch<Piece>(most_pieces(shape, stage.parts, tile_size<width>)),
+                        gpu.scratch<Split>(stage.all_leaves()), counters,
+                        keeps_places ? gpu.scratch<std::uint32_t>(shape.n) : nullptr});
+      cells = {shape.n, stage.all_leaves(), counters};
+      from = reinterpret_cast<const float*>(sorted);
+      shape.dims = width;
+    }
   }
 
-  unsigned bundles;
-  Point<dims>* sorted;
-  Box<dims>* boxes;
+  void launch(cudaStream_t stream) const {
+    for (const StageArrays<width>& arrays : stages) {
+      const auto tiles = static_cast<unsigned>(most_pieces(arrays.shape, arrays.stage.parts, tile_size<width>));
+      begin_stage<<<arrays.stage.parts, threads, 0, stream>>>(arrays);
+      count_leaves<<<tiles, threads, 0, stream>>>(arrays);
+      place_leaves<<<arrays.stage.parts, arrays.stage.leaves(), 0, stream>>>(arrays.parts, arrays.counters);
+      scatter<<<tiles, threads, 0, stream>>>(arrays);
+    }
+  }
 
- private:
-  GridSize size_;
-  CellGrid<dims>* grid_;
-  unsigned* counts_;
-  unsigned* band_places_;
-  unsigned* cell_places_;
-  Point<dims>* banded_;
+  Parts cells;
+  Point<width>* sorted = nullptr;
+  std::vector<StageArrays<width>> stages;
 };
 
 }  // namespace kmeans::cuda

@@ -1,4 +1,4 @@
-// The pass over the points of `fused`, which `graph` and `movers` use too.
+// The pass over the points of `fused`, which `graph` uses too.
 #pragma once
 
 #include "lane_sums.cuh"
@@ -7,8 +7,8 @@
 namespace kmeans::cuda {
 
 // For a whole block. Returns whether this thread changed any label.
-template <unsigned known_dims, class Label>
-__device__ bool assign_and_sum(Shape shape, const float* points, const float* centroids, Label* labels,
+template <unsigned known_dims>
+__device__ bool assign_and_sum(Shape shape, const float* points, const float* centroids, std::uint32_t* labels,
                                const LaneSums<known_dims>& sums) {
   constexpr unsigned own = own_points(known_dims);
   bool has_changed = false;
@@ -30,7 +30,7 @@ __device__ bool assign_and_sum(Shape shape, const float* points, const float* ce
       if (p * threads >= left) break;
       sums.add(new_labels[p], own_ones[p]);
       if (new_labels[p] == old_labels[p]) continue;  // most labels stay, and a store costs as much as a load
-      labels[first + p * threads] = static_cast<Label>(new_labels[p]);
+      labels[first + p * threads] = new_labels[p];
       has_changed = true;
     }
   }

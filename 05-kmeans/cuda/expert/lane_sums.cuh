@@ -8,12 +8,13 @@
 #include <algorithm>
 
 #include "expert/lane_room.hpp"
+#include "expert/widths.hpp"
 #include "totals.cuh"
 
 namespace kmeans::cuda {
 
-// Every thread of the block must make one, and call finish().
-template <unsigned known_dims>
+// Every thread of the block must make one, and call finish(). `width` is that of the points, or 0 for any.
+template <unsigned width>
 class LaneSums {
  public:
   // The launch must give LaneRoom::bytes of shared memory.
@@ -34,12 +35,12 @@ class LaneSums {
     };
     if (copies_ == 0) {
       atomicAdd(&totals_.counts[cluster], static_cast<unsigned>(sign));
-      for (unsigned d = 0; d < dims(); ++d) atomicAdd(&totals_.sums[std::size_t{cluster} * dims() + d], fixed(d));
+      for_each_dim([&](unsigned d) { atomicAdd(&totals_.sums[std::size_t{cluster} * dims() + d], fixed(d)); });
       return;
     }
     unsigned* own = copy_of(cluster, lane() & (copies_ - 1));
     atomicAdd(own, static_cast<unsigned>(sign));
-    for (unsigned d = 0; d < dims(); ++d) add_in_halves(own + 1 + std::size_t{2} * d, fixed(d));
+    for_each_dim([&](unsigned d) { add_in_halves(own + 1 + std::size_t{2} * d, fixed(d)); });
   }
 
   // A thread for each sum. Neighbours start at different copies, to use different banks. And they end at neighbouring
@@ -63,7 +64,16 @@ class LaneSums {
   }
 
  private:
-  __device__ unsigned dims() const { return known_dims > 0 ? known_dims : shape_.dims; }
+  static constexpr unsigned known_dims = width <= most_known_dims ? width : 0;
+
+  __device__ unsigned dims() const { return dims_within(width, shape_); }
+  // A point stays in registers only if the compiler can unroll the loop.
+  template <class Visit>
+  __device__ void for_each_dim(const Visit& visit) const {
+    for (unsigned d = 0; d < (width > 0 ? width : dims()); ++d) {
+      if (d < dims()) visit(d);
+    }
+  }
   __device__ unsigned* copy_of(std::uint32_t cluster, unsigned number) const {
     return &words_[(cluster * copies_ + number) * words_a_copy(dims())];
   }

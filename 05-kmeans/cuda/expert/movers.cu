@@ -1,194 +1,238 @@
-// Expert step `movers`: prove cheaply that most points stay, and assign and sum only the rest.
+// Expert step `movers`: prove cheaply that most points stay, and assign and sum only the rest. Read drift.hpp now, for
+// the plan and its three tests.
 //
-// `graph` finds each point's nearest centroid from nothing. But the old label is nearly always right, and to confirm it
-// is cheaper: count the centroids whose score (scores.hpp) is at most the old one's plus a margin. If that is one, the
-// point stays. The others are in doubt. They go into a queue, so that full warps can assign them exactly.
+// The points that fail a test go into a queue in shared memory, so that full warps can put them through the next. The
+// totals last from one iteration to the next. A point that moves is taken out of one and put into another, which fixed
+// point does exactly.
 //
-// The totals last from one iteration to the next. A point that moves is taken out of one and put into another, which
-// fixed point does exactly. And until the end a label is one byte, so a pass reads little but the points.
-//
-// Still slow because: the count takes as long as the reading, and the two overlap only in part. `cells` does less of
-// both. For more than four dimensions, see tiled_product.cu.
-#include "device_loop.cuh"
-#include "fused_pass.cuh"
+// Still slow because: in the first iterations the centroids take long steps, and most labels expire. A point whose
+// label has expired then meets every centroid, however far away. See cells.cu.
+#include "drift.cuh"
+#include "lane_sums.cuh"
 
 namespace kmeans::cuda {
 namespace {
 
-using Label = std::uint8_t;
-constexpr unsigned most_clusters = 256;
-constexpr unsigned own = 8;  // points that a thread holds at a time
-constexpr unsigned tile = threads * own;
-constexpr unsigned round_size = threads * 32;  // a thread notes its doubts in one word, and then the block settles them
+constexpr unsigned own = 4;        // points that a thread holds at a time, and for which it loads each centroid once
+constexpr unsigned own_words = 8;  // labels that it looks at together
 
-// A centroid, measured from the centre.
-template <unsigned dims>
-struct alignas(dims == 1   ? 8
-               : dims == 4 ? 4
-                           : 16) Centroid {
-  __device__ float score(const Point<dims>& centred) const {
-    float sum = half_norm;
-    for (unsigned d = 0; d < dims; ++d) sum = fmaf(-centred[d], coordinates[d], sum);
-    return sum;
-  }
-
-  float coordinates[dims];
-  float half_norm;
+struct alignas(16) Words {
+  std::uint32_t of[own_words];
 };
 
-// For a whole block. Returns a margin that holds for every point and centroid, so no score need be lowered.
-template <unsigned dims>
-__device__ float load_centroids(Shape shape, const float* centroids, const Point<dims>& centre, const float* reach,
-                                Centroid<dims>* near_centroids) {
-  if (threadIdx.x < shape.k) {
-    Centroid<dims> centroid{};
-    for (unsigned d = 0; d < dims; ++d) {
-      centroid.coordinates[d] = centroids[threadIdx.x * dims + d] - centre[d];
-      centroid.half_norm += centroid.coordinates[d] * centroid.coordinates[d] / 2;
-    }
-    near_centroids[threadIdx.x] = centroid;
+struct TwoLeast {
+  __device__ void offer(float value) {
+    second = fminf(second, fmaxf(least, value));
+    least = fminf(least, value);
   }
-  __syncthreads();  // every thread needs every centroid
 
-  float farthest = 0;  // squared; of the points, and so of their means too
-  for (unsigned d = 0; d < dims; ++d) farthest += reach[d] * reach[d];
-  const ErrorBound bound(dims);
-  return margin(bound.point_slack(farthest), bound.centroid_slack(farthest));
+  float least = infinity;
+  float second = infinity;
+};
+
+// It holds places within a round.
+struct Queue {
+  // This thread's share of the entries from `first` on. Past the end, it repeats the last.
+  __device__ void take(unsigned first, unsigned (&taken)[own]) const {
+    for (unsigned p = 0; p < own; ++p) taken[p] = places[min(first + p * warp_size + lane(), count - 1)];
+  }
+  __device__ bool has(unsigned first, unsigned p) const { return first + p * warp_size + lane() < count; }
+
+  std::uint16_t places[round_size];
+  unsigned count;
+};
+
+// A warp takes neighbouring entries, so that a short queue keeps only a few warps busy.
+__device__ unsigned first_of_warp() { return (threadIdx.x - lane()) * own; }
+
+// The points that a block is working on.
+struct Round {
+  const float* points;
+  std::uint32_t* words;
+  unsigned count;
+};
+
+// Test 1.
+template <unsigned width>
+__device__ void find_expired(Round round, const Drift<width>& drift, Queue& expired) {
+#pragma unroll
+  for (unsigned turn = 0; turn < round_size / (threads * own_words); ++turn) {
+    const unsigned first = (turn * threads + threadIdx.x) * own_words;
+    if (first >= round.count) break;
+    unsigned found = 0;
+    if (first + own_words <= round.count) {
+      const Words words = *reinterpret_cast<const Words*>(round.words + first);
+      for (unsigned p = 0; p < own_words; ++p) found |= drift.has_expired(words.of[p]) ? 1U << p : 0;
+    } else {
+      found = (1U << (round.count - first)) - 1;  // the last few of all are simply taken as expired
+    }
+    unsigned entry = found != 0 ? atomicAdd(&expired.count, __popc(found)) : 0;
+    for (unsigned p = 0; p < own_words; ++p) {
+      if ((found >> p & 1) != 0) expired.places[entry++] = static_cast<std::uint16_t>(first + p);
+    }
+  }
 }
 
-// `points` and `labels` begin at this thread's first in a whole tile. Bit p is set if its point p might move.
-template <unsigned dims>
-__device__ unsigned find_doubts(Shape shape, const Point<dims>* points, const Label* labels, const Point<dims>& centre,
-                                const Centroid<dims>* near_centroids, float margin) {
-  Point<dims> centred[own];
-  Label old[own];
-  for (std::size_t p = 0; p < own; ++p) {
-    centred[p] = points[p * threads];
-    old[p] = labels[p * threads];
-  }
-  float thresholds[own];
-  for (unsigned p = 0; p < own; ++p) {
-    for (unsigned d = 0; d < dims; ++d) centred[p].coordinates[d] -= centre[d];
-    thresholds[p] = near_centroids[old[p]].score(centred[p]) + margin;
-  }
-  float below[own] = {};  // a comparison can give 1.0F at once, where an integer takes a further instruction
+// A lower bound on a point's gap. If its own centroid has not the least score, that is not above zero. Half a squared
+// distance is a score plus half the point's squared length.
+template <unsigned width>
+__device__ float gap_by_scores(const Point<width>& centred, const Scorer<width>& own_scorer, float second_score) {
+  const ErrorBound bound(width);
+  const float squared = squared_distance(centred, Point<width>{});
+  const float point_slack = 2 * bound.point_slack(squared);  // once for the score, and once for the length
+  const float centroid_slack = 2 * bound.centroid_slack(2 * fabsf(own_scorer.half_norm));
+  const float nearest = at_most(own_scorer.score(centred) + squared / 2 + point_slack + centroid_slack);
+  return 1.414F * (at_least(second_score + squared / 2 - point_slack) - nearest);
+}
+
+// Test 2.
+template <unsigned width>
+__device__ void renew_labels(Shape shape, Round round, const float* first_point, const Drift<width>& drift,
+                             const Queue& expired, Queue& doubts) {
+  for (unsigned first = first_of_warp(); first < expired.count; first += threads * own) {
+    unsigned places[own];
+    expired.take(first, places);
+    Point<width> centred[own];
+    std::uint32_t labels[own];
+    for (unsigned p = 0; p < own; ++p) {
+      centred[p] = Point<width>::load(shape, round.points, places[p]);
+      labels[p] = expired.has(first, p) ? drift.label_in(round.words[places[p]]) : 0;
+    }
+    const auto centre = Point<width>::load(shape, first_point, 0);
+    for (Point<width>& point : centred) {
+      for (unsigned d = 0; d < width; ++d) point.coordinates[d] -= centre[d];
+    }
+    TwoLeast scores[own];
 #pragma unroll 4
-  for (unsigned cluster = 0; cluster < shape.k; ++cluster) {
-    const Centroid<dims> centroid = near_centroids[cluster];
-    for (unsigned p = 0; p < own; ++p) below[p] += centroid.score(centred[p]) <= thresholds[p] ? 1.0F : 0.0F;
+    for (std::uint32_t cluster = 0; cluster < shape.k; ++cluster) {
+      const Scorer<width> scorer = drift.scorers[cluster];
+      for (unsigned p = 0; p < own; ++p) scores[p].offer(scorer.score(centred[p]));
+    }
+#pragma unroll
+    for (unsigned p = 0; p < own; ++p) {
+      const Scorer<width> scorer = drift.scorers[labels[p]];
+      const float gap = gap_by_scores(centred[p], scorer, scores[p].second);
+      if (!expired.has(first, p)) continue;
+      if (gap > 0) {
+        round.words[places[p]] = drift.word_for(labels[p], gap);
+      } else {
+        doubts.places[atomicAdd(&doubts.count, 1U)] = static_cast<std::uint16_t>(places[p]);
+      }
+    }
   }
-  unsigned doubts = 0;
-  for (unsigned p = 0; p < own; ++p) doubts |= below[p] != 1 ? 1U << p : 0;
-  return doubts;
 }
 
-// Assigns one point exactly, and returns whether it moved.
-template <unsigned dims>
-__device__ bool settle(Shape shape, const Point<dims>& point, const float* centroids, Label& label,
-                       const LaneSums<dims>& sums) {
-  const Point<dims> points[] = {point};
-  const std::uint32_t old = label;
-  std::uint32_t nearest[1];
-  find_nearest(shape, points, centroids, nearest);
-  if (nearest[0] == old) return false;
-  sums.add(old, point, -1);
-  sums.add(nearest[0], point);
-  label = static_cast<Label>(nearest[0]);
-  return true;
-}
-
-// For a whole block, which takes an equal stretch of the points. Returns whether this thread changed any label.
-template <unsigned dims>
-__device__ bool reassign(Shape shape, const float* rows, const float* centroids, Label* labels, const float* reach,
-                         const LaneSums<dims>& sums) {
-  __shared__ Centroid<dims> near_centroids[most_clusters];
-  __shared__ std::uint16_t queue[round_size];
-  __shared__ unsigned ever_queued;
-  if (threadIdx.x == 0) ever_queued = 0;
-  const auto* points = reinterpret_cast<const Point<dims>*>(rows);
-  const Point<dims> centre = points[0];
-  const float margin = load_centroids(shape, centroids, centre, reach, near_centroids);
-
-  const std::size_t tiles = gpulab::divide_up(shape.n, tile);
-  const auto begin = static_cast<unsigned>(tiles * blockIdx.x / gridDim.x * tile);
-  const unsigned end = min(static_cast<unsigned>(tiles * (blockIdx.x + 1) / gridDim.x * tile), shape.n);
+// Test 3. Returns whether this thread changed any label.
+template <unsigned width>
+__device__ bool settle_doubts(Shape shape, Round round, const float* centroids, const Drift<width>& drift,
+                              const Queue& doubts, bool is_first, const LaneSums<width>& sums) {
   bool has_changed = false;
-  unsigned settled = 0;
-  for (unsigned first = begin; first < end; first += round_size) {
-    unsigned doubts = 0;
-#pragma unroll 1
-    for (unsigned p = 0; p < round_size / threads && first + p * threads < end; p += own) {
-      const unsigned i = first + p * threads + threadIdx.x;
-      const bool is_whole = first + p * threads + tile <= end;  // the last tile may not be, and then is all in doubt
-      doubts |=
-          (is_whole ? find_doubts(shape, points + i, labels + i, centre, near_centroids, margin) : (1U << own) - 1)
-          << p;
+  for (unsigned first = first_of_warp(); first < doubts.count; first += threads * own) {
+    unsigned places[own];
+    doubts.take(first, places);
+    Point<width> points[own];
+    std::uint32_t old[own];
+    for (unsigned p = 0; p < own; ++p) {
+      points[p] = Point<width>::load(shape, round.points, places[p]);
+      old[p] = doubts.has(first, p) && !is_first ? drift.label_in(round.words[places[p]]) : no_cluster;
     }
-    unsigned place = doubts != 0 ? atomicAdd(&ever_queued, __popc(doubts)) - settled : 0;
-    for (; doubts != 0; doubts &= doubts - 1) {
-      queue[place++] = static_cast<std::uint16_t>((__ffs(static_cast<int>(doubts)) - 1) * threads + threadIdx.x);
+    TwoLeast squares[own];
+    std::uint32_t labels[own] = {};
+#pragma unroll 2
+    for (std::uint32_t cluster = 0; cluster < shape.k; ++cluster) {
+      const auto centroid = Point<width>::load(shape, centroids, cluster);
+      for (unsigned p = 0; p < own; ++p) {
+        const float squared = squared_distance(points[p], centroid);
+        labels[p] = squared < squares[p].least ? cluster : labels[p];
+        squares[p].offer(squared);
+      }
     }
-    __syncthreads();  // the queue is full
-    const unsigned queued = ever_queued - settled;
-    for (place = threadIdx.x; place < queued; place += threads) {
-      const unsigned i = first + queue[place];
-      if (i < end) has_changed |= settle(shape, points[i], centroids, labels[i], sums);
+#pragma unroll
+    for (unsigned p = 0; p < own; ++p) {
+      if (!doubts.has(first, p)) continue;
+      round.words[places[p]] = drift.word_for(labels[p], at_least(squares[p].second) - at_most(squares[p].least));
+      if (labels[p] == old[p]) continue;
+      if (!is_first) sums.add(old[p], points[p], -1);
+      sums.add(labels[p], points[p]);
+      has_changed = true;
     }
-    settled += queued;
-    __syncthreads();  // and empty again
   }
   return has_changed;
 }
 
-// The first iteration has no labels to confirm, and so is fused.cu's.
-template <unsigned dims>
-__global__ void __launch_bounds__(threads, dims <= 2 ? 4 : 3)
-    cluster(Shape shape, const float* points, const float* centroids, Label* labels, Totals totals, unsigned copies,
-            Progress* progress) {
+// A block takes a stretch of the points, round by round. The first iteration has no labels yet, so all are in doubt.
+template <unsigned width>
+__global__ void __launch_bounds__(threads, width <= 4   ? 4
+                                           : width <= 8 ? 3
+                                                        : 2)
+    cluster(Shape shape, const float* __restrict__ points, const float* __restrict__ centroids, std::uint32_t* words,
+            Drift<width> drift, Totals totals, unsigned copies, unsigned stretch, Progress* progress) {
+  __shared__ Queue expired;
+  __shared__ Queue doubts;
   if (progress->iterations > 0) return;
   const bool is_first = progress->updates == 0;
-  const LaneSums<dims> sums(shape, totals, copies);
-  const bool has_changed = is_first ? assign_and_sum(shape, points, centroids, labels, sums)
-                                    : reassign(shape, points, centroids, labels, totals.reach, sums);
+  for (unsigned place = threadIdx.x; is_first && place < min(stretch, round_size); place += threads) {
+    doubts.places[place] = static_cast<std::uint16_t>(place);
+  }
+  if (threadIdx.x == 0) expired.count = 0;
+  const LaneSums<width> sums(shape, totals, copies);  // has a barrier
+
+  bool has_changed = false;
+  const unsigned end = min((blockIdx.x + 1) * stretch, shape.n);
+  for (unsigned first = blockIdx.x * stretch; first < end; first += round_size) {
+    const Round round{points + std::size_t{first} * shape.dims, words + first, min(end - first, round_size)};
+    if (threadIdx.x == 0) doubts.count = is_first ? round.count : 0;
+    if (!is_first) find_expired(round, drift, expired);
+    __syncthreads();  // the first queue is complete
+    renew_labels(shape, round, points, drift, expired, doubts);
+    __syncthreads();  // and the second
+    if (threadIdx.x == 0) expired.count = 0;
+    has_changed |= settle_doubts(shape, round, centroids, drift, doubts, is_first, sums);
+    __syncthreads();  // both may be filled again
+  }
   sums.finish();
   report_assignment(progress, has_changed);
 }
 
-__global__ void widen_labels(std::uint32_t n, const Label* __restrict__ narrow, std::uint32_t* wide) {
-#pragma unroll
-  for (unsigned p = 0; p < own; ++p) {
-    const unsigned i = blockIdx.x * tile + p * threads + threadIdx.x;
-    if (i < n) wide[i] = narrow[i];
+__global__ void drop_expiries(std::uint32_t n, std::uint32_t mask, std::uint32_t* words) {
+  const unsigned first = blockIdx.x * threads * own_words + threadIdx.x;
+  std::uint32_t loaded[own_words];
+  for (unsigned p = 0; p < own_words; ++p) loaded[p] = first + p * threads < n ? words[first + p * threads] : 0;
+  for (unsigned p = 0; p < own_words; ++p) {
+    if (first + p * threads < n) words[first + p * threads] = loaded[p] & mask;
   }
+}
+
+template <unsigned width>
+Plan plan_movers(const Job& job, Workspace& gpu) {
+  const Shape shape = job.shape;
+  const DeviceLoop loop(job, gpu);
+  const Drift<width> drift(shape, gpu);
+  const LaneRoom room(shape, gpu.properties().sharedMemPerBlock - 2 * sizeof(Queue));
+  const unsigned most_blocks = lasting_blocks(cluster<width>, room, gpu.blocks_for(shape.n, 2 * threads), gpu);
+  const unsigned stretch = gpu.blocks_for(shape.n, most_blocks * own * warp_size) * own * warp_size;
+  const unsigned blocks = gpu.blocks_for(shape.n, stretch);
+  const unsigned word_blocks = gpu.blocks_for(shape.n, threads * own_words);
+
+  const auto prepare = [&](cudaStream_t stream) { zero(drift.of_cluster, shape.k, stream); };
+  const auto iterate = [&](cudaStream_t stream) {
+    cluster<<<blocks, threads, room.bytes, stream>>>(shape, job.points, job.centroids, job.labels, drift, loop.totals,
+                                                     room.copies, stretch, loop.progress);
+    move_and_drift<<<1, threads, 0, stream>>>(shape, job.stopping, loop.totals, job.points, job.centroids, drift,
+                                              loop.progress);
+  };
+  const auto finish = [=](cudaStream_t stream) {
+    drop_expiries<<<word_blocks, threads, 0, stream>>>(shape.n, drift.mask, job.labels);
+  };
+  return loop.chain(job, prepare, iterate, finish);
 }
 
 }  // namespace
 
 Plan movers(const Job& job, Workspace& gpu) {
-  const Shape shape = job.shape;
-  if (shape.dims > most_known_dims || shape.k > most_clusters) {
-    throw gpulab::Skip("it is for up to 4 dimensions and 256 clusters");
-  }
-  const DeviceLoop loop(job, gpu);
-  const Totals& totals = loop.totals;
-  auto* labels = gpu.scratch<Label>(shape.n);
-  constexpr std::size_t other_arrays =
-      most_clusters * sizeof(Centroid<most_known_dims>) + round_size * sizeof(std::uint16_t);
-  const LaneRoom room(shape, gpu.properties().sharedMemPerBlock - other_arrays);
-  const auto kernel = for_dims(shape.dims, []<unsigned dims>() { return cluster<std::max(dims, 1U)>; });
-  const unsigned tiles = gpu.blocks_for(shape.n, tile);
-  const unsigned point_blocks = lasting_blocks(kernel, room, tiles, gpu);
-
-  const auto iterate = [&](cudaStream_t stream) {
-    kernel<<<point_blocks, threads, room.bytes, stream>>>(shape, job.points, job.centroids, labels, totals, room.copies,
-                                                          loop.progress);
-    loop.launch_new_centroid(job, gpu, stream);
-  };
-  const auto finish = [=](cudaStream_t stream) {
-    widen_labels<<<tiles, threads, 0, stream>>>(shape.n, labels, job.labels);
-  };
-  const auto prepare = [=](cudaStream_t stream) { zero(labels, shape.n, stream); };
-  return loop.chain(job, prepare, iterate, finish);
+  require_width(job.shape);
+  gpu.avoid_most_work();
+  return for_width(job.shape.dims, [&]<unsigned width>() { return plan_movers<width>(job, gpu); });
 }
 
 }  // namespace kmeans::cuda

@@ -1,22 +1,34 @@
 // A point in registers, and its nearest centroid.
 #pragma once
 
-#include "expert/known_dims.hpp"
+#include <numeric>
+
 #include "expert/scores.hpp"
+#include "expert/widths.hpp"
 #include "lloyd.hpp"
 
 namespace kmeans::cuda {
 
-// The alignment lets the compiler fetch it with one load.
-template <unsigned dims>
-struct alignas(dims == 3 ? sizeof(float) : dims * sizeof(float)) Point {
-  static __device__ Point load(Shape /*shape*/, const float* rows, std::size_t i) {
-    return reinterpret_cast<const Point*>(rows)[i];
+// The alignment lets the compiler fetch up to four coordinates with one load. Shorter rows are padded with zeros.
+template <unsigned width>
+struct alignas(std::gcd(width, 4U) * sizeof(float)) Point {
+  static __device__ Point load(Shape shape, const float* rows, std::size_t i) {
+    if (dims_within(width, shape) == width) return reinterpret_cast<const Point*>(rows)[i];
+    Point point;
+    for (unsigned d = 0; d < width; ++d) point.coordinates[d] = d < shape.dims ? rows[i * shape.dims + d] : 0;
+    return point;
   }
   __device__ float operator[](unsigned d) const { return coordinates[d]; }
 
-  float coordinates[dims];
+  float coordinates[width];
 };
+
+template <unsigned width>
+__device__ float squared_distance(const Point<width>& a, const Point<width>& b) {
+  float squared = 0;
+  for (unsigned d = 0; d < width; ++d) squared = fmaf(a[d] - b[d], a[d] - b[d], squared);
+  return squared;
+}
 
 // One of any other size stays in memory.
 template <>
