@@ -65,8 +65,36 @@ inline std::vector<Stage> stages_for(Shape shape) {
 // The points that a thread of the sort holds at a time. Those of a block must fit in 24 KiB of shared memory.
 constexpr unsigned sort_share(unsigned width) { return width <= 3 ? 8 : 24 / width; }
 
+// And the samples from which a tree is grown, in 16 KiB.
+constexpr unsigned sample_share(unsigned width) { return std::min(16 / width, 4U); }
+
 // Each part may end in a piece that is not full.
-constexpr std::size_t most_pieces(Shape shape, unsigned parts, unsigned size) { return shape.n / size + parts; }
+constexpr std::size_t most_pieces(Shape shape, unsigned parts, std::size_t size) { return shape.n / size + parts; }
+
+// A bundle's candidates are a bit for each cluster, in words of 32. Most words are zero, so one further word sums them
+// up: each of its bits says whether any is set in so many words.
+constexpr std::uint32_t candidate_words(Shape shape) { return (shape.k + 31) / 32; }
+constexpr std::uint32_t words_a_bit(Shape shape) { return (candidate_words(shape) + 31) / 32; }
+
+// The threads that share the search for one bundle's candidates: enough to fill a GPU, but no more than there are words.
+constexpr unsigned sharers_for(Shape shape, std::size_t bundles) {
+  constexpr std::size_t enough_threads = 1 << 17;
+  return static_cast<unsigned>(std::bit_ceil(std::min<std::size_t>({candidate_words(shape), enough_threads / bundles, 64})));
+}
+
+// A bundle that has to be looked at in this iteration. An owner is a bundle's only candidate, or no_cluster.
+struct alignas(16) Visit {
+  std::uint32_t bundle;
+  std::uint32_t first;
+  std::uint32_t summary;  // of the candidates' words
+  std::uint32_t candidates;
+  std::uint32_t count;
+  std::uint32_t owner;
+  std::uint32_t old_owner;
+};
+
+// The entries in the table of a bundle's sums. That is about 9 KiB.
+constexpr unsigned sum_entries(unsigned width) { return width <= 3 ? 256 : width <= 8 ? 128 : 64; }
 
 // With few centroids, searching them all once more is quicker than bringing the labels back out of the sorted order.
 inline bool labels_by_search(Shape shape) { return shape.k * (2 * shape.dims + 3) <= tune("SEARCH", 256); }

@@ -1,85 +1,106 @@
 // A block's sums in shared memory, for the few clusters that the points of one bundle leave and join.
 //
-// Which clusters those are is not known beforehand, so they claim slots in a small hash table. A slot has several
-// copies of its sums, for the reason that lane_sums.cuh gives.
+// Which clusters those are is not known beforehand, so they claim slots in a small hash table. There are as many copies
+// of the table as fit, for the reason that lane_sums.cuh gives.
 #pragma once
 
 #include "expert/cell_tree.hpp"
-#include "expert/lane_room.hpp"
 #include "point.cuh"
 #include "totals.cuh"
 
 namespace kmeans::cuda {
 
+// The greatest power of two that is not above `number`.
+inline __device__ unsigned power_within(unsigned number) { return 1U << (31 - __clz(static_cast<int>(number))); }
+
+// The count goes with the first coordinate.
+inline __device__ void add_to_cluster(const Totals& totals, unsigned dims, std::uint32_t cluster, unsigned d, Fixed sum,
+                                      unsigned count) {
+  if (sum != 0) atomicAdd(&totals.sums[cluster * dims + d], sum);
+  if (count != 0 && d == 0) atomicAdd(&totals.counts[cluster], count);
+}
+
+// Every thread of the block must make one, and call finish().
 template <unsigned width>
 class BundleSums {
  public:
-  // For a whole block.
-  __device__ void begin() {
-    if (threadIdx.x < slots) clusters_[threadIdx.x] = no_cluster;
-    for (unsigned i = threadIdx.x; i < slots * copies * words_a_copy(width); i += bundle_threads) words_[i] = 0;
+  __device__ BundleSums(Shape shape, const Totals& totals, unsigned candidates, unsigned moves)
+      : dims_(dims_within(width, shape)),
+        totals_(totals),
+        slots_(min(4 * power_within(candidates + 1), sum_entries(width))),
+        copies_(min(min(sum_entries(width) / slots_, warp_size), power_within(moves / 16 + 1))) {
+    __shared__ Entry table[sum_entries(width)];
+    table_ = table;
+    auto* words = reinterpret_cast<unsigned*>(table);
+    for (unsigned i = threadIdx.x; i < slots_ * copies_ * (sizeof(Entry) / sizeof(unsigned)); i += bundle_threads) words[i] = 0;
     __syncthreads();  // nobody adds before all are zero
   }
 
   // A `sign` of -1 takes the point out again. A cluster that finds no slot goes straight to the totals.
-  __device__ void add(Shape shape, const Totals& totals, std::uint32_t cluster, const Point<width>& point, int sign) {
-    const unsigned dims = dims_within(width, shape);
-    const unsigned slot = claim_slot(cluster);
-    unsigned* own = copy_of(slot % slots, threadIdx.x % copies);
-    slot < slots ? atomicAdd(own, static_cast<unsigned>(sign))
-                 : atomicAdd(&totals.counts[cluster], static_cast<unsigned>(sign));
-#pragma unroll
+  __device__ void add(std::uint32_t cluster, const Fixed (&values)[width], int sign) const {
+    if (Entry* entry = claim_entry(cluster)) {
+      atomicAdd(&entry->count, static_cast<unsigned>(sign));
+      for (unsigned d = 0; d < width; ++d) add_in_halves(entry->halves[d], sign > 0 ? values[d] : -values[d]);
+      return;
+    }
     for (unsigned d = 0; d < width; ++d) {
-      if (d >= dims) break;
-      const Fixed value = to_fixed(point[d], static_cast<float>(sign) * __ldg(&totals.scales[d]));
-      if (slot < slots) {
-        add_in_halves(own + 1 + std::size_t{2} * d, value);
-      } else {
-        atomicAdd(&totals.sums[cluster * dims + d], value);
-      }
+      if (d < dims_) add_to_cluster(totals_, dims_, cluster, d, sign > 0 ? values[d] : -values[d], static_cast<unsigned>(sign));
     }
   }
 
-  // For a whole block, with a thread for each sum.
-  __device__ void finish(Shape shape, const Totals& totals) {
+  // A thread for each sum. The copies of one slot nearly always belong to one cluster, and then go out as one.
+  __device__ void finish() const {
     __syncthreads();  // nobody reads before all have added
-    const unsigned dims = dims_within(width, shape);
-    for (unsigned value = threadIdx.x; value < slots * dims; value += bundle_threads) {
-      const unsigned slot = value / dims;
-      const unsigned d = value % dims;
-      const std::uint32_t cluster = clusters_[slot];
-      if (cluster == no_cluster) continue;
+    for (unsigned value = threadIdx.x; value < slots_ * width; value += bundle_threads) {
+      const unsigned d = value % width;
+      unsigned tag = 0;
       unsigned count = 0;
       Fixed sum = 0;
-      for (unsigned number = 0; number < copies; ++number) {
-        const unsigned* own = copy_of(slot, number);
-        count += own[0];
-        sum += own[1 + 2 * d] | Fixed{own[2 + 2 * d]} << 32;
+      for (unsigned number = 0; number < copies_ && d < dims_; ++number) {
+        const Entry& entry = entry_of(value / width, number + value / width);
+        if (entry.tag == 0) continue;
+        if (entry.tag != tag) {
+          add_to_cluster(totals_, dims_, tag - 1, d, sum, count);
+          tag = entry.tag;
+          count = 0;
+          sum = 0;
+        }
+        count += entry.count;
+        sum += entry.halves[d][0] | Fixed{entry.halves[d][1]} << 32;
       }
-      if (sum != 0) atomicAdd(&totals.sums[cluster * dims + d], sum);
-      if (count != 0 && d == 0) atomicAdd(&totals.counts[cluster], count);
+      add_to_cluster(totals_, dims_, tag - 1, d, sum, count);
     }
   }
 
  private:
-  static constexpr unsigned slots = 32;
-  static constexpr unsigned copies = width <= 3 ? 8 : width <= 8 ? 4 : 2;
+  struct Entry {
+    unsigned tag;  // 0 while it is free, and then its cluster plus one
+    unsigned count;
+    unsigned halves[width][2];
+    unsigned padding;  // an odd number of words puts the copies into different banks
+  };
 
-  // Returns `slots` if the few that it tries belong to other clusters.
-  __device__ unsigned claim_slot(std::uint32_t cluster) {
-    constexpr unsigned tries = 4;
-    for (unsigned tried = cluster; tried < cluster + tries; ++tried) {
-      const std::uint32_t owner = atomicCAS(&clusters_[tried % slots], no_cluster, cluster);
-      if (owner == no_cluster || owner == cluster) return tried % slots;
+  __device__ Entry& entry_of(unsigned slot, unsigned number) const {
+    return table_[(slot & (slots_ - 1)) * copies_ + (number & (copies_ - 1))];
+  }
+
+  // Null if the few slots that it tries belong to other clusters.
+  __device__ Entry* claim_entry(std::uint32_t cluster) const {
+    constexpr unsigned tries = 6;
+#pragma unroll 1
+    for (unsigned slot = cluster; slot < cluster + tries; ++slot) {
+      Entry& entry = entry_of(slot, threadIdx.x);
+      const unsigned tag = atomicCAS(&entry.tag, 0, cluster + 1);
+      if (tag == 0 || tag == cluster + 1) return &entry;
     }
-    return slots;
-  }
-  __device__ unsigned* copy_of(unsigned slot, unsigned number) {
-    return &words_[(slot * copies + number) * words_a_copy(width)];
+    return nullptr;
   }
 
-  std::uint32_t clusters_[slots];
-  unsigned words_[slots * copies * words_a_copy(width)];
+  unsigned dims_;
+  const Totals& totals_;
+  unsigned slots_;   // a power of two, and over twice the candidates if there is room
+  unsigned copies_;  // also a power of two; a few moves are not worth many
+  Entry* table_;
 };
 
 }  // namespace kmeans::cuda

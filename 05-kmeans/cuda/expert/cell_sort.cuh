@@ -35,9 +35,7 @@ __global__ void __launch_bounds__(threads) begin_stage(StageArrays<width> arrays
   const std::size_t first_leaf = std::size_t{part.part} * leaves;
   cut_into_pieces(part, tile_size<width>, arrays.tiles, threadIdx.x, threads);
   if (threadIdx.x < leaves) arrays.counters[first_leaf + threadIdx.x] = 0;
-  if (part.count == 0) return;
-  const unsigned dims = dims_within(width, arrays.shape);
-  grow_tree(arrays.from + std::size_t{part.first} * dims, part.count, dims, leaves, arrays.trees + first_leaf);
+  if (part.count > 0) grow_tree<width>(arrays.shape, arrays.from, part, leaves, arrays.trees + first_leaf);
 }
 
 // A thread's share of its block's tile. Past the end, it repeats the last point.

@@ -35,25 +35,27 @@ inline __device__ std::uint32_t sample_row(unsigned number, std::uint32_t rows) 
   return __umulhi(number * 2654435769U, rows);
 }
 
-// The nodes of one level, while a tree grows. Each is split by the first few samples that reach it.
-struct GrowingLevel {
-  static constexpr unsigned most_nodes = Stage::most_leaves / 2;
+// A tree while it grows, a level at a time. Each node is split by the first few samples that reach it.
+template <unsigned width>
+struct GrowingTree {
+  static constexpr unsigned own_samples = sample_share(width);
+  static constexpr unsigned most_nodes = Stage::most_leaves / 2;  // that are split in one level
   static constexpr unsigned most_members = 32;
 
-  __device__ void admit(unsigned node, std::uint32_t row) {
+  __device__ void admit(unsigned node, unsigned sample) {
     const unsigned place = atomicAdd(&counts[node], 1U);
-    if (place < most_members) members[place][node] = row;
+    if (place < most_members) members[place][node] = static_cast<std::uint16_t>(sample);
   }
 
   // Offsets from the first member stay accurate far from the origin.
-  __device__ void measure(unsigned node, unsigned d, const float* rows, std::size_t dims) {
+  __device__ void measure(unsigned node, unsigned d) {
     const unsigned count = min(counts[node], most_members);
-    const float origin = count > 0 ? rows[members[0][node] * dims + d] : 0;
+    const float origin = count > 0 ? samples[members[0][node]][d] : 0;
     float sum = 0;
     float squares = 0;
 #pragma unroll 8
     for (unsigned member = 0; member < count; ++member) {
-      const float offset = rows[members[member][node] * dims + d] - origin;
+      const float offset = samples[members[member][node]][d] - origin;
       sum += offset;
       squares += offset * offset;
     }
@@ -63,43 +65,65 @@ struct GrowingLevel {
   }
 
   // Unlike the median, the mean tends to fall into the gap between two clumps, and it parts equal values from the rest.
-  __device__ Split split(unsigned node, unsigned dims) const {
+  __device__ void split(unsigned node) {
     unsigned widest = 0;
-    for (unsigned d = 1; d < dims; ++d) widest = spreads[d][node] > spreads[widest][node] ? d : widest;
-    return {means[widest][node], widest};
+    for (unsigned d = 1; d < width; ++d) widest = spreads[d][node] > spreads[widest][node] ? d : widest;
+    splits[node] = {means[widest][node], widest};
+    counts[node] = 0;
   }
 
+  Point<width> samples[own_samples * threads];
   unsigned counts[most_nodes];
-  std::uint32_t members[most_members][most_nodes];
-  float means[greatest_width][most_nodes];
-  float spreads[greatest_width][most_nodes];
+  std::uint16_t members[most_members][most_nodes];
+  float means[width][most_nodes];
+  float spreads[width][most_nodes];
+  Split splits[most_nodes];
 };
 
-// For a whole block. Grows a tree of `leaves` leaves over a sample of the `count` rows, a level at a time.
-inline __device__ void grow_tree(const float* rows, std::uint32_t count, unsigned dims, unsigned leaves, Split* tree) {
-  constexpr unsigned samples = 4;  // for each thread
-  __shared__ GrowingLevel level;
-  std::uint32_t sampled[samples];
-  unsigned reached[samples] = {};  // counted within the level
-  for (unsigned s = 0; s < samples; ++s) sampled[s] = sample_row(s * threads + threadIdx.x, count);
-  if (threadIdx.x == 0) level.counts[0] = 0;
-  __syncthreads();  // nobody is admitted before the count is zero
+// For a whole block. Grows a tree of `leaves` leaves over a sample of the part.
+template <unsigned width>
+__device__ void grow_tree(Shape shape, const float* rows, Piece part, unsigned leaves, Split* tree) {
+  __shared__ GrowingTree<width> growing;
+  constexpr unsigned own = GrowingTree<width>::own_samples;
+  const auto sample = [](unsigned s) { return s * threads + threadIdx.x; };
+  for (unsigned s = 0; s < own; ++s) {
+    growing.samples[sample(s)] = Point<width>::load(shape, rows, part.first + sample_row(sample(s), part.count));
+  }
+  if (threadIdx.x < growing.most_nodes) growing.counts[threadIdx.x] = 0;
+  __syncthreads();             // nobody is admitted before the counts are zero
+  unsigned reached[own] = {};  // counted within the level
   for (unsigned nodes = 1; nodes < leaves; nodes *= 2) {
-    for (unsigned s = 0; s < samples; ++s) level.admit(reached[s], sampled[s]);
+    for (unsigned s = 0; s < own; ++s) growing.admit(reached[s], sample(s));
     __syncthreads();  // each node has its members
-    for (unsigned i = threadIdx.x; i < nodes * dims; i += threads) level.measure(i / dims, i % dims, rows, dims);
+    for (unsigned i = threadIdx.x; i < nodes * width; i += threads) growing.measure(i / width, i % width);
     __syncthreads();  // and its spread in each dimension
-    if (threadIdx.x < nodes) tree[nodes + threadIdx.x] = level.split(threadIdx.x, dims);
-    if (threadIdx.x < GrowingLevel::most_nodes) level.counts[threadIdx.x] = 0;
+    if (threadIdx.x < nodes) {
+      growing.split(threadIdx.x);
+      tree[nodes + threadIdx.x] = growing.splits[threadIdx.x];
+    }
     __syncthreads();  // and its split
-    for (unsigned s = 0; s < samples; ++s) {
-      const Split split = tree[nodes + reached[s]];
-      reached[s] = 2 * reached[s] + (rows[std::size_t{sampled[s]} * dims + split.dim] > split.threshold ? 1 : 0);
+    for (unsigned s = 0; s < own; ++s) {
+      const Split split = growing.splits[reached[s]];
+      reached[s] = 2 * reached[s] + (growing.samples[sample(s)][split.dim] > split.threshold ? 1 : 0);
     }
   }
 }
 
-// Registers have no index, so the coordinate is picked by comparisons.
+// Registers have no index, and point[dim] would send the point to local memory. So each bit of `dim` picks one of two.
+template <unsigned width>
+__device__ float pick_coordinate(Point<width> point, unsigned dim) {
+#pragma unroll
+  for (unsigned bit = 1; bit < width; bit *= 2) {
+#pragma unroll
+    for (unsigned d = 0; d + bit < width; d += 2 * bit) {
+      const float lower = point[d];
+      const float upper = point[d + bit];
+      point.coordinates[d] = (dim & bit) != 0 ? upper : lower;
+    }
+  }
+  return point[0];
+}
+
 template <unsigned width, unsigned count>
 __device__ void find_leaves(const Split* tree, Stage stage, const Point<width> (&points)[count],
                             unsigned (&leaves)[count]) {
@@ -108,9 +132,8 @@ __device__ void find_leaves(const Split* tree, Stage stage, const Point<width> (
 #pragma unroll
     for (unsigned p = 0; p < count; ++p) {
       const Split split = tree[leaves[p]];
-      float coordinate = points[p][0];
-      for (unsigned d = 1; d < width; ++d) coordinate = split.dim == d ? points[p][d] : coordinate;
-      leaves[p] = 2 * leaves[p] + (coordinate > split.threshold ? 1 : 0);
+      leaves[p] *= 2;
+      if (pick_coordinate(points[p], split.dim) > split.threshold) ++leaves[p];
     }
   }
   for (unsigned& node : leaves) node -= stage.leaves();

@@ -2,13 +2,13 @@
 // plan. Its parts, in the order to read them:
 //
 //   cell_tree.cuh, cell_sort.cuh    the tree and the sort
-//   box.cuh                         a bundle's candidates
+//   box.cuh, bundles.cuh            a bundle's candidates
 //   bundle_sums.cuh                 the sums of the points that move; the totals are kept as in `movers`
 //
 // Still slow because: the sort costs as much as several iterations, so a short run loses. And with each further
 // dimension that the points really fill, a box has more candidates.
-#include "box.cuh"
 #include "bundle_sums.cuh"
+#include "bundles.cuh"
 #include "cell_sort.cuh"
 #include "device_loop.cuh"
 
@@ -17,105 +17,115 @@ namespace {
 
 constexpr unsigned own = 4;  // points that a thread holds at a time, and for which it loads each centroid once
 
-template <unsigned width>
-struct Bundles {
-  Piece* pieces;
-  Box<width>* boxes;
-  std::uint16_t* owners;  // each bundle's only candidate in the latest iteration, or no_cluster
-  const Point<width>* points;
-  std::uint16_t* labels;
-};
-
 // The points of a bundle that have changed their cluster. They are few, so they wait here until full warps take them.
 struct Moves {
   struct alignas(4) Move {
     std::uint16_t place;  // within the bundle
-    std::uint16_t from;
+    std::uint16_t from;   // no_cluster in the first iteration
   };
   Move list[bundle_size];
   unsigned count;
 };
 
-__global__ void cut_bundles(Parts cells, unsigned size, Piece* pieces) {
-  if (thread_index() < cells.count) cut_into_pieces(cells[thread_index()], size, pieces, 0, 1);
+// For a whole block, where all the points have one new label, and had one old label or none.
+template <unsigned width>
+__device__ void hand_over(Shape shape, const Bundles<width>& bundles, const Visit& visit, const Totals& totals) {
+  for (unsigned i = threadIdx.x; i < visit.count; i += bundle_threads) {
+    bundles.labels[visit.first + i] = static_cast<std::uint16_t>(visit.owner);
+  }
+  const unsigned d = threadIdx.x;
+  if (d >= shape.dims) return;
+  const Fixed sum = bundles.sums[visit.bundle * width + d];
+  add_to_cluster(totals, shape.dims, visit.owner, d, sum, visit.count);
+  if (visit.old_owner != no_cluster) add_to_cluster(totals, shape.dims, visit.old_owner, d, -sum, -visit.count);
 }
 
-// For a whole block. A warp takes neighbouring points, so that a small bundle keeps only a few warps busy.
+// In the order of their numbers, so that a tie goes to the lowest.
 template <unsigned width>
-__device__ void assign_points(Shape shape, const Point<width>* points, std::uint16_t* labels, unsigned count,
-                              const float* centroids, const unsigned* candidates, bool is_first, Moves& moves) {
-  for (unsigned first = (threadIdx.x - lane()) * own + lane(); first < count; first += bundle_threads * own) {
-    Point<width> own_points[own];
-    std::uint16_t old[own];
-    for (unsigned p = 0, i = first; p < own; ++p, i += warp_size) {
-      own_points[p] = points[min(i, count - 1)];
-      old[p] = i < count && !is_first ? labels[i] : no_cluster;
-    }
-    NearestSoFar<own> nearest;
-    for (std::uint32_t word = 0; word * warp_size < shape.k; ++word) {
-      for (unsigned bits = candidates[word]; bits != 0; bits &= bits - 1) {
-        nearest.offer(shape, own_points, centroids, word * warp_size + __ffs(static_cast<int>(bits)) - 1);
+__device__ void offer_candidates(Shape shape, const Bundles<width>& bundles, const Visit& visit, const float* centroids,
+                                 const Point<width> (&points)[own], NearestSoFar<own>& nearest) {
+  const auto lowest = [](unsigned bits) { return static_cast<unsigned>(__ffs(static_cast<int>(bits)) - 1); };
+  for (unsigned summary = visit.summary; summary != 0; summary &= summary - 1) {
+    const unsigned first = lowest(summary) * words_a_bit(shape);
+    for (unsigned word = first; word < min(first + words_a_bit(shape), candidate_words(shape)); ++word) {
+      for (unsigned bits = bundles.candidate_word(visit.bundle, word); bits != 0; bits &= bits - 1) {
+        nearest.offer(shape, points, centroids, word * warp_size + lowest(bits));
       }
     }
+  }
+}
+
+// Returns whether any of this thread's points moved. A warp takes neighbouring points, so that a small bundle keeps
+// only a few warps busy.
+template <unsigned width>
+__device__ bool assign_points(Shape shape, const Bundles<width>& bundles, const Visit& visit, const float* centroids,
+                              bool has_labels, Moves& moves) {
+  std::uint16_t* labels = bundles.labels + visit.first;
+  bool has_moved = false;
+  for (unsigned first = (threadIdx.x - lane()) * own + lane(); first < visit.count; first += bundle_threads * own) {
+    Point<width> points[own];
+    std::uint16_t old[own];
+    for (unsigned p = 0, i = first; p < own; ++p, i += warp_size) {
+      points[p] = bundles.points[visit.first + min(i, visit.count - 1)];
+      old[p] = i < visit.count && has_labels ? labels[i] : no_cluster;
+    }
+    NearestSoFar<own> nearest;
+    offer_candidates(shape, bundles, visit, centroids, points, nearest);
 #pragma unroll
     for (unsigned p = 0, i = first; p < own; ++p, i += warp_size) {
-      if (i >= count || nearest.labels[p] == old[p]) continue;
+      if (i >= visit.count || nearest.labels[p] == old[p]) continue;
       labels[i] = static_cast<std::uint16_t>(nearest.labels[p]);
       moves.list[atomicAdd(&moves.count, 1U)] = {static_cast<std::uint16_t>(i), old[p]};
+      has_moved = true;
     }
   }
-  __syncthreads();  // the list is complete
+  return has_moved;
 }
 
-// For a whole block.
+// For a whole block. It leaves the list empty.
 template <unsigned width>
-__device__ void apply_moves(Shape shape, const Point<width>* points, const std::uint16_t* labels, const Moves& moves,
+__device__ void apply_moves(Shape shape, const Bundles<width>& bundles, const Visit& visit, Moves& moves,
                             const Totals& totals) {
-  __shared__ BundleSums<width> sums;
-  sums.begin();
-  for (unsigned m = threadIdx.x; m < moves.count; m += bundle_threads) {
-    const Moves::Move move = moves.list[m];
-    const Point<width> point = points[move.place];
-    const std::uint32_t to = labels[move.place];
-    if (move.from != no_cluster) sums.add(shape, totals, move.from, point, -1);
-    sums.add(shape, totals, to, point, 1);
-  }
-  sums.finish(shape, totals);
-}
-
-// For a whole block. Returns whether any label changed.
-template <unsigned width>
-__device__ bool cluster_bundle(Shape shape, const Bundles<width>& bundles, Piece bundle, const float* centroids,
-                               const Totals& totals, bool is_first) {
-  extern __shared__ unsigned candidates[];
-  __shared__ Moves moves;
-  const Point<width>* points = bundles.points + bundle.first;
-  std::uint16_t* labels = bundles.labels + bundle.first;
+  const unsigned count = moves.count;
+  const BundleSums<width> sums(shape, totals, visit.candidates, count);  // has a barrier
   if (threadIdx.x == 0) moves.count = 0;
-  if (is_first) measure_box(points, bundle.count, &bundles.boxes[blockIdx.x]);
-  const Box<width> box = bundles.boxes[blockIdx.x];
-  const std::uint32_t old_owner = is_first ? no_cluster : bundles.owners[blockIdx.x];
-  const std::uint32_t owner = find_candidates(shape, box, centroids, candidates);
-  if (owner != no_cluster && owner == old_owner) return false;
-  if (threadIdx.x == 0) bundles.owners[blockIdx.x] = static_cast<std::uint16_t>(owner);
-
-  assign_points(shape, points, labels, bundle.count, centroids, candidates, is_first, moves);
-  if (moves.count == 0) return false;
-  apply_moves(shape, points, labels, moves, totals);
-  return true;
+  for (unsigned m = threadIdx.x; m < count; m += bundle_threads) {
+    const Moves::Move move = moves.list[m];
+    const Point<width> point = bundles.points[visit.first + move.place];
+    const std::uint32_t to = bundles.labels[visit.first + move.place];
+    Fixed values[width];
+    for (unsigned d = 0; d < width; ++d) {
+      values[d] = to_fixed(point[d], __ldg(&totals.scales[min(d, dims_within(width, shape) - 1)]));
+    }
+    if (move.from != no_cluster) sums.add(move.from, values, -1);
+    sums.add(to, values, 1);
+  }
+  sums.finish();
 }
 
-// A block for each bundle. Some take far longer than others, and the GPU evens that out as it hands out the blocks.
+// A block takes a bundle at a time.
 template <unsigned width>
-__global__ void __launch_bounds__(bundle_threads, width <= 3   ? 12
-                                                  : width <= 8 ? 8
-                                                               : 4)
-    cluster_bundles(Shape shape, Bundles<width> bundles, const float* __restrict__ centroids, Totals totals,
-                    Progress* progress) {
-  const Piece bundle = bundles.pieces[blockIdx.x];
+__global__ void __launch_bounds__(bundle_threads, width <= 3 ? 10 : width <= 8 ? 8 : 4)
+    visit_bundles(Shape shape, Bundles<width> bundles, const float* __restrict__ centroids, Totals totals,
+                  Progress* progress) {
+  __shared__ Moves moves;
   if (progress->iterations > 0) return;
-  const bool is_first = progress->updates == 0;
-  report_assignment(progress, bundle.count > 0 && cluster_bundle(shape, bundles, bundle, centroids, totals, is_first));
+  const bool has_labels = progress->updates > 0;
+  const unsigned visits = bundles.visit_counts[progress->updates % 2];
+  if (threadIdx.x == 0) moves.count = 0;
+  __syncthreads();  // nobody adds a move before that
+  bool has_changed = false;
+  for (unsigned number = blockIdx.x; number < visits; number += gridDim.x) {
+    const Visit visit = bundles.visits[number];
+    if (visit.owner != no_cluster && (visit.old_owner != no_cluster || !has_labels)) {
+      hand_over(shape, bundles, visit, totals);
+      has_changed = true;
+    } else if (__syncthreads_or(assign_points(shape, bundles, visit, centroids, has_labels, moves)) != 0) {
+      apply_moves(shape, bundles, visit, moves, totals);
+      has_changed = true;
+    }
+  }
+  report_assignment(progress, has_changed);
 }
 
 template <unsigned width>
@@ -168,18 +178,20 @@ Plan plan_cells(const Job& job, Workspace& gpu) {
   const DeviceLoop loop(job, gpu);
   const CellSort<width> sort(job, gpu, !labels_by_search(shape));
   const unsigned size = tune("BUNDLE", bundle_size);
-  const unsigned count = gpu.checked_grid(most_pieces(shape, sort.cells.count, size));
-  const Bundles<width> bundles{gpu.scratch<Piece>(count), gpu.scratch<Box<width>>(count),
-                               gpu.scratch<std::uint16_t>(count), sort.sorted, gpu.scratch<std::uint16_t>(shape.n)};
-  const std::size_t candidate_bytes = gpulab::divide_up(shape.k, warp_size) * sizeof(unsigned);
+  const Bundles<width> bundles(shape, gpu, most_pieces(shape, sort.cells.count, size), sort.sorted);
+  const unsigned cell_blocks = gpu.blocks_for(sort.cells.count, threads);
+  const unsigned sharers = sharers_for(shape, bundles.count);
+  const unsigned finding_blocks = gpu.blocks_for(bundles.count, threads / sharers);
+  const unsigned visiting_blocks = std::min(bundles.count, gpu.resident_blocks(bundle_threads) * tune("VISIT", 20) / 16);
 
   const auto prepare = [&](cudaStream_t stream) {
     sort.launch(stream);
-    cut_bundles<<<gpu.blocks_for(sort.cells.count, threads), threads, 0, stream>>>(sort.cells, size, bundles.pieces);
+    cut_bundles<<<cell_blocks, threads, 0, stream>>>(sort.cells, size, bundles.pieces, bundles.visit_counts);
+    measure_bundles<<<bundles.count, bundle_threads, 0, stream>>>(shape, bundles, loop.totals.scales);
   };
   const auto iterate = [&](cudaStream_t stream) {
-    cluster_bundles<<<count, bundle_threads, candidate_bytes, stream>>>(shape, bundles, job.centroids, loop.totals,
-                                                                        loop.progress);
+    find_candidates<<<finding_blocks, threads, 0, stream>>>(shape, bundles, job.centroids, sharers, loop.progress);
+    visit_bundles<<<visiting_blocks, bundle_threads, 0, stream>>>(shape, bundles, job.centroids, loop.totals, loop.progress);
     loop.launch_new_centroid(job, gpu, stream);
   };
   return loop.chain(job, prepare, iterate, plan_labels(job, gpu, sort, bundles.labels));

@@ -8,13 +8,12 @@
 #include <algorithm>
 
 #include "expert/lane_room.hpp"
-#include "expert/widths.hpp"
 #include "totals.cuh"
 
 namespace kmeans::cuda {
 
-// Every thread of the block must make one, and call finish(). `width` is that of the points, or 0 for any.
-template <unsigned width>
+// Every thread of the block must make one, and call finish().
+template <unsigned known_dims>
 class LaneSums {
  public:
   // The launch must give LaneRoom::bytes of shared memory.
@@ -27,20 +26,23 @@ class LaneSums {
     __syncthreads();  // nobody adds before all are zero
   }
 
-  // A `sign` of -1 takes the point out again.
   template <class Point>
-  __device__ void add(std::uint32_t cluster, const Point& point, int sign = 1) const {
-    const auto fixed = [&](unsigned d) {
-      return to_fixed(point[d], static_cast<float>(sign) * (known_dims > 0 ? scales_[d] : totals_.scales[d]));
-    };
+  __device__ void add(std::uint32_t cluster, const Point& point) const {
+    for (unsigned d = 0; d < dims(); ++d) {
+      add_coordinate(cluster, d, to_fixed(point[d], known_dims > 0 ? scales_[d] : totals_.scales[d]), 1, lane());
+    }
+  }
+
+  // A point is counted with its first coordinate. A `sign` of -1 takes it out again. `number` picks the copy.
+  __device__ void add_coordinate(std::uint32_t cluster, unsigned d, Fixed value, int sign, unsigned number) const {
     if (copies_ == 0) {
-      atomicAdd(&totals_.counts[cluster], static_cast<unsigned>(sign));
-      for_each_dim([&](unsigned d) { atomicAdd(&totals_.sums[std::size_t{cluster} * dims() + d], fixed(d)); });
+      if (d == 0) atomicAdd(&totals_.counts[cluster], static_cast<unsigned>(sign));
+      atomicAdd(&totals_.sums[std::size_t{cluster} * dims() + d], sign > 0 ? value : -value);
       return;
     }
-    unsigned* own = copy_of(cluster, lane() & (copies_ - 1));
-    atomicAdd(own, static_cast<unsigned>(sign));
-    for_each_dim([&](unsigned d) { add_in_halves(own + 1 + std::size_t{2} * d, fixed(d)); });
+    unsigned* own = copy_of(cluster, number & (copies_ - 1));
+    if (d == 0) atomicAdd(own, static_cast<unsigned>(sign));
+    add_in_halves(own + 1 + std::size_t{2} * d, sign > 0 ? value : -value);
   }
 
   // A thread for each sum. Neighbours start at different copies, to use different banks. And they end at neighbouring
@@ -64,16 +66,7 @@ class LaneSums {
   }
 
  private:
-  static constexpr unsigned known_dims = width <= most_known_dims ? width : 0;
-
-  __device__ unsigned dims() const { return dims_within(width, shape_); }
-  // A point stays in registers only if the compiler can unroll the loop.
-  template <class Visit>
-  __device__ void for_each_dim(const Visit& visit) const {
-    for (unsigned d = 0; d < (width > 0 ? width : dims()); ++d) {
-      if (d < dims()) visit(d);
-    }
-  }
+  __device__ unsigned dims() const { return known_dims > 0 ? known_dims : shape_.dims; }
   __device__ unsigned* copy_of(std::uint32_t cluster, unsigned number) const {
     return &words_[(cluster * copies_ + number) * words_a_copy(dims())];
   }

@@ -1,9 +1,9 @@
 // Expert step `movers`: prove cheaply that most points stay, and assign and sum only the rest. Read drift.hpp now, for
 // the plan and its three tests.
 //
-// The points that fail a test go into a queue in shared memory, so that full warps can put them through the next. The
-// totals last from one iteration to the next. A point that moves is taken out of one and put into another, which fixed
-// point does exactly.
+// The points whose labels have expired go into a queue in shared memory, so that full warps can score them. Those that
+// move go into another. The totals last from one iteration to the next: a point that moves is taken out of one and put
+// into another, which fixed point does exactly.
 //
 // Still slow because: in the first iterations the centroids take long steps, and most labels expire. A point whose
 // label has expired then meets every centroid, however far away. See cells.cu.
@@ -20,174 +20,223 @@ struct alignas(16) Words {
   std::uint32_t of[own_words];
 };
 
-struct TwoLeast {
-  __device__ void offer(float value) {
+template <class Entry>
+struct Queue {
+  Entry entries[round_size];
+  unsigned count;
+};
+
+struct alignas(4) Move {
+  std::uint16_t place;
+  std::uint16_t from;  // no_cluster in the first iteration
+};
+
+// The points that a block is working on. A place is counted from the first of them.
+struct Round {
+  const float* points;
+  std::uint32_t* words;
+  unsigned count;
+  bool has_labels;
+};
+
+// A block's shared memory, apart from its sums.
+template <unsigned width>
+struct Room {
+  Scorer<width> scorers[scorers_at_once(width)];
+  Queue<std::uint16_t> expired;
+  Queue<Move> moves;
+};
+
+struct TwoNearest {
+  __device__ void offer(float value, std::uint32_t cluster) {
+    label = value < least ? cluster : label;
     second = fminf(second, fmaxf(least, value));
     least = fminf(least, value);
   }
 
   float least = infinity;
   float second = infinity;
+  std::uint32_t label = 0;
 };
 
-// It holds places within a round.
-struct Queue {
-  // This thread's share of the entries from `first` on. Past the end, it repeats the last.
-  __device__ void take(unsigned first, unsigned (&taken)[own]) const {
-    for (unsigned p = 0; p < own; ++p) taken[p] = places[min(first + p * warp_size + lane(), count - 1)];
-  }
-  __device__ bool has(unsigned first, unsigned p) const { return first + p * warp_size + lane() < count; }
-
-  std::uint16_t places[round_size];
-  unsigned count;
-};
-
-// A warp takes neighbouring entries, so that a short queue keeps only a few warps busy.
-__device__ unsigned first_of_warp() { return (threadIdx.x - lane()) * own; }
-
-// The points that a block is working on.
-struct Round {
-  const float* points;
-  std::uint32_t* words;
-  unsigned count;
-};
-
-// Test 1.
+// Test 1. A thread takes neighbouring points, so that the queue stays nearly in order.
 template <unsigned width>
-__device__ void find_expired(Round round, const Drift<width>& drift, Queue& expired) {
+__device__ void find_expired(Round round, const Drift<width>& drift, Queue<std::uint16_t>& expired) {
+  constexpr unsigned turns = round_size / (threads * own_words);
+  const auto first_of = [](unsigned turn) { return (turn * threads + threadIdx.x) * own_words; };
+  Words words[turns] = {};  // a zero has always expired, which serves for the last few points too
+  for (unsigned turn = 0; turn < turns; ++turn) {
+    if (!round.has_labels || first_of(turn) + own_words > round.count) continue;
+    words[turn] = *reinterpret_cast<const Words*>(round.words + first_of(turn));
+  }
 #pragma unroll
-  for (unsigned turn = 0; turn < round_size / (threads * own_words); ++turn) {
-    const unsigned first = (turn * threads + threadIdx.x) * own_words;
-    if (first >= round.count) break;
+  for (unsigned turn = 0; turn < turns && first_of(turn) < round.count; ++turn) {
     unsigned found = 0;
-    if (first + own_words <= round.count) {
-      const Words words = *reinterpret_cast<const Words*>(round.words + first);
-      for (unsigned p = 0; p < own_words; ++p) found |= drift.has_expired(words.of[p]) ? 1U << p : 0;
-    } else {
-      found = (1U << (round.count - first)) - 1;  // the last few of all are simply taken as expired
-    }
+    for (unsigned p = 0; p < own_words; ++p) found |= drift.has_expired(words[turn].of[p]) ? 1U << p : 0;
+    found &= (1U << min(round.count - first_of(turn), own_words)) - 1;
     unsigned entry = found != 0 ? atomicAdd(&expired.count, __popc(found)) : 0;
     for (unsigned p = 0; p < own_words; ++p) {
-      if ((found >> p & 1) != 0) expired.places[entry++] = static_cast<std::uint16_t>(first + p);
+      if ((found >> p & 1) != 0) expired.entries[entry++] = static_cast<std::uint16_t>(first_of(turn) + p);
     }
   }
 }
 
-// A lower bound on a point's gap. If its own centroid has not the least score, that is not above zero. Half a squared
-// distance is a score plus half the point's squared length.
+// For a whole block.
 template <unsigned width>
-__device__ float gap_by_scores(const Point<width>& centred, const Scorer<width>& own_scorer, float second_score) {
+__device__ void load_scorers(Shape shape, const Drift<width>& drift, std::uint32_t first, Room<width>& room) {
+  const auto* from = reinterpret_cast<const float4*>(drift.scorers + first);
+  const unsigned fours = min(shape.k - first, scorers_at_once(width)) * scorer_fours(width);
+  for (unsigned i = threadIdx.x; i < fours; i += threads) reinterpret_cast<float4*>(room.scorers)[i] = from[i];
+}
+
+// For a whole block. If all the scorers fit, they are there already, and no warp need wait for another.
+template <unsigned width>
+__device__ void score_all(Shape shape, const Point<width> (&centred)[own], bool has_work, const Drift<width>& drift,
+                          Room<width>& room, TwoNearest (&scores)[own]) {
+  for (std::uint32_t first = 0; first < shape.k; first += scorers_at_once(width)) {
+    if (shape.k > scorers_at_once(width)) {
+      __syncthreads();  // everyone is done with the last ones
+      load_scorers(shape, drift, first, room);
+      __syncthreads();  // and needs all of these
+    }
+    const unsigned count = has_work ? min(shape.k - first, scorers_at_once(width)) : 0;
+#pragma unroll 4
+    for (unsigned i = 0; i < count; ++i) {
+      const Scorer<width> scorer = room.scorers[i];
+      for (unsigned p = 0; p < own; ++p) scores[p].offer(scorer.score(centred[p]), first + i);
+    }
+  }
+}
+
+// A lower bound on a point's gap. Half a squared distance is a score plus half the point's squared length. And the
+// nearest centroid's squared length is at most twice the point's, plus twice their squared distance.
+template <unsigned width>
+__device__ float gap_by_scores(const Point<width>& centred, TwoNearest scores) {
   const ErrorBound bound(width);
   const float squared = squared_distance(centred, Point<width>{});
   const float point_slack = 2 * bound.point_slack(squared);  // once for the score, and once for the length
-  const float centroid_slack = 2 * bound.centroid_slack(2 * fabsf(own_scorer.half_norm));
-  const float nearest = at_most(own_scorer.score(centred) + squared / 2 + point_slack + centroid_slack);
-  return 1.414F * (at_least(second_score + squared / 2 - point_slack) - nearest);
+  const float nearest = scores.least + squared / 2 + point_slack;
+  const float centroid_slack = 4 * bound.centroid_slack(squared) + 8 * bound.centroid_slack(nearest);
+  return 1.414F * (at_least(scores.second + squared / 2 - point_slack) - at_most(nearest + centroid_slack));
 }
 
-// Test 2.
 template <unsigned width>
-__device__ void renew_labels(Shape shape, Round round, const float* first_point, const Drift<width>& drift,
-                             const Queue& expired, Queue& doubts) {
-  for (unsigned first = first_of_warp(); first < expired.count; first += threads * own) {
-    unsigned places[own];
-    expired.take(first, places);
-    Point<width> centred[own];
-    std::uint32_t labels[own];
-    for (unsigned p = 0; p < own; ++p) {
-      centred[p] = Point<width>::load(shape, round.points, places[p]);
-      labels[p] = expired.has(first, p) ? drift.label_in(round.words[places[p]]) : 0;
-    }
-    const auto centre = Point<width>::load(shape, first_point, 0);
-    for (Point<width>& point : centred) {
-      for (unsigned d = 0; d < width; ++d) point.coordinates[d] -= centre[d];
-    }
-    TwoLeast scores[own];
-#pragma unroll 4
-    for (std::uint32_t cluster = 0; cluster < shape.k; ++cluster) {
-      const Scorer<width> scorer = drift.scorers[cluster];
-      for (unsigned p = 0; p < own; ++p) scores[p].offer(scorer.score(centred[p]));
-    }
-#pragma unroll
-    for (unsigned p = 0; p < own; ++p) {
-      const Scorer<width> scorer = drift.scorers[labels[p]];
-      const float gap = gap_by_scores(centred[p], scorer, scores[p].second);
-      if (!expired.has(first, p)) continue;
-      if (gap > 0) {
-        round.words[places[p]] = drift.word_for(labels[p], gap);
-      } else {
-        doubts.places[atomicAdd(&doubts.count, 1U)] = static_cast<std::uint16_t>(places[p]);
-      }
-    }
-  }
+__device__ void give_label(Round round, unsigned place, std::uint32_t old, std::uint32_t label, float gap,
+                           const Drift<width>& drift, Queue<Move>& moves) {
+  round.words[place] = drift.word_for(label, gap);
+  if (label == old) return;
+  moves.entries[atomicAdd(&moves.count, 1U)] = {static_cast<std::uint16_t>(place), static_cast<std::uint16_t>(old)};
 }
 
-// Test 3. Returns whether this thread changed any label.
 template <unsigned width>
-__device__ bool settle_doubts(Shape shape, Round round, const float* centroids, const Drift<width>& drift,
-                              const Queue& doubts, bool is_first, const LaneSums<width>& sums) {
-  bool has_changed = false;
-  for (unsigned first = first_of_warp(); first < doubts.count; first += threads * own) {
-    unsigned places[own];
-    doubts.take(first, places);
-    Point<width> points[own];
-    std::uint32_t old[own];
-    for (unsigned p = 0; p < own; ++p) {
-      points[p] = Point<width>::load(shape, round.points, places[p]);
-      old[p] = doubts.has(first, p) && !is_first ? drift.label_in(round.words[places[p]]) : no_cluster;
-    }
-    TwoLeast squares[own];
-    std::uint32_t labels[own] = {};
+__device__ std::uint32_t old_label(Round round, unsigned place, const Drift<width>& drift) {
+  return round.has_labels ? drift.label_in(round.words[place]) : no_cluster;
+}
+
+// Test 3.
+template <unsigned width>
+__device__ void settle_doubt(Shape shape, Round round, unsigned place,
+                             const Drift<width>& drift, Queue<Move>& moves) {
+  const auto point = Point<width>::load(shape, round.points, place);
+  const std::uint32_t old = old_label(round, place, drift);
+  TwoNearest squares;
 #pragma unroll 2
-    for (std::uint32_t cluster = 0; cluster < shape.k; ++cluster) {
-      const auto centroid = Point<width>::load(shape, centroids, cluster);
-      for (unsigned p = 0; p < own; ++p) {
-        const float squared = squared_distance(points[p], centroid);
-        labels[p] = squared < squares[p].least ? cluster : labels[p];
-        squares[p].offer(squared);
-      }
-    }
-#pragma unroll
-    for (unsigned p = 0; p < own; ++p) {
-      if (!doubts.has(first, p)) continue;
-      round.words[places[p]] = drift.word_for(labels[p], at_least(squares[p].second) - at_most(squares[p].least));
-      if (labels[p] == old[p]) continue;
-      if (!is_first) sums.add(old[p], points[p], -1);
-      sums.add(labels[p], points[p]);
-      has_changed = true;
-    }
+  for (std::uint32_t cluster = 0; cluster < shape.k; ++cluster) {
+    squares.offer(squared_distance(point, drift.last_seen[cluster]), cluster);
   }
-  return has_changed;
+  give_label(round, place, old, squares.label, at_least(squares.second) - at_most(squares.least), drift, moves);
 }
 
-// A block takes a stretch of the points, round by round. The first iteration has no labels yet, so all are in doubt.
+// Test 2, for a whole block. A warp takes neighbouring entries, so that a short queue keeps only a few warps busy.
 template <unsigned width>
-__global__ void __launch_bounds__(threads, width <= 4   ? 4
-                                           : width <= 8 ? 3
-                                                        : 2)
-    cluster(Shape shape, const float* __restrict__ points, const float* __restrict__ centroids, std::uint32_t* words,
-            Drift<width> drift, Totals totals, unsigned copies, unsigned stretch, Progress* progress) {
-  __shared__ Queue expired;
-  __shared__ Queue doubts;
-  if (progress->iterations > 0) return;
-  const bool is_first = progress->updates == 0;
-  for (unsigned place = threadIdx.x; is_first && place < min(stretch, round_size); place += threads) {
-    doubts.places[place] = static_cast<std::uint16_t>(place);
+__device__ void renew_labels(Shape shape, Round round, const float* first_point,
+                             const Drift<width>& drift, Room<width>& room) {
+  const unsigned count = room.expired.count;
+  for (unsigned done = 0; done < count; done += threads * own) {
+    const unsigned first = done + (threadIdx.x - lane()) * own + lane();
+    const auto place_of = [&](unsigned p) { return room.expired.entries[min(first + p * warp_size, count - 1)]; };
+    const bool has_work = first < count;
+    Point<width> centred[own] = {};
+    std::uint32_t old[own] = {};
+    if (has_work) {
+      for (unsigned p = 0; p < own; ++p) {
+        centred[p] = Point<width>::load(shape, round.points, place_of(p));
+        if (first + p * warp_size < count) old[p] = old_label(round, place_of(p), drift);
+      }
+      const auto centre = Point<width>::load(shape, first_point, 0);
+      for (Point<width>& point : centred) {
+        for (unsigned d = 0; d < width; ++d) point.coordinates[d] -= centre[d];
+      }
+    }
+    TwoNearest scores[own];
+    score_all(shape, centred, has_work, drift, room, scores);
+    unsigned doubts = 0;
+#pragma unroll
+    for (unsigned p = 0; p < own && first + p * warp_size < count; ++p) {
+      const float gap = gap_by_scores(centred[p], scores[p]);
+      if (gap > 0) give_label(round, place_of(p), old[p], scores[p].label, gap, drift, room.moves);
+      doubts |= gap > 0 ? 0 : 1U << p;
+    }
+    for (; doubts != 0; doubts &= doubts - 1) {
+      settle_doubt(shape, round, place_of(__ffs(static_cast<int>(doubts)) - 1), drift, room.moves);
+    }
   }
-  if (threadIdx.x == 0) expired.count = 0;
-  const LaneSums<width> sums(shape, totals, copies);  // has a barrier
+}
+
+// A thread for each coordinate of a move. Neighbouring threads then add to neighbouring sums, which is as good for
+// banks as it is for coalescing.
+template <unsigned width>
+__device__ void apply_moves(Shape shape, Round round, const Drift<width>& drift, const Queue<Move>& moves,
+                            const float* scales, const LaneSums<0>& sums) {
+  constexpr unsigned teams = threads / width;
+  constexpr unsigned at_once = 4;  // loads in flight, for each thread
+  const unsigned team = threadIdx.x / width;
+  const unsigned d = threadIdx.x % width;
+  if (team >= teams || d >= shape.dims) return;
+  const float scale = scales[d];
+  for (unsigned first = team; first < moves.count; first += teams * at_once) {
+    Move some[at_once];
+    float values[at_once];
+    std::uint32_t words[at_once];
+    for (unsigned m = 0; m < at_once; ++m) {
+      some[m] = moves.entries[min(first + m * teams, moves.count - 1)];
+      values[m] = round.points[some[m].place * shape.dims + d];
+      words[m] = round.words[some[m].place];
+    }
+#pragma unroll
+    for (unsigned m = 0; m < at_once && first + m * teams < moves.count; ++m) {
+      const Fixed value = to_fixed(values[m], scale);
+      sums.add_coordinate(drift.label_in(words[m]), d, value, 1, team);
+      if (round.has_labels) sums.add_coordinate(some[m].from, d, value, -1, team);
+    }
+  }
+}
+
+// A block takes a stretch of the points, round by round.
+template <unsigned width>
+__global__ void __launch_bounds__(threads, width <= 4 ? 4 : width <= 8 ? 3 : 2)
+    cluster(Shape shape, const float* __restrict__ points, std::uint32_t* words,
+            Drift<width> drift, Totals totals, unsigned copies, unsigned stretch, Progress* progress) {
+  __shared__ Room<width> room;
+  if (progress->iterations > 0) return;
+  const bool has_labels = progress->updates > 0;
+  if (threadIdx.x == 0) room.expired.count = 0;
+  load_scorers(shape, drift, 0, room);
+  const LaneSums<0> sums(shape, totals, copies);  // has a barrier
 
   bool has_changed = false;
   const unsigned end = min((blockIdx.x + 1) * stretch, shape.n);
   for (unsigned first = blockIdx.x * stretch; first < end; first += round_size) {
-    const Round round{points + std::size_t{first} * shape.dims, words + first, min(end - first, round_size)};
-    if (threadIdx.x == 0) doubts.count = is_first ? round.count : 0;
-    if (!is_first) find_expired(round, drift, expired);
+    const Round round{points + std::size_t{first} * shape.dims, words + first, min(end - first, round_size),
+                      has_labels};
+    if (threadIdx.x == 0) room.moves.count = 0;
+    find_expired(round, drift, room.expired);
     __syncthreads();  // the first queue is complete
-    renew_labels(shape, round, points, drift, expired, doubts);
+    renew_labels(shape, round, points, drift, room);
     __syncthreads();  // and the second
-    if (threadIdx.x == 0) expired.count = 0;
-    has_changed |= settle_doubts(shape, round, centroids, drift, doubts, is_first, sums);
+    if (threadIdx.x == 0) room.expired.count = 0;
+    has_changed |= room.moves.count > 0;
+    apply_moves(shape, round, drift, room.moves, totals.scales, sums);
     __syncthreads();  // both may be filled again
   }
   sums.finish();
@@ -208,18 +257,21 @@ Plan plan_movers(const Job& job, Workspace& gpu) {
   const Shape shape = job.shape;
   const DeviceLoop loop(job, gpu);
   const Drift<width> drift(shape, gpu);
-  const LaneRoom room(shape, gpu.properties().sharedMemPerBlock - 2 * sizeof(Queue));
-  const unsigned most_blocks = lasting_blocks(cluster<width>, room, gpu.blocks_for(shape.n, 2 * threads), gpu);
-  const unsigned stretch = gpu.blocks_for(shape.n, most_blocks * own * warp_size) * own * warp_size;
+  const LaneRoom room(shape, gpu.properties().sharedMemPerBlock - sizeof(Room<width>));
+  const unsigned stretch = stretch_for(shape.n, lasting_blocks(cluster<width>, room, shape.n, gpu));
   const unsigned blocks = gpu.blocks_for(shape.n, stretch);
+  const unsigned drift_threads = std::min(gpu.blocks_for(shape.centroid_values(), warp_size) * warp_size, most_drift_threads);
   const unsigned word_blocks = gpu.blocks_for(shape.n, threads * own_words);
 
-  const auto prepare = [&](cudaStream_t stream) { zero(drift.of_cluster, shape.k, stream); };
+  const auto follow = [&](bool is_first, cudaStream_t stream) {
+    move_and_drift<<<1, drift_threads, 0, stream>>>(shape, job.stopping, loop.totals, job.points, job.centroids, drift,
+                                                    is_first, loop.progress);
+  };
+  const auto prepare = [&](cudaStream_t stream) { follow(true, stream); };
   const auto iterate = [&](cudaStream_t stream) {
-    cluster<<<blocks, threads, room.bytes, stream>>>(shape, job.points, job.centroids, job.labels, drift, loop.totals,
-                                                     room.copies, stretch, loop.progress);
-    move_and_drift<<<1, threads, 0, stream>>>(shape, job.stopping, loop.totals, job.points, job.centroids, drift,
-                                              loop.progress);
+    cluster<<<blocks, threads, room.bytes, stream>>>(shape, job.points, job.labels, drift, loop.totals, room.copies,
+                                                     stretch, loop.progress);
+    follow(false, stream);
   };
   const auto finish = [=](cudaStream_t stream) {
     drop_expiries<<<word_blocks, threads, 0, stream>>>(shape.n, drift.mask, job.labels);

@@ -3,7 +3,6 @@
 // A work-item takes eight points at a time (point.cl). Each lane of a warp has its own copy of the sums (lane_sums.cl).
 //
 // Still slow because: on each iteration the device idles while the host reads a flag and launches again. See graph.cl.
-#define LABEL uint
 #include "fused_pass.cl"
 
 kernel WHOLE_GROUP void cluster(Shape shape, global const float* points, global const float* centroids,

@@ -1,14 +1,14 @@
-// The pass over the points of `fused`, which `graph` and `movers` use too. They define LABEL, the type of a label.
+// The pass over the points of `fused`, which `graph` uses too.
 #include "lane_sums.cl"
 
 // For a whole work-group. Returns whether this work-item changed any label.
-bool assign_and_sum(Shape shape, global const float* points, global const float* centroids, global LABEL* labels,
+bool assign_and_sum(Shape shape, global const float* points, global const float* centroids, global uint* labels,
                     const LaneSums* lanes) {
   bool has_changed = false;
   for (uint first = get_group_id(0) * ITEMS * OWN + item(); first < shape.n; first += get_global_size(0) * OWN) {
     const uint left = shape.n - first;
     global const float* own_rows = points + (ulong)first * dims_of(shape);
-    global LABEL* own_labels = labels + first;
+    global uint* own_labels = labels + first;
     Point own_ones[OWN];
     uint old_labels[OWN];
 #pragma unroll
@@ -17,11 +17,11 @@ bool assign_and_sum(Shape shape, global const float* points, global const float*
       old_labels[p] = p * ITEMS < left ? own_labels[p * ITEMS] : 0;
     }
     uint new_labels[OWN];
-    find_nearest(shape, own_ones, OWN, centroids, new_labels);
+    find_nearest(shape, own_ones, centroids, new_labels);
 #pragma unroll
     for (uint p = 0; p < OWN; ++p) {
       if (p * ITEMS >= left) continue;
-      add_point(lanes, new_labels[p], own_ones[p], 1);
+      add_point(lanes, new_labels[p], own_ones[p]);
       if (new_labels[p] == old_labels[p]) continue;  // most labels stay, and a store costs as much as a load
       own_labels[p * ITEMS] = new_labels[p];
       has_changed = true;

@@ -3,7 +3,6 @@
 // The work is fused.cl's. What is new is in progress.cl, and on the host in graph.cpp.
 //
 // Still slow because: every point is assigned and summed afresh, though soon hardly any moves. See movers.cl.
-#define LABEL uint
 #include "fused_pass.cl"
 #include "progress.cl"
 

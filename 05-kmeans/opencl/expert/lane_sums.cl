@@ -24,21 +24,22 @@ void begin_sums(const LaneSums* lanes) {
   barrier(CLK_LOCAL_MEM_FENCE);  // nobody adds before all are zero
 }
 
-// A `sign` of -1 takes the point out again.
-void add_point(const LaneSums* lanes, uint cluster, Point point, int sign) {
-  const uint dims = dims_of(lanes->shape);
+// A point is counted with its first coordinate. A `sign` of -1 takes it out again. `number` picks the copy.
+void add_coordinate(const LaneSums* lanes, uint cluster, uint d, ulong value, int sign, uint number) {
   if (lanes->copies == 0) {
-    atomic_add(&lanes->counts[cluster], sign);
-    for (uint d = 0; d < dims; ++d) {
-      add_to_global(&lanes->sums[2 * ((ulong)cluster * dims + d)],
-                    to_fixed(coordinate(point, d), sign * lanes->scales[d]));
-    }
+    if (d == 0) atomic_add(&lanes->counts[cluster], sign);
+    add_to_global(&lanes->sums[2 * ((ulong)cluster * dims_of(lanes->shape) + d)], sign > 0 ? value : -value);
     return;
   }
-  local uint* own = copy_of(lanes, cluster, item() & (lanes->copies - 1));
-  atomic_add(own, sign);
-  for (uint d = 0; d < dims; ++d)
-    add_to_local(own + 1 + 2 * d, to_fixed(coordinate(point, d), sign * lanes->scales[d]));
+  local uint* own = copy_of(lanes, cluster, number & (lanes->copies - 1));
+  if (d == 0) atomic_add(own, sign);
+  add_to_local(own + 1 + 2 * d, sign > 0 ? value : -value);
+}
+
+void add_point(const LaneSums* lanes, uint cluster, Point point) {
+  FOR_EACH_DIM(d, lanes->shape) {
+    add_coordinate(lanes, cluster, d, to_fixed(coordinate(point, d), lanes->scales[d]), 1, item());
+  }
 }
 
 // For a whole work-group, with a work-item for each sum. Neighbours start at different copies, to use different banks.

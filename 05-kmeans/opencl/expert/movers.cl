@@ -1,141 +1,233 @@
-// Expert step `movers`: prove cheaply that most points stay, and assign and sum only the rest.
-// cuda/expert/movers.cu gives the reasons.
+// Expert step `movers`: prove cheaply that most points stay, and assign and sum only the rest. drift.hpp has the plan
+// and its three tests, and cuda/expert/movers.cu the reasons.
 //
-// Still slow because: the count takes as long as the reading, and the two overlap only in part. `cells` does less of
-// both. For more than four dimensions, see tiled_product.cl.
-#define LABEL uchar
-#include "fused_pass.cl"
-#include "progress.cl"
-#include "scores.cl"
+// Still slow because: in the first iterations the centroids take long steps, and most labels expire. A point whose
+// label has expired then meets every centroid, however far away. See cells.cl.
+#include "drift.cl"
+#include "lane_sums.cl"
 
-#define MOST_CLUSTERS 256
-#define TILE (ITEMS * OWN)
-#define ROUND (ITEMS * 32)  // a work-item notes its doubts in one word, and then the work-group settles them
+#define OWN_WORDS 8  // labels that a work-item looks at together
+#define TURNS (ROUND / (ITEMS * OWN_WORDS))
 
-// A centroid, measured from the first point. Its half norm comes last.
-#if KNOWN_DIMS < 4
-typedef float4 Centroid;
-Centroid make_centroid(Point centred, float half_norm) { return (float4)(centred.xyz, half_norm); }
-float half_norm_of(Centroid centroid) { return centroid.w; }
-#else
-typedef float8 Centroid;
-Centroid make_centroid(Point centred, float half_norm) { return (float8)(centred, (float4)half_norm); }
-float half_norm_of(Centroid centroid) { return centroid.s4; }
+// The points that a work-group is working on. A place is counted from the first of them.
+typedef struct {
+  global const float* points;
+  global uint* words;
+  uint count;
+  bool has_labels;
+} Round;
+
+// A work-group's local memory, apart from its sums.
+typedef struct {
+  float4 scorers[SCORERS_AT_ONCE * SCORER_FOURS];
+  ushort2 moves[ROUND];  // a place, and its old label
+  ushort expired[ROUND];
+  uint move_count;
+  uint expired_count;
+} Room;
+
+typedef struct {
+  float least;
+  float second;
+  uint label;
+} TwoNearest;
+
+void begin_two(TwoNearest* two) {
+  two->least = two->second = INFINITY;
+  two->label = 0;
+}
+
+void offer(TwoNearest* two, float value, uint cluster) {
+  two->label = value < two->least ? cluster : two->label;
+  two->second = fmin(two->second, fmax(two->least, value));
+  two->least = fmin(two->least, value);
+}
+
+// Test 1. A work-item takes neighbouring points, so that the queue stays nearly in order.
+void find_expired(const Round* round, const Drift* drift, local Room* room) {
+  uint8 loaded[TURNS];  // a zero has always expired, which serves for the last few points too
+#pragma unroll
+  for (uint turn = 0; turn < TURNS; ++turn) {
+    const uint first = (turn * ITEMS + item()) * OWN_WORDS;
+    const bool is_whole = round->has_labels && first + OWN_WORDS <= round->count;
+    loaded[turn] = is_whole ? *(global const uint8*)(round->words + first) : (uint8)0;
+  }
+#pragma unroll
+  for (uint turn = 0; turn < TURNS; ++turn) {
+    const uint first = (turn * ITEMS + item()) * OWN_WORDS;
+    if (first >= round->count) continue;
+    const uint8 all = loaded[turn];
+    const uint words[OWN_WORDS] = {all.s0, all.s1, all.s2, all.s3, all.s4, all.s5, all.s6, all.s7};
+    uint found = 0;
+#pragma unroll
+    for (uint p = 0; p < OWN_WORDS; ++p) found |= has_expired(drift, words[p]) ? 1U << p : 0;
+    found &= (1U << min(round->count - first, (uint)OWN_WORDS)) - 1;
+    uint entry = found != 0 ? atomic_add(&room->expired_count, popcount(found)) : 0;
+#pragma unroll
+    for (uint p = 0; p < OWN_WORDS; ++p) {
+      if ((found >> p & 1) != 0) room->expired[entry++] = first + p;
+    }
+  }
+}
+
+// For a whole work-group.
+void load_scorers(Shape shape, const Drift* drift, uint first, local Room* room) {
+  const uint fours = min(shape.k - first, (uint)SCORERS_AT_ONCE) * SCORER_FOURS;
+  for (uint i = item(); i < fours; i += ITEMS) room->scorers[i] = drift->scorers[first * SCORER_FOURS + i];
+}
+
+// For a whole work-group. If all the scorers fit, they are there already, and no team need wait for another.
+void score_all(Shape shape, const Point* centred, bool has_work, const Drift* drift, local Room* room,
+               TwoNearest* scores) {
+#pragma unroll
+  for (uint p = 0; p < OWN; ++p) begin_two(&scores[p]);
+  for (uint first = 0; first < shape.k; first += SCORERS_AT_ONCE) {
+#if !ALL_SCORERS_FIT
+    barrier(CLK_LOCAL_MEM_FENCE);  // everyone is done with the last ones
+    load_scorers(shape, drift, first, room);
+    barrier(CLK_LOCAL_MEM_FENCE);  // and needs all of these
 #endif
-
-float score(Centroid centroid, Point centred) {
-  float sum = half_norm_of(centroid);
-  for (uint d = 0; d < KNOWN_DIMS; ++d) sum -= coordinate(centred, d) * coordinate(centroid.s0123, d);
-  return sum;
-}
-
-// For a whole work-group. Returns a margin that holds for every point.
-float load_centroids(Shape shape, global const float* centroids, Point centre, global const float* reach,
-                     local Centroid* near_centroids) {
-  if (item() < shape.k) {
-    const Point centred = load_point(shape, centroids, item()) - centre;
-    near_centroids[item()] = make_centroid(centred, 0.5F * dot(centred, centred));
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);  // every work-item needs every centroid
-
-  const Point corner = load_point(shape, reach, 0);
-  const float farthest = dot(corner, corner);  // squared; of the points, and so of their means too
-  return 2 * (point_slack(farthest, KNOWN_DIMS) + centroid_slack(farthest, KNOWN_DIMS));
-}
-
-// `points` and `labels` begin at this work-item's first in a whole tile. Bit p is set if its point p might move.
-uint find_doubts(Shape shape, global const float* points, global const uchar* labels, Point centre,
-                 const local Centroid* near_centroids, float margin) {
-  Point centred[OWN];
-  uint old[OWN];
-#pragma unroll
-  for (uint p = 0; p < OWN; ++p) {
-    centred[p] = load_point(shape, points, p * ITEMS) - centre;
-    old[p] = labels[p * ITEMS];
-  }
-  float thresholds[OWN];
-  float below[OWN];  // a comparison can give 1.0F at once, where an integer takes a further instruction
-#pragma unroll
-  for (uint p = 0; p < OWN; ++p) {
-    thresholds[p] = score(near_centroids[old[p]], centred[p]) + margin;
-    below[p] = 0;
-  }
+    const uint count = has_work ? min(shape.k - first, (uint)SCORERS_AT_ONCE) : 0;
 #pragma unroll 4
-  for (uint cluster = 0; cluster < shape.k; ++cluster) {
-    const Centroid centroid = near_centroids[cluster];
+    for (uint i = 0; i < count; ++i) {
+      Scorer scorer;
 #pragma unroll
-    for (uint p = 0; p < OWN; ++p) below[p] += score(centroid, centred[p]) <= thresholds[p] ? 1.0F : 0.0F;
+      for (uint four = 0; four < SCORER_FOURS; ++four) scorer.fours[four] = room->scorers[i * SCORER_FOURS + four];
+#pragma unroll
+      for (uint p = 0; p < OWN; ++p) offer(&scores[p], score(&scorer, centred[p]), first + i);
+    }
   }
-  uint doubts = 0;
+}
+
+// A lower bound on a point's gap.
+float gap_by_scores(Shape shape, Point centred, const TwoNearest* scores) {
+  const float squared = squared_distance(shape, centred, (Point)0);
+  const float of_point = 2 * point_slack(squared, KNOWN_DIMS);  // once for the score, and once for the length
+  const float nearest = scores->least + 0.5F * squared + of_point;
+  const float of_centroid = 4 * centroid_slack(squared, KNOWN_DIMS) + 8 * centroid_slack(nearest, KNOWN_DIMS);
+  return 1.414F * (at_least(scores->second + 0.5F * squared - of_point) - at_most(nearest + of_centroid));
+}
+
+void give_label(const Round* round, uint place, uint old, uint label, float gap, const Drift* drift, local Room* room) {
+  round->words[place] = word_for(drift, label, gap);
+  if (label != old) room->moves[atomic_inc(&room->move_count)] = (ushort2)((ushort)place, (ushort)old);
+}
+
+uint old_label(const Round* round, uint place, const Drift* drift) {
+  return round->has_labels ? round->words[place] & drift->mask : NO_CLUSTER;
+}
+
+// Test 3.
+void settle_doubt(Shape shape, const Round* round, uint place, const Drift* drift, local Room* room) {
+  const Point point = load_point(shape, round->points, place);
+  const uint old = old_label(round, place, drift);
+  TwoNearest squares;
+  begin_two(&squares);
+#pragma unroll 2
+  for (uint cluster = 0; cluster < shape.k; ++cluster) {
+    offer(&squares, squared_distance(shape, point, load_point(shape, drift->centroids, cluster)), cluster);
+  }
+  give_label(round, place, old, squares.label, at_least(squares.second) - at_most(squares.least), drift, room);
+}
+
+// Test 2, for a whole work-group. A team takes neighbouring entries, so that a short queue keeps only a few teams busy.
+void renew_labels(Shape shape, const Round* round, global const float* first_point, const Drift* drift,
+                  local Room* room) {
+  const uint count = room->expired_count;
+  for (uint done = 0; done < count; done += ITEMS * OWN) {
+    const uint first = done + item() / TEAM * TEAM * OWN + item() % TEAM;
+    Point centred[OWN];
+    uint old[OWN];
 #pragma unroll
-  for (uint p = 0; p < OWN; ++p) doubts |= below[p] != 1 ? 1U << p : 0;
-  return doubts;
-}
-
-// Assigns one point exactly, and returns whether it moved.
-bool settle(Shape shape, Point point, global const float* centroids, global uchar* label, const LaneSums* lanes) {
-  const uint old = *label;
-  uint nearest[OWN];
-  find_nearest(shape, &point, 1, centroids, nearest);
-  if (nearest[0] == old) return false;
-  add_point(lanes, old, point, -1);
-  add_point(lanes, nearest[0], point, 1);
-  *label = nearest[0];
-  return true;
-}
-
-// A work-group takes an equal stretch of the points.
-// The first iteration has no labels to confirm, and so is fused.cl's.
-kernel WHOLE_GROUP void cluster(Shape shape, global const float* points, global const float* centroids,
-                                global uchar* labels, global const float* reach, global const float* restrict scales,
-                                global uint* sums, global uint* counts, uint copies, local uint* words,
-                                global Progress* progress) {
-  local Centroid near_centroids[MOST_CLUSTERS];
-  local ushort queue[ROUND];
-  local uint ever_queued;
-  local uint flag;
-  if (progress->iterations > 0) return;
-  const bool is_first = progress->updates == 0;
-  const Point centre = load_point(shape, points, 0);
-  if (item() == 0) ever_queued = 0;
-  const float margin = load_centroids(shape, centroids, centre, reach, near_centroids);
-  const LaneSums lanes = {shape, scales, sums, counts, copies, words};
-  begin_sums(&lanes);
-  bool has_changed = is_first && assign_and_sum(shape, points, centroids, labels, &lanes);
-
-  const ulong tiles = (shape.n + TILE - 1) / TILE;
-  const uint begin = tiles * get_group_id(0) / get_num_groups(0) * TILE;
-  const uint end = is_first ? begin : min((uint)(tiles * (get_group_id(0) + 1) / get_num_groups(0) * TILE), shape.n);
-  uint settled = 0;
-  for (uint first = begin; first < end; first += ROUND) {
+    for (uint p = 0, entry = first; p < OWN; ++p, entry += TEAM) {
+      centred[p] = entry < count ? load_point(shape, round->points, room->expired[entry]) : (Point)0;
+      old[p] = entry < count ? old_label(round, room->expired[entry], drift) : 0;
+    }
+#pragma unroll
+    for (uint p = 0; p < OWN; ++p) centred[p] -= load_point(shape, first_point, 0);
+    TwoNearest scores[OWN];
+    score_all(shape, centred, first < count, drift, room, scores);
     uint doubts = 0;
-#pragma unroll 1
-    for (uint p = 0; p < ROUND / ITEMS && first + p * ITEMS < end; p += OWN) {
-      const ulong i = first + p * ITEMS + item();
-      const bool is_whole = first + p * ITEMS + TILE <= end;  // the last tile may not be, and then is all in doubt
-      doubts |= (is_whole ? find_doubts(shape, points + i * KNOWN_DIMS, labels + i, centre, near_centroids, margin)
-                          : (1U << OWN) - 1)
-                << p;
+#pragma unroll
+    for (uint p = 0, entry = first; p < OWN; ++p, entry += TEAM) {
+      if (entry >= count) continue;
+      const float gap = gap_by_scores(shape, centred[p], &scores[p]);
+      if (gap > 0) give_label(round, room->expired[entry], old[p], scores[p].label, gap, drift, room);
+      doubts |= gap > 0 ? 0 : 1U << p;
     }
-    uint place = doubts != 0 ? atomic_add(&ever_queued, popcount(doubts)) - settled : 0;
-    for (; doubts != 0; doubts &= doubts - 1) queue[place++] = (31 - clz(doubts & -doubts)) * ITEMS + item();
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // the queue is full, and the old labels have been read
-    const uint queued = ever_queued - settled;
-    for (place = item(); place < queued; place += ITEMS) {
-      const uint i = first + queue[place];
-      if (i < end) has_changed |= settle(shape, load_point(shape, points, i), centroids, labels + i, &lanes);
+    for (; doubts != 0; doubts &= doubts - 1) {
+      settle_doubt(shape, round, room->expired[first + (31 - clz(doubts & -doubts)) * TEAM], drift, room);
     }
-    settled += queued;
-    barrier(CLK_LOCAL_MEM_FENCE);  // and empty again
+  }
+}
+
+// A work-item for each coordinate of a move.
+void apply_moves(const Round* round, const Drift* drift, const local Room* room, const LaneSums* lanes) {
+  const uint teams = ITEMS / KNOWN_DIMS;
+  const uint team = item() / KNOWN_DIMS;
+  const uint d = item() % KNOWN_DIMS;
+  const uint count = team < teams ? room->move_count : 0;
+  const float scale = lanes->scales[d];
+  for (uint first = team; first < count; first += teams * OWN) {
+    ushort2 some[OWN];
+    float values[OWN];
+    uint words[OWN];
+#pragma unroll
+    for (uint m = 0; m < OWN; ++m) {
+      some[m] = room->moves[min(first + m * teams, count - 1)];
+      values[m] = round->points[some[m].x * KNOWN_DIMS + d];
+      words[m] = round->words[some[m].x];
+    }
+#pragma unroll
+    for (uint m = 0; m < OWN; ++m) {
+      if (first + m * teams >= count) continue;
+      const ulong value = to_fixed(values[m], scale);
+      add_coordinate(lanes, words[m] & drift->mask, d, value, 1, team);
+      if (round->has_labels) add_coordinate(lanes, some[m].y, d, value, -1, team);
+    }
+  }
+}
+
+// A work-group takes a stretch of the points, round by round.
+kernel WHOLE_GROUP void cluster(Shape shape, global const float* restrict points,
+                                global const float* restrict centroids, global uint* restrict labels, uint mask,
+                                global const float* restrict drifts, global const float4* restrict scorers,
+                                global const float* restrict scales, global uint* sums, global uint* counts,
+                                uint copies, local uint* words, uint stretch, global Progress* progress) {
+  local Room room;
+  if (progress->iterations > 0) return;
+  const bool has_labels = progress->updates > 0;
+  const Drift drift = {mask, drifts, centroids, scorers};
+  const LaneSums lanes = {shape, scales, sums, counts, copies, words};
+  if (item() == 0) room.expired_count = 0;
+  load_scorers(shape, &drift, 0, &room);
+  begin_sums(&lanes);  // has a barrier
+
+  bool has_changed = false;
+  const uint end = min((uint)(get_group_id(0) + 1) * stretch, shape.n);
+  for (uint first = get_group_id(0) * stretch; first < end; first += ROUND) {
+    const Round round = {points + (ulong)first * KNOWN_DIMS, labels + first, min(end - first, (uint)ROUND), has_labels};
+    if (item() == 0) room.move_count = 0;
+    find_expired(&round, &drift, &room);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // the first queue is complete
+    renew_labels(shape, &round, points, &drift, &room);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // and the second
+    if (item() == 0) room.expired_count = 0;
+    has_changed |= room.move_count > 0;
+    apply_moves(&round, &drift, &room, &lanes);
+    barrier(CLK_LOCAL_MEM_FENCE);  // both may be filled again
   }
   finish_sums(&lanes);
-  report_assignment(progress, has_changed, &flag);
+  report_change(progress, has_changed);
 }
 
-kernel WHOLE_GROUP void widen_labels(uint n, global const uchar* restrict narrow, global uint* restrict wide) {
+kernel WHOLE_GROUP void drop_expiries(uint n, uint mask, global uint* words) {
+  const uint first = get_group_id(0) * ITEMS * OWN + item();
+  uint loaded[OWN];
+#pragma unroll
+  for (uint p = 0; p < OWN; ++p) loaded[p] = first + p * ITEMS < n ? words[first + p * ITEMS] : 0;
 #pragma unroll
   for (uint p = 0; p < OWN; ++p) {
-    const uint i = get_group_id(0) * TILE + p * ITEMS + item();
-    if (i < n) wide[i] = narrow[i];
+    if (first + p * ITEMS < n) words[first + p * ITEMS] = loaded[p] & mask;
   }
 }

@@ -8,11 +8,15 @@ typedef struct {
   uint iterations;
 } Progress;
 
-// For a whole work-group, as the last thing that a kernel which assigns does.
-void report_assignment(global Progress* progress, bool has_changed, local uint* flag) {
-  const bool any_has_changed = any_in_group(has_changed, flag);
+// For a work-group whose work-items agree on `any_has_changed`, as the last thing that a kernel which assigns does.
+void report_change(global Progress* progress, bool any_has_changed) {
   if (global_index() == 0) progress->assignments = progress->updates + 1;
   if (item() == 0 && any_has_changed) atomic_max(&progress->last_change, progress->updates + 1);
+}
+
+// The same, where each knows only of its own points.
+void report_assignment(global Progress* progress, bool has_changed, local uint* flag) {
+  report_change(progress, any_in_group(has_changed, flag));
 }
 
 // For every work-item, as the first thing that a kernel which moves the centroids does. False once the run has ended.

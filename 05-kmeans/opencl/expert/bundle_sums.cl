@@ -1,0 +1,84 @@
+// A work-group's sums in local memory, for the few clusters that the points of one bundle leave and join. They claim
+// slots in a small hash table. cuda/expert/bundle_sums.cuh gives the reasons.
+#include "point.cl"
+
+typedef struct {
+  uint tag;  // 0 while it is free, and then its cluster plus one
+  uint count;
+  uint halves[KNOWN_DIMS][2];
+  uint padding;  // an odd number of words puts the copies into different banks
+} Entry;
+
+typedef struct {
+  global uint* sums;
+  global uint* counts;
+  local Entry* table;
+  uint slots;   // a power of two, and over twice the candidates if there is room
+  uint copies;  // also a power of two; a few moves are not worth many
+} BundleSums;
+
+// The greatest power of two that is not above `number`.
+uint power_within(uint number) { return 1U << (31 - clz(number)); }
+
+// The count goes with the first coordinate.
+void add_to_cluster(const BundleSums* own, uint cluster, uint d, ulong sum, uint count) {
+  if (sum != 0) add_to_global(&own->sums[2 * (cluster * KNOWN_DIMS + d)], sum);
+  if (count != 0 && d == 0) atomic_add(&own->counts[cluster], count);
+}
+
+// For a whole work-group.
+void begin_table(BundleSums* own, uint candidates, uint moves) {
+  own->slots = min(4 * power_within(candidates + 1), (uint)SUM_ENTRIES);
+  own->copies = min(min(SUM_ENTRIES / own->slots, (uint)TEAM), power_within(moves / 16 + 1));
+  const uint words = moves > 0 ? own->slots * own->copies * (sizeof(Entry) / sizeof(uint)) : 0;
+  for (uint i = item(); i < words; i += BUNDLE_ITEMS) ((local uint*)own->table)[i] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);  // nobody adds before all are zero
+}
+
+local Entry* entry_of(const BundleSums* own, uint slot, uint number) {
+  return &own->table[(slot & (own->slots - 1)) * own->copies + (number & (own->copies - 1))];
+}
+
+// A `sign` of -1 takes the point out again. A cluster that finds no slot in a few tries goes straight to the totals.
+void add_to_table(const BundleSums* own, uint cluster, const ulong* values, int sign) {
+  const uint tries = 6;
+  local Entry* entry;
+  bool is_own = false;
+#pragma unroll 1
+  for (uint slot = cluster; slot < cluster + tries && !is_own; ++slot) {
+    entry = entry_of(own, slot, item());
+    const uint tag = atomic_cmpxchg(&entry->tag, 0, cluster + 1);
+    is_own = tag == 0 || tag == cluster + 1;
+  }
+  if (is_own) {
+    atomic_add(&entry->count, sign);
+    FOR_EACH_DIM(d, shape) { add_to_local(entry->halves[d], sign > 0 ? values[d] : -values[d]); }
+  } else {
+    FOR_EACH_DIM(d, shape) { add_to_cluster(own, cluster, d, sign > 0 ? values[d] : -values[d], sign); }
+  }
+}
+
+// For a whole work-group, with a work-item for each sum. The copies of one slot nearly always belong to one cluster, and
+// then go out as one.
+void finish_table(const BundleSums* own, uint moves) {
+  barrier(CLK_LOCAL_MEM_FENCE);  // nobody reads before all have added
+  for (uint value = item(); moves > 0 && value < own->slots * KNOWN_DIMS; value += BUNDLE_ITEMS) {
+    const uint d = value % KNOWN_DIMS;
+    uint tag = 0;
+    uint count = 0;
+    ulong sum = 0;
+    for (uint number = 0; number < own->copies; ++number) {
+      const local Entry* entry = entry_of(own, value / KNOWN_DIMS, number + value / KNOWN_DIMS);
+      if (entry->tag == 0) continue;
+      if (entry->tag != tag) {
+        add_to_cluster(own, tag - 1, d, sum, count);
+        tag = entry->tag;
+        count = 0;
+        sum = 0;
+      }
+      count += entry->count;
+      sum += upsample(entry->halves[d][1], entry->halves[d][0]);
+    }
+    add_to_cluster(own, tag - 1, d, sum, count);
+  }
+}
