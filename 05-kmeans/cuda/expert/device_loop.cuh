@@ -74,12 +74,21 @@ class DeviceLoop {
 
   // For the steps that keep their totals from one iteration to the next, so that their graphs are plain chains.
   Plan chain(const Job& job, const Enqueue& prepare, const Enqueue& iterate, const Enqueue& finish = nullptr) const {
+    const auto find_scales_and_prepare = [&](cudaStream_t into) {
+      scales.find(into);
+      prepare(into);
+    };
+    return chain_without_scales(job, find_scales_and_prepare, iterate, finish);
+  }
+
+  // The same, for a step whose `prepare` reads all the points anyway, and finds the scales as it does so.
+  Plan chain_without_scales(const Job& job, const Enqueue& prepare, const Enqueue& iterate,
+                            const Enqueue& finish = nullptr) const {
     const gpulab::Action launch_start = record(stream, [&](cudaStream_t into) {
       zero(progress, 1, into);
       zero(totals.sums, job.shape.centroid_values(), into);
       zero(totals.counts, job.shape.k, into);
       copy(job.centroids, job.start, job.shape.centroid_values(), into);
-      scales.find(into);
       prepare(into);
     });
     const gpulab::Action launch_batch = record(stream, [&](cudaStream_t into) {

@@ -1,192 +1,168 @@
 // Expert step `tensor-cores`: the product of tiled_product.cu on tensor cores, in half precision.
 //
 // One instruction (common/cuda/tensor_cores.cuh) has a warp multiply 16 points by 8 centroids over 16 coordinates. Half
-// precision keeps only 11 bits, so the slacks are wider, and two or three points in a hundred are in doubt. The labels
-// are as exact as ever. And the quantised copy is half the size of the points, which are now read only where they move
-// or are in doubt.
+// precision keeps only 11 bits, so a few points in a hundred are in doubt. The labels are as exact as ever. And the
+// quantised copy is half the size of the points, which are now read only where they move or are in doubt.
 //
-// The copy is laid out just as the instruction wants it in registers, so the product needs no shared memory. A warp's
-// points stay in registers, up to 128 dimensions, and the centroids come through L1.
+// The copies are read straight into the registers that the instruction wants, so this kernel needs no shared memory. A
+// warp's points stay in registers, up to 128 dimensions, and the centroids come through L1.
 //
-// Still slow because: keeping the two least scores takes longer than making them, and the two hardly overlap. Hopper's
-// wgmma, which runs in the background, would be next.
+// Still slow because: a warp waits for its own loads and products. On Hopper both can run in the background, and for
+// many clusters hopper/product.cu takes this kernel's place.
 #include <cuda_fp16.h>
 
-#include <bit>
+#include <algorithm>
 
 #include "cuda/tensor_cores.cuh"
-#include "settle.cuh"
+#include "shortlist.cuh"
+#ifdef GPULAB_HAS_HOPPER
+#include "hopper/product.cuh"
+#endif
 
 namespace kmeans::cuda {
 namespace {
 
 using gpulab::cuda::multiply_add;
+using gpulab::cuda::warp_size;
 
-constexpr unsigned piece_rows = groups;  // a piece is 8 rows by 32 coordinates: 16 bytes in each lane
-constexpr unsigned slab = 32;
-constexpr unsigned point_pieces = 4;     // of a warp; the instruction takes two
-constexpr unsigned centroid_pieces = 4;  // at a time
+constexpr unsigned block_size = 128;
+constexpr unsigned piece_rows = 8;    // a piece of 8 rows by 32 coordinates is 16 bytes in each lane
+constexpr unsigned point_pieces = 4;  // of a warp; the instruction takes two
+constexpr unsigned warp_points = point_pieces * piece_rows;
+constexpr unsigned chunk_pieces = chunk_size / piece_rows;
 constexpr unsigned most_held_slabs = 4;
 
-constexpr float tensor_term_error = 0x1p-22F;  // twice what a sum that truncates loses, as those of tensor cores may
-constexpr float usual_half_error = 0x1p-12F;
+// A lane's share of a chunk, for each piece of centroids and each two pieces of points.
+using Scores = float[chunk_pieces][point_pieces / 2][4];
 
-struct HalfProduct {
-  using Number = __half;
-  static constexpr unsigned centroid_tile = centroid_pieces * piece_rows;
-
-  static __device__ void store(__half* rows, std::size_t slot, std::uint32_t first, std::uint32_t width,
-                               const __half (&four)[4]) {
-    const std::size_t piece = slot / piece_rows * (width / slab) + first / slab;
-    uint2 bits;
-    memcpy(&bits, four, sizeof(bits));
-    reinterpret_cast<uint2*>(rows)[((piece * piece_rows + slot % piece_rows) * slab + first % slab) / 4] = bits;
-  }
-};
-
-__device__ void multiply_pieces(float (&sums)[4], uint4 upper, uint4 lower, uint4 centroids) {
-  multiply_add(sums, {upper.x, upper.y}, {lower.x, lower.y}, {centroids.x, centroids.y});
-  multiply_add(sums, {upper.z, upper.w}, {lower.z, lower.w}, {centroids.z, centroids.w});
-}
-
-// Consecutive pieces of a copy. With `held` slabs they are in registers. With 0, any width is read as needed.
-template <unsigned count, unsigned held>
-class Pieces {
+// A warp's points. With `held` slabs they are in registers. With 0, any width is read as needed.
+template <unsigned held>
+class Points {
  public:
-  __device__ Pieces(const __half* rows, std::size_t slot, std::uint32_t slabs)
-      : own_(reinterpret_cast<const uint4*>(rows + slot * slabs * slab) + lane()), slabs_(slabs) {
-    for (unsigned p = 0; p < count; ++p) {
+  __device__ Points(const Operands<__half>& in, const std::uint32_t (&own)[point_pieces]) {
+    for (unsigned p = 0; p < point_pieces; ++p) {
+      rows_[p] = reinterpret_cast<const uint4*>(in.points + std::size_t{own[p]} * in.width) + threadIdx.x % 4;
       for (unsigned s = 0; s != held; ++s) held_[p][s] = load(p, s);
     }
   }
   __device__ uint4 get(unsigned p, std::uint32_t s) const { return held > 0 ? held_[p][s] : load(p, s); }
 
  private:
-  __device__ uint4 load(unsigned p, std::uint32_t s) const {
-    return __ldg(own_ + std::size_t{p * slabs_ + s} * warp_size);
-  }
+  __device__ uint4 load(unsigned p, std::size_t s) const { return __ldg(rows_[p] + 4 * s); }
 
-  const uint4* own_;
-  std::uint32_t slabs_;
-  uint4 held_[count][held > 0 ? held : 1];
+  const uint4* rows_[point_pieces];
+  uint4 held_[point_pieces][held > 0 ? held : 1];
 };
 
-// The bits that it takes to number the places of a group.
-constexpr std::uint32_t mask_of_places(std::uint32_t centroids) {
-  std::uint32_t mask = centroid_pieces - 1;
-  while ((mask + 1) * groups < centroids) mask = 2 * mask + 1;
-  return mask;
-}
-
-// A TopTwo that saves an instruction a score: the place takes the score's lowest bits, and so travels with it.
-struct PackedTopTwo {
-  __device__ void offer(float score, std::uint32_t place, std::uint32_t place_mask) {
-    const float packed = __uint_as_float((__float_as_uint(score) & ~place_mask) | (place & place_mask));
-    second = fminf(second, fmaxf(best, packed));
-    best = fminf(best, packed);
-  }
-  __device__ TopTwo<float, std::uint32_t> unpack(std::uint32_t place_mask) const {
-    return {best, second, __float_as_uint(best) & place_mask};
-  }
-
-  float best = infinity;
-  float second = infinity;
-};
-
-// A lane has two groups of each of its points, and three neighbours have the others. This is no array of [4][2]
-// of them, since nvcc 13.0 gives all rows but the first zeros in place of their initial values.
-struct LaneTopTwos {
-  PackedTopTwo even[point_pieces];
-  PackedTopTwo odd[point_pieces];
-};
-
-__device__ void write_candidates(const LaneTopTwos& top_twos, const float (&point_slacks)[point_pieces],
-                                 const float* centroid_slacks, std::uint32_t place_mask, Candidates* candidates) {
-  float thresholds[point_pieces];
-  for (unsigned p = 0; p < point_pieces; ++p) {
-    const float best = fminf(top_twos.even[p].best, top_twos.odd[p].best);
-    const std::size_t group = lane() % 4 * 2 + (best == top_twos.even[p].best ? 0 : 1);
-    thresholds[p] =
-        best + margin(point_slacks[p],
-                      __ldg(&centroid_slacks[std::size_t{__float_as_uint(best) & place_mask} * groups + group]));
+// Adds `count` slabs from `first` on. All their loads are under way before the first is waited for.
+template <unsigned count, unsigned held>
+__device__ void add_slabs(Scores& scores, const Points<held>& points, const uint4* chunk, std::uint32_t slabs,
+                          std::uint32_t first) {
+  uint4 own[count][point_pieces];
+  for (unsigned s = 0; s < count; ++s) {
+    for (unsigned p = 0; p < point_pieces; ++p) own[s][p] = points.get(p, first + s);
   }
 #pragma unroll
-  for (std::size_t p = 0; p < point_pieces; ++p) {
-    for (int flip = 2; flip > 0; flip /= 2)
-      thresholds[p] = fminf(thresholds[p], __shfl_xor_sync(all_lanes, thresholds[p], flip));
-    reinterpret_cast<ushort2*>(candidates + p * piece_rows)[lane()] =
-        make_ushort2(candidate_of(top_twos.even[p].unpack(place_mask), thresholds[p]),
-                     candidate_of(top_twos.odd[p].unpack(place_mask), thresholds[p]));
+  for (unsigned s = 0; s < count; ++s) {
+#pragma unroll
+    for (unsigned c = 0; c < chunk_pieces; ++c) {
+      const uint4 centroids = __ldg(chunk + std::size_t{c * slabs + first + s} * warp_size);
+#pragma unroll
+      for (unsigned p = 0; p < point_pieces; p += 2) {
+        const uint4 upper = own[s][p];
+        const uint4 lower = own[s][p + 1];
+        multiply_add(scores[c][p / 2], {upper.x, upper.y}, {lower.x, lower.y}, {centroids.x, centroids.y});
+        multiply_add(scores[c][p / 2], {upper.z, upper.w}, {lower.z, lower.w}, {centroids.z, centroids.w});
+      }
+    }
   }
 }
 
 template <unsigned held>
-__global__ void __launch_bounds__(product_threads, held == most_held_slabs ? 3 : 4)
-    find_candidates(Quantised<__half> quantised, Assignments assignments) {
-  __shared__ Candidates candidates[product_threads];
-  if (assignments.progress->iterations > 0) return;
-  const std::uint32_t old_label = assignments.old_label(thread_index());  // arrives during the product
-  const std::uint32_t slabs = held > 0 ? held : quantised.width / slab;
-  const std::size_t first_point = thread_index() / warp_size * point_pieces * piece_rows;
-  const Pieces<point_pieces, held> points(quantised.points, first_point, slabs);
-  float point_slacks[point_pieces];
-  for (std::size_t p = 0; p < point_pieces; ++p)
-    point_slacks[p] = quantised.point_slacks[first_point + p * piece_rows + lane() / 4];
-  const std::uint32_t place_mask = mask_of_places(quantised.centroid_slots);
-  LaneTopTwos top_twos;
-#pragma unroll 1
-  for (std::uint32_t first = 0; first < quantised.centroid_slots; first += HalfProduct::centroid_tile) {
-    const Pieces<centroid_pieces, 0> centroids(quantised.centroids, first, slabs);
-    float scores[centroid_pieces][point_pieces / 2][4];
-    for (unsigned c = 0; c < centroid_pieces; ++c) {
-      const float2 half_norms =
-          __ldg(reinterpret_cast<const float2*>(quantised.half_norms + first) + (c * 4 + lane() % 4));
-      for (auto& four : scores[c]) {
-        four[0] = four[2] = half_norms.x;
-        four[1] = four[3] = half_norms.y;
-      }
-    }
-#pragma unroll(held > 0 ? held : 2)
-    for (std::uint32_t s = 0; s < slabs; ++s) {
+__device__ void score_chunk(Scores& scores, const Operands<__half>& in, const Points<held>& points,
+                            const PointMeasure (&measures)[point_pieces], std::size_t first_slot) {
 #pragma unroll
-      for (unsigned c = 0; c < centroid_pieces; ++c) {
-#pragma unroll
-        for (unsigned p = 0; p < point_pieces; p += 2) {
-          multiply_pieces(scores[c][p / 2], points.get(p, s), points.get(p + 1, s), centroids.get(c, s));
-        }
-      }
-    }
-#pragma unroll
-    for (unsigned c = 0; c < centroid_pieces; ++c) {
-      for (std::size_t p = 0; p < point_pieces; ++p) {
-        top_twos.even[p].offer(scores[c][p / 2][p % 2 * 2], first / groups + c, place_mask);
-        top_twos.odd[p].offer(scores[c][p / 2][p % 2 * 2 + 1], first / groups + c, place_mask);
-      }
+  for (std::size_t c = 0; c < chunk_pieces; ++c) {
+    const float2 two = __ldg(reinterpret_cast<const float2*>(in.half_norms + first_slot) + 4 * c + threadIdx.x % 4);
+    for (std::size_t p = 0; p < point_pieces; ++p) {
+      scores[c][p / 2][p % 2 * 2] = measures[p].half_norm + two.x;
+      scores[c][p / 2][p % 2 * 2 + 1] = measures[p].half_norm + two.y;
     }
   }
-  write_candidates(top_twos, point_slacks, quantised.centroid_slacks, place_mask,
-                   candidates + first_point % product_threads);
-  assignments.give(candidates, old_label);
+  const uint4* chunk = reinterpret_cast<const uint4*>(in.centroids + first_slot * in.width) + threadIdx.x % warp_size;
+  if constexpr (held > 0) {
+    add_slabs<held>(scores, points, chunk, held, 0);
+  } else {
+    constexpr unsigned at_once = 3;
+    const std::uint32_t slabs = in.width / piece_width;
+    std::uint32_t first = 0;
+#pragma unroll 1
+    for (; first + at_once <= slabs; first += at_once) add_slabs<at_once>(scores, points, chunk, slabs, first);
+#pragma unroll 1
+    for (; first < slabs; ++first) add_slabs<1>(scores, points, chunk, slabs, first);
+  }
 }
 
-auto choose_product(std::uint32_t slabs) {
+template <unsigned held>
+__global__ void __launch_bounds__(block_size, held == 1 ? 4 : 3) find_candidates(Operands<__half> in) {
+  const unsigned count = *in.selected.count;
+  const Extremes extremes = *in.extremes;
+  // A spare row repeats the last point, and so only writes the same findings again.
+  const auto listed = [&](unsigned first) { return in.selected.items[min(first + threadIdx.x % warp_size, count - 1)]; };
+  unsigned first = (threadIdx.x / warp_size * gridDim.x + blockIdx.x) * warp_points;
+  if (first >= count) return;
+  for (std::uint32_t next = listed(first); first < count;) {
+    std::uint32_t own[point_pieces];
+    PointMeasure measures[point_pieces];
+    for (unsigned p = 0; p < point_pieces; ++p) {
+      own[p] = __shfl_sync(0xFFFFFFFF, next, static_cast<int>(p * piece_rows + threadIdx.x % warp_size / 4));
+      measures[p] = in.measures[own[p]];
+    }
+    first += gridDim.x * block_size;
+    next = listed(first);
+    const Points<held> points(in, own);
+    Shortlist shortlists[point_pieces];
+#pragma unroll 1
+    for (std::uint32_t chunk = 0; chunk < in.centroid_slots / chunk_size; ++chunk) {
+      Scores scores;
+      score_chunk(scores, in, points, measures, std::size_t{chunk} * chunk_size);
+#pragma unroll
+      for (unsigned p = 0; p < point_pieces; ++p) {
+        const auto score = [&](unsigned, unsigned column) { return scores[column / 2][p / 2][p % 2 * 2 + column % 2]; };
+        shortlists[p].offer<1>(chunk, in.chunk_mask, score);
+      }
+    }
+#pragma unroll
+    for (unsigned p = 0; p < point_pieces; ++p) shortlists[p].judge(in, extremes, own[p], measures[p]);
+  }
+}
+
+auto choose_kernel(std::uint32_t slabs) {
   if (slabs == 1) return find_candidates<1>;
   if (slabs == 2) return find_candidates<2>;
+  if (slabs == 3) return find_candidates<3>;
   return slabs == most_held_slabs ? find_candidates<most_held_slabs> : find_candidates<0>;
 }
 
 }  // namespace
 
 Plan tensor_cores(const Job& job, Workspace& gpu) {
-  std::uint32_t slabs = gpu.blocks_for(job.shape.dims, slab);
-  if (slabs < most_held_slabs) slabs = std::bit_ceil(slabs);
-  const auto product = choose_product(slabs);
-  gpulab::cuda::require_tensor_cores(product, gpu);
-
-  require_candidates_fit(job.shape);
-  ErrorBound bound(job.shape.dims, tensor_term_error, usual_half_error);
-  bound.summing += static_cast<float>(mask_of_places(job.shape.k) + 1) * 0x1p-23F;  // the bits that the place takes
-  return score_and_settle<HalfProduct>(job, gpu, slabs * slab, bound, product);
+  const auto kernel = choose_kernel(gpu.blocks_for(job.shape.dims, piece_width));
+  gpulab::cuda::require_tensor_cores(kernel, gpu);
+#ifdef GPULAB_HAS_HOPPER
+  if (gpu.properties().major == 9 && (getenv("KM_HOP") ? atoi(getenv("KM_HOP")) : hopper::pays(job.shape))) {
+    gpu.note("with Hopper's own instructions");
+    return score_and_settle(job, gpu, hopper::product(job.shape));
+  }
+#endif
+  int each = 0;
+  CUDA_CHECK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, block_size, 0));
+  const unsigned blocks = std::min(gpu.blocks_for(job.shape.n, block_size),
+                                   static_cast<unsigned>(each * gpu.properties().multiProcessorCount));
+  const auto launch = [=](const Operands<__half>& in, cudaStream_t stream) {
+    kernel<<<blocks, block_size, 0, stream>>>(in);
+  };
+  return score_and_settle<__half>(job, gpu, {piece_width, chunk_size, piece_rows, launch});
 }
 
 }  // namespace kmeans::cuda

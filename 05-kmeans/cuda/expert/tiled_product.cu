@@ -1,126 +1,137 @@
 // Expert step `tiled-product`: a tiled matrix product with the argmin fused in.
 //
-// Read candidates.hpp now, for the plan. This is its part 2. Parts 1 and 4 are in quantised_copy.cuh, and part 3 in
-// assignments.cuh, settle.cuh and moves.cuh.
+// Read product_plan.hpp now, for the plan. This is its part 3, with shortlist.cuh and error_bound.cuh. product_loop.cu
+// launches all the parts.
 //
-// A block takes 128 points, and meets 64 centroids at a time, eight coordinates at a time. Each thread holds 8 x 8 of
-// the scores in registers: 16 floats from shared memory feed 64 multiply-adds. Its centroids are all of one group.
+// A block takes 128 points, and meets 64 centroids at a time, eight coordinates at a time. Each thread holds 4 x 16 of
+// the scores in registers: 20 floats from shared memory feed 64 multiply-adds.
 //
 // Still slow because: it all runs on the float32 units, and the tensor cores stand idle. See tensor_cores.cu.
-#include "settle.cuh"
+#include "shortlist.cuh"
 
 namespace kmeans::cuda {
 namespace {
 
-constexpr unsigned own = 8;   // a thread's points, and its centroids
+constexpr unsigned block_size = 128;  // and as many points
+constexpr unsigned own_points = 4;
+constexpr unsigned chunks = 2;  // at a time
+constexpr unsigned centroid_tile = chunks * chunk_size;
 constexpr unsigned slab = 8;  // coordinates
-constexpr unsigned run = 64;  // rows of a copy that lie together
 
-struct FloatProduct {
-  using Number = float;
-  static constexpr unsigned centroid_tile = groups * own;
+using Scores = float[own_points][chunks][own_columns];
 
-  // One coordinate of a run's 64 rows lies together, so a slab is copied as it is: a float4 by each thread. Rows s,
-  // s + 8, ... s + 56 are one thread's, and come as two float4s, each beside those of its neighbours.
-  static __device__ void store(float* rows, std::size_t slot, std::uint32_t first, std::uint32_t width,
-                               const float (&four)[4]) {
-    const std::size_t member = slot % run / groups;
-    const std::size_t place = member / 4 * (run / 2) + slot % groups * 4 + member % 4;
-    for (std::uint32_t i = 0; i < 4; ++i) rows[(slot / run * width + first + i) * run + place] = four[i];
-  }
+// One coordinate of many rows lies together, so that a thread reads four of its rows at once.
+struct alignas(16) Slabs {
+  float points[slab][block_size];
+  float centroids[slab][centroid_tile];
 };
 
-using Slab = float4[slab * run / 4];
-
-__device__ void load_own(float (&values)[own], const Slab& rows, unsigned d, unsigned side) {
-  for (std::size_t half = 0; half < 2; ++half) {
-    const float4 four = rows[d * run / 4 + half * groups + side];
-    values[4 * half] = four.x;
-    values[4 * half + 1] = four.y;
-    values[4 * half + 2] = four.z;
-    values[4 * half + 3] = four.w;
+// What a thread brings to the slabs: eight coordinates of its point, and four of a centroid.
+class Loads {
+ public:
+  __device__ Loads(const Operands<float>& in, const float* point, std::uint32_t first_slot, std::uint32_t first) {
+    for (unsigned i = 0; i < 2; ++i) point_[i] = load_four(point, first + 4 * i, in.shape.dims);
+    // Thread t fills place t of the tile, where each sharer's columns lie in fours, beside those of the others.
+    const unsigned place = threadIdx.x % centroid_tile;
+    const std::size_t slot =
+        first_slot + place / chunk_size * chunk_size + place_in_chunk(place / 4 % 4, place / 16 % 2 * 4 + place % 4);
+    centroid_ = __ldg(reinterpret_cast<const float4*>(in.centroids + slot * in.width + first + centroid_half()));
   }
-}
 
-// A thread's place along each side. Shared memory serves a 16-byte load twice as fast if lanes 1 or 2 apart share it.
-__device__ unsigned own_group() { return threadIdx.x / 2 % groups; }
-__device__ unsigned point_side() { return threadIdx.x % run / (2 * groups) * 2 + threadIdx.x % 2; }
+  __device__ void store(Slabs& slabs, const Operands<float>& in, float scale, std::uint32_t first) const {
+    for (std::uint32_t i = 0, d = 0; i < 2; ++i, d += 4) {
+      const float4 centre = load_four(in.frame.centre, first + d, in.shape.dims);
+      slabs.points[d][threadIdx.x] = (point_[i].x - centre.x) * scale;
+      slabs.points[d + 1][threadIdx.x] = (point_[i].y - centre.y) * scale;
+      slabs.points[d + 2][threadIdx.x] = (point_[i].z - centre.z) * scale;
+      slabs.points[d + 3][threadIdx.x] = (point_[i].w - centre.w) * scale;
+    }
+    const float four[] = {centroid_.x, centroid_.y, centroid_.z, centroid_.w};
+    for (unsigned i = 0; i < 4; ++i) slabs.centroids[centroid_half() + i][threadIdx.x % centroid_tile] = four[i];
+  }
 
-__device__ void add_slab(float (&scores)[own][own], const Slab& point_slab, const Slab& centroid_slab) {
+ private:
+  static __device__ unsigned centroid_half() { return threadIdx.x / centroid_tile * 4; }
+
+  float4 point_[2];
+  float4 centroid_;
+};
+
+__device__ void add_slab(Scores& scores, const Slabs& slabs) {
 #pragma unroll
   for (unsigned d = 0; d < slab; ++d) {
-    float points[own];
-    float centroids[own];
-    load_own(points, point_slab, d, point_side());
-    load_own(centroids, centroid_slab, d, own_group());
-    for (unsigned p = 0; p < own; ++p) {
-      for (unsigned c = 0; c < own; ++c) scores[p][c] = fmaf(points[p], centroids[c], scores[p][c]);
-    }
-  }
-}
-
-// The threads with a point's other groups are in the same warp, so shuffles find the lowest threshold.
-__device__ void write_candidates(const TopTwo<float, std::uint32_t> (&top_twos)[own], const Quantised<float>& quantised,
-                                 Candidates* candidates) {
-  const std::size_t first = thread_index() / run * run + point_side();
+    const float4 of_points = reinterpret_cast<const float4*>(slabs.points[d])[threadIdx.x / point_sharers];
+    const float points[] = {of_points.x, of_points.y, of_points.z, of_points.w};
 #pragma unroll
-  for (std::size_t p = 0; p < own; ++p) {
-    const std::size_t slot = first + p * groups;
-    float threshold =
-        top_twos[p].best + margin(__ldg(&quantised.point_slacks[slot]),
-                                  __ldg(&quantised.centroid_slacks[top_twos[p].winner * groups + own_group()]));
-    for (int flip = groups; flip > 1; flip /= 2)
-      threshold = fminf(threshold, __shfl_xor_sync(all_lanes, threshold, flip));
-    candidates[slot % product_threads].of[own_group()] = candidate_of(top_twos[p], threshold);
+    for (unsigned four = 0; four < 2 * chunks; ++four) {
+      const float4 of_centroids =
+          reinterpret_cast<const float4*>(slabs.centroids[d])[four * point_sharers + threadIdx.x % point_sharers];
+      const float centroids[] = {of_centroids.x, of_centroids.y, of_centroids.z, of_centroids.w};
+      for (unsigned p = 0; p < own_points; ++p) {
+        for (unsigned c = 0; c < 4; ++c) scores[p][four / 2][four % 2 * 4 + c] += points[p] * centroids[c];
+      }
+    }
   }
 }
 
-__global__ void __launch_bounds__(product_threads, 3)
-    find_candidates(Quantised<float> quantised, Assignments assignments) {
-  __shared__ Candidates candidates[product_threads];
-  __shared__ Slab point_slabs[2][2];  // for each turn, and each run of points
-  __shared__ Slab centroid_slabs[2];
-  if (assignments.progress->iterations > 0) return;
-  const std::uint32_t old_label = assignments.old_label(thread_index());  // arrives during the product
-  const std::uint32_t slabs = quantised.width / slab;
-  const std::size_t run_size = std::size_t{slabs} * product_threads;
-  const float4* points = reinterpret_cast<const float4*>(quantised.points) + 2 * run_size * blockIdx.x + threadIdx.x;
-  const float4* centroids = reinterpret_cast<const float4*>(quantised.centroids) + threadIdx.x;
-  const std::uint32_t last_step = quantised.centroid_slots / run * slabs - 1;
+__device__ void start_scores(Scores& scores, const float* half_norms, const PointMeasure* measures) {
+#pragma unroll
+  for (unsigned c = 0; c < chunks * own_columns; ++c) {
+    const unsigned chunk = c / own_columns;
+    const float half_norm =
+        __ldg(&half_norms[chunk * chunk_size + place_in_chunk(threadIdx.x % point_sharers, c % own_columns)]);
+    for (unsigned p = 0; p < own_points; ++p) scores[p][chunk][c % own_columns] = measures[p].half_norm + half_norm;
+  }
+}
 
-  TopTwo<float, std::uint32_t> top_twos[own];
-  float4 next[] = {points[0], points[run_size], centroids[0]};
-  for (std::uint32_t step = 0, first = 0; first < quantised.centroid_slots; first += run) {
-    float scores[own][own];
-    for (unsigned c = 0; c < own; ++c) {
-      const float half_norm = quantised.half_norms[first + c * groups + own_group()];
-      for (auto& point_scores : scores) point_scores[c] = half_norm;
-    }
-    for (std::uint32_t s = 0; s < slabs; ++s, ++step) {
-      point_slabs[step % 2][0][threadIdx.x] = next[0];
-      point_slabs[step % 2][1][threadIdx.x] = next[1];
-      centroid_slabs[step % 2][threadIdx.x] = next[2];
+__global__ void __launch_bounds__(block_size, 3) find_candidates(Operands<float> in) {
+  __shared__ Slabs slabs[2];
+  __shared__ std::uint32_t points[block_size];
+  __shared__ PointMeasure measures[block_size];
+  const unsigned count = *in.selected.count;
+  if (blockIdx.x * block_size >= count) return;
+  // A spare thread repeats the last point, and so only writes the same findings again.
+  const std::uint32_t point = in.selected.items[min(blockIdx.x * block_size + threadIdx.x, count - 1)];
+  points[threadIdx.x] = point;
+  measures[threadIdx.x] = in.measures[point];
+  __syncthreads();  // four threads share each point
+
+  const unsigned first_own = threadIdx.x / point_sharers * own_points;
+  const float* row = in.points + std::size_t{point} * in.shape.dims;
+  const float scale = *in.frame.scale;
+  Shortlist shortlists[own_points];
+  Loads next(in, row, 0, 0);
+  for (std::uint32_t turn = 0, first_slot = 0; first_slot < in.centroid_slots; first_slot += centroid_tile) {
+    Scores scores;
+    start_scores(scores, in.half_norms + first_slot, measures + first_own);
+    for (std::uint32_t first = 0; first < in.width; first += slab, ++turn) {
+      next.store(slabs[turn % 2], in, scale, first);
       __syncthreads();  // two buffers take turns, so this also keeps the fast off the one that the slow are reading
       // These arrive during the arithmetic.
-      const std::size_t next_slab = std::size_t{s + 1 < slabs ? s + 1 : 0} * product_threads;
-      next[0] = points[next_slab];
-      next[1] = points[next_slab + run_size];
-      next[2] = centroids[std::size_t{min(step + 1, last_step)} * product_threads];
-      add_slab(scores, point_slabs[step % 2][threadIdx.x / run], centroid_slabs[step % 2]);
+      const bool is_last = first + slab == in.width;
+      next = Loads(in, row, min(first_slot + (is_last ? centroid_tile : 0), in.centroid_slots - centroid_tile),
+                   is_last ? 0 : first + slab);
+      add_slab(scores, slabs[turn % 2]);
     }
-    for (unsigned p = 0; p < own; ++p) {
-      for (unsigned c = 0; c < own; ++c) top_twos[p].offer(scores[p][c], first / groups + c);
+#pragma unroll
+    for (unsigned p = 0; p < own_points; ++p) {
+      const auto score = [&](unsigned chunk, unsigned column) { return scores[p][chunk][column]; };
+      shortlists[p].offer<chunks>(first_slot / chunk_size, in.chunk_mask, score);
     }
   }
-  write_candidates(top_twos, quantised, candidates);
-  assignments.give(candidates, old_label);
+#pragma unroll
+  for (unsigned p = 0; p < own_points; ++p)
+    shortlists[p].judge(in, *in.extremes, points[first_own + p], measures[first_own + p]);
 }
 
 }  // namespace
 
 Plan tiled_product(const Job& job, Workspace& gpu) {
-  const std::uint32_t width = gpu.blocks_for(job.shape.dims, slab) * slab;
-  return score_and_settle<FloatProduct>(job, gpu, width, ErrorBound(job.shape.dims), find_candidates);
+  const unsigned blocks = gpu.blocks_for(job.shape.n, block_size);
+  const auto launch = [=](const Operands<float>& in, cudaStream_t stream) {
+    find_candidates<<<blocks, block_size, 0, stream>>>(in);
+  };
+  return score_and_settle<float>(job, gpu, {slab, centroid_tile, /*piece_rows=*/1, launch});
 }
 
 }  // namespace kmeans::cuda
