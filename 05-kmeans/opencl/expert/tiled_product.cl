@@ -1,115 +1,164 @@
 // Expert step `tiled-product`: a tiled matrix product with the argmin fused in.
-// This is part 2 of candidates.hpp; the rest is in candidates.cl.
+// This is part 3 of product_plan.hpp; tiled_product.cpp launches all the parts.
 //
 // A work-group takes 128 points, and meets 64 centroids at a time, eight coordinates at a time. Each work-item holds
-// 8 x 8 of the scores, as a float8 of points for each of its centroids. Those are all of one group.
+// 4 x 16 of the scores. The host defines CHUNKS as 2, or as 1 where 32 centroids at a time are enough.
 //
 // Still slow because: it all runs on the float32 units. OpenCL C 1.2 cannot reach the tensor cores.
-#include "candidates.cl"
+#include "shortlist.cl"
 
-#define OWN 8
-#define SLAB 8
 #define PRODUCT_ITEMS 128  // and as many points
+#define OWN_POINTS 4
+#define CENTROID_TILE (CHUNKS * CHUNK_SIZE)
+#define SLAB 8
 
-// A work-item's place along each side. As in CUDA, neighbours share their loads.
-uint own_group(void) { return item() / 2 % GROUPS; }
-uint point_side(void) { return item() % RUN / (2 * GROUPS) * 2 + item() % 2; }
+// One coordinate of many rows lies together, so that a work-item reads four of its rows at once.
+typedef struct {
+  float4 points[SLAB][PRODUCT_ITEMS / 4];
+  float4 centroids[SLAB][CENTROID_TILE / 4];
+} Slabs;
 
-#define LOAD_OWN(slab, d, side) (float8)((slab)[(d) * RUN / 4 + (side)], (slab)[(d) * RUN / 4 + GROUPS + (side)])
+// With no shuffles, what a point's four sharers have found meets in local memory.
+typedef struct {
+  float half_norms[PRODUCT_ITEMS];
+  int bests[PRODUCT_ITEMS][POINT_SHARERS];
+  int nexts[PRODUCT_ITEMS][POINT_SHARERS];
+  Candidates candidates[PRODUCT_ITEMS][POINT_SHARERS];
+} Meeting;
 
-void add_slab(float8* scores, const local float4* point_slab, const local float4* centroid_slab) {
+uint own_sharer(void) { return item() % POINT_SHARERS; }
+uint first_own(void) { return item() / POINT_SHARERS * OWN_POINTS; }
+
+// Work-item t brings four coordinates for place t of the tile, where each sharer's columns lie in fours, beside those
+// of the others.
+uint centroid_half(void) { return item() / CENTROID_TILE % 2 * 4; }
+float4 load_centroid(global const float* centroids, uint width, uint first_slot, uint first) {
+  const uint place = item() % CENTROID_TILE;
+  const ulong slot =
+      first_slot + place / CHUNK_SIZE * CHUNK_SIZE + place_in_chunk(place / 4 % 4, place / 16 % 2 * 4 + place % 4);
+  return *(global const float4*)(centroids + slot * width + first + centroid_half());
+}
+
+void store_down(local float* top, uint stride, float4 four) {
+  top[0] = four.x;
+  top[stride] = four.y;
+  top[2 * stride] = four.z;
+  top[3 * stride] = four.w;
+}
+
+void add_slab(float8 (*scores)[CHUNKS], const local Slabs* slabs) {
 #pragma unroll
   for (uint d = 0; d < SLAB; ++d) {
-    float centroids[OWN];
-    vstore8(LOAD_OWN(centroid_slab, d, own_group()), 0, centroids);
-    const float8 points = LOAD_OWN(point_slab, d, point_side());
+    const float4 points = slabs->points[d][item() / POINT_SHARERS];
 #pragma unroll
-    for (uint c = 0; c < OWN; ++c) scores[c] += points * centroids[c];
+    for (uint c = 0; c < CHUNKS; ++c) {
+      const local float4* own = &slabs->centroids[d][c * CHUNK_SIZE / 4 + own_sharer()];
+      const float8 centroids = (float8)(own[0], own[POINT_SHARERS]);
+      scores[0][c] += points.x * centroids;
+      scores[1][c] += points.y * centroids;
+      scores[2][c] += points.z * centroids;
+      scores[3][c] += points.w * centroids;
+    }
   }
 }
 
-// The TopTwo of scores.hpp, for each of a work-item's points.
-typedef struct {
-  float best[OWN];
-  float second[OWN];
-  uint winner[OWN];
-} TopTwos;
-
-void offer(TopTwos* top_twos, float8 point_scores, uint place) {
-  float scores[OWN];
-  vstore8(point_scores, 0, scores);
+void start_scores(float8 (*scores)[CHUNKS], global const float2* centroid_half_norms, const local Meeting* meeting) {
 #pragma unroll
-  for (uint p = 0; p < OWN; ++p) {
-    top_twos->second[p] = fmin(top_twos->second[p], fmax(top_twos->best[p], scores[p]));
-    top_twos->winner[p] = scores[p] < top_twos->best[p] ? place : top_twos->winner[p];
-    top_twos->best[p] = fmin(top_twos->best[p], scores[p]);
+  for (uint c = 0; c < CHUNKS; ++c) {
+    global const float2* own = centroid_half_norms + c * CHUNK_SIZE / 2 + own_sharer();
+    const float8 half_norms = (float8)(own[0], own[4], own[8], own[12]);
+#pragma unroll
+    for (uint p = 0; p < OWN_POINTS; ++p) scores[p][c] = meeting->half_norms[first_own() + p] + half_norms;
   }
 }
 
-// With no shuffles, the groups' thresholds meet in local memory.
-void write_candidates(const TopTwos* top_twos, global const float* point_slacks, global const float* centroid_slacks,
-                      global ushort* candidates, local float (*thresholds)[PRODUCT_ITEMS]) {
-  const uint first = item() / RUN * RUN + point_side();
+float best_of(const local Meeting* meeting, uint own, int chunk_mask) {
+  return fmax(as_float(least_of_four(vload4(0, meeting->bests[own])) | chunk_mask), 0);
+}
+
+// For a whole work-group.
+void find_thresholds(const Shortlist* shortlists, uint dims, uint chunks, int chunk_mask, float longest_centroid,
+                     local Meeting* meeting) {
 #pragma unroll
-  for (uint p = 0; p < OWN; ++p) {
-    thresholds[own_group()][first + p * GROUPS] =
-        top_twos->best[p] + 2 * centroid_slacks[top_twos->winner[p] * GROUPS + own_group()];
+  for (uint p = 0; p < OWN_POINTS; ++p) meeting->bests[first_own() + p][own_sharer()] = shortlists[p].first;
+  barrier(CLK_LOCAL_MEM_FENCE);  // every sharer has given its best
+#pragma unroll
+  for (uint p = 0; p < OWN_POINTS; ++p) {
+    const uint own = first_own() + p;
+    const float best = best_of(meeting, own, chunk_mask);
+    const float radius = radius_of(best, meeting->half_norms[own], dims);
+    const int threshold = as_int(best + margin_of(radius, meeting->half_norms[own], longest_centroid, dims)) | chunk_mask;
+    meeting->candidates[own][own_sharer()] = candidates_of(&shortlists[p], threshold, chunks, chunk_mask);
+    meeting->nexts[own][own_sharer()] = next_of(&shortlists[p], threshold, chunk_mask);
   }
   barrier(CLK_LOCAL_MEM_FENCE);  // from here each work-item looks after one point
-  float lowest = INFINITY;
-  for (uint group = 0; group < GROUPS; ++group) lowest = fmin(lowest, thresholds[group][item()]);
-  thresholds[0][item()] = lowest + 2 * point_slacks[global_index()];
-  barrier(CLK_LOCAL_MEM_FENCE);  // and from here after its group of eight again
-#pragma unroll
-  for (uint p = 0; p < OWN; ++p) {
-    const float threshold = thresholds[0][first + p * GROUPS];
-    candidates[(global_index() - item() + first + p * GROUPS) * GROUPS + own_group()] =
-        top_twos->best[p] > threshold     ? NO_CANDIDATE
-        : top_twos->second[p] > threshold ? top_twos->winner[p]
-                                          : ALL_CANDIDATES;
+}
+
+void report(const local Meeting* meeting, uint dims, int chunk_mask, global uint* verdict, global float* gap,
+            global Candidates* candidates) {
+  uint count = 0;
+  uint label = 0;
+  for (uint sharer = 0; sharer < POINT_SHARERS; ++sharer) {
+    const Candidates some = meeting->candidates[item()][sharer];
+    count += count_of(some);
+    if (some.x != 0) label = some.z * CHUNK_SIZE + place_in_chunk(sharer, lowest_bit(some.x));
   }
+  for (uint sharer = 0; sharer < POINT_SHARERS && count > 1; ++sharer)
+    candidates[sharer] = meeting->candidates[item()][sharer];
+  const float half_norm = meeting->half_norms[item()];
+  const float radius = radius_of(best_of(meeting, item(), chunk_mask), half_norm, dims);
+  const float next = as_float(least_of_four(vload4(0, meeting->nexts[item()])));
+  *verdict = count > 1 ? IN_DOUBT | count : label;
+  *gap = count > 1 ? 0 : gap_of(radius, next, half_norm, dims);
 }
 
 kernel __attribute__((reqd_work_group_size(PRODUCT_ITEMS, 1, 1))) void find_candidates(
-    uint slabs, uint centroid_runs, global const float4* centred_points, global const float* point_slacks,
-    global const float4* centred_centroids, global const float* half_norms, global const float* centroid_slacks,
-    global ushort* candidates, global const Progress* progress) {
-  local float4 point_slabs[2][2][PRODUCT_ITEMS];  // for each turn, and each run of points
-  local float4 centroid_slabs[2][PRODUCT_ITEMS];
-  local float thresholds[GROUPS][PRODUCT_ITEMS];
-  if (progress->iterations > 0) return;
-  const ulong run_size = slabs * PRODUCT_ITEMS;
-  global const float4* points = centred_points + 2 * run_size * get_group_id(0) + item();
-  global const float4* centroids = centred_centroids + item();
+    uint dims, uint width, uint centroid_slots, int chunk_mask, global const uint* selected,
+    global const ListCounts* list_counts, global const float* points, global const float* point_half_norms,
+    global const float* centre, global const float* centroids, global const float2* centroid_half_norms,
+    global const Extremes* extremes, global uint* verdicts, global float* gaps, global Candidates* candidates) {
+  local Slabs slabs[2];
+  local Meeting meeting;
+  const uint count = list_counts->selected;
+  if (global_index() - item() >= count) return;
+  const ulong point = selected[min((uint)global_index(), count - 1)];  // a spare work-item repeats the last
+  global const float* row = points + point * dims;
+  const float scale = scale_of(extremes);
+  meeting.half_norms[item()] = point_half_norms[point];
+  barrier(CLK_LOCAL_MEM_FENCE);  // four work-items share each point
 
-  TopTwos top_twos;
+  Shortlist shortlists[OWN_POINTS];
 #pragma unroll
-  for (uint p = 0; p < OWN; ++p) {
-    top_twos.best[p] = top_twos.second[p] = INFINITY;
-    top_twos.winner[p] = 0;
-  }
-  float4 next[] = {points[0], points[run_size], centroids[0]};
-  for (uint run = 0; run < centroid_runs; ++run) {
-    float8 scores[OWN];
-#pragma unroll
-    for (uint c = 0; c < OWN; ++c) scores[c] = half_norms[run * RUN + c * GROUPS + own_group()];
+  for (uint p = 0; p < OWN_POINTS; ++p) empty(&shortlists[p]);
+  float4 next[] = {load_four(row, 0, dims), load_four(row, 4, dims), load_centroid(centroids, width, 0, 0)};
+  for (uint turn = 0, first_slot = 0; first_slot < centroid_slots; first_slot += CENTROID_TILE) {
+    float8 scores[OWN_POINTS][CHUNKS];
+    start_scores(scores, centroid_half_norms + first_slot / 2, &meeting);
 #pragma unroll 1
-    for (uint s = 0; s < slabs; ++s) {
-      const uint step = run * slabs + s;
-      point_slabs[step % 2][0][item()] = next[0];
-      point_slabs[step % 2][1][item()] = next[1];
-      centroid_slabs[step % 2][item()] = next[2];
+    for (uint first = 0; first < width; first += SLAB, ++turn) {
+      local Slabs* own = &slabs[turn % 2];
+#pragma unroll
+      for (uint i = 0; i < 2; ++i) {
+        store_down((local float*)own->points[4 * i] + item(), PRODUCT_ITEMS,
+                   (next[i] - load_four(centre, first + 4 * i, dims)) * scale);
+      }
+      if (item() < 2 * CENTROID_TILE)
+        store_down((local float*)own->centroids[centroid_half()] + item() % CENTROID_TILE, CENTROID_TILE, next[2]);
       // Two buffers take turns, so this also keeps the fast off the one that the slow are reading.
       barrier(CLK_LOCAL_MEM_FENCE);
       // These arrive during the arithmetic.
-      const uint next_slab = (s + 1 < slabs ? s + 1 : 0) * PRODUCT_ITEMS;
-      next[0] = points[next_slab];
-      next[1] = points[next_slab + run_size];
-      next[2] = centroids[(ulong)min(step + 1, centroid_runs * slabs - 1) * PRODUCT_ITEMS];
-      add_slab(scores, point_slabs[step % 2][item() / RUN], centroid_slabs[step % 2]);
+      const uint then = first + SLAB < width ? first + SLAB : 0;
+      next[0] = load_four(row, then, dims);
+      next[1] = load_four(row, then + 4, dims);
+      next[2] = load_centroid(centroids, width,
+                              min(first_slot + (then == 0 ? CENTROID_TILE : 0), centroid_slots - CENTROID_TILE), then);
+      add_slab(scores, own);
     }
 #pragma unroll
-    for (uint c = 0; c < OWN; ++c) offer(&top_twos, scores[c], run * OWN + c);
+    for (uint i = 0; i < OWN_POINTS * CHUNKS; ++i)
+      offer(&shortlists[i / CHUNKS], scores[i / CHUNKS][i % CHUNKS], first_slot / CHUNK_SIZE + i % CHUNKS, chunk_mask);
   }
-  write_candidates(&top_twos, point_slacks, centroid_slacks, candidates, thresholds);
+  find_thresholds(shortlists, dims, centroid_slots / CHUNK_SIZE, chunk_mask, as_float(extremes->length), &meeting);
+  if (global_index() < count)
+    report(&meeting, dims, chunk_mask, &verdicts[point], &gaps[point], &candidates[point * POINT_SHARERS]);
 }
