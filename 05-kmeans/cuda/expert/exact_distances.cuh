@@ -36,32 +36,37 @@ struct Rows {
 // lanes. So a point with many candidates keeps the whole block busy, and not one team for a long time.
 class Pairs {
  public:
-  // For a whole block. `all_candidates` is null for a thread that has no point.
-  __device__ std::uint32_t nearest(const Rows& rows, std::uint32_t point, const Candidates* all_candidates) {
+  // For a whole block. `candidates` is null for a thread that has no point. A team is a power of two of lanes.
+  __device__ std::uint32_t nearest(const Rows& rows, std::uint32_t point, const AllCandidates* candidates,
+                                   unsigned team) {
+    const AllCandidates own = candidates != nullptr ? candidates[point] : AllCandidates{};
     unsigned own_count = 0;
-    for (unsigned sharer = 0; sharer < point_sharers && all_candidates != nullptr; ++sharer) {
-      const Candidates some = all_candidates[std::size_t{point} * point_sharers + sharer];
-      candidates_[threadIdx.x][sharer] = some;
-      own_count += some.count();
-    }
+    for (const Candidates& some : own.of) own_count += some.count();
+    candidates_[threadIdx.x] = own;
     points_[threadIdx.x] = point;
     ranks_[threadIdx.x] = no_rank;
     number_pairs(own_count);
     const unsigned count = ends_[threads - 1];
-    for (unsigned first = threadIdx.x / warp_size * teams_a_warp; first < count; first += threads / team) {
+    for (unsigned first = (threadIdx.x - lane()) / team; first < count; first += threads / team) {
       const unsigned pair = min(first + lane() / team, count - 1);  // a spare team repeats the last
       const unsigned owner = owner_of(pair);
       const std::uint32_t cluster = candidate_of(owner, pair - (owner > 0 ? ends_[owner - 1] : 0));
-      const float squared = squared_distance(rows.point(points_[owner]), rows.centroid(cluster), rows.shape.dims);
+      const float squared = squared_distance(rows.point(points_[owner]), rows.centroid(cluster), rows.shape.dims, team);
       if (lane() % team == 0 && cluster < rows.shape.k) atomicMin(&ranks_[owner], rank_of(squared, cluster));
     }
     __syncthreads();  // every pair has been ranked
     return static_cast<std::uint32_t>(ranks_[threadIdx.x]);
   }
 
+  // As few lanes as read a row in one go, but no more than eight unless the pairs are too few to keep all teams busy.
+  static __device__ unsigned team_for(std::uint32_t dims, unsigned pairs) {
+    unsigned team = 2;
+    while (team < warp_size && team * 4 * at_once < dims && (team < 8 || pairs * 2 * team <= threads)) team *= 2;
+    return team;
+  }
+
  private:
-  static constexpr unsigned team = 8;
-  static constexpr unsigned teams_a_warp = warp_size / team;
+  static constexpr unsigned at_once = 4;  // waiting for the loads is most of the time, so several are asked for first
 
   // A prefix sum.
   __device__ void number_pairs(unsigned count) {
@@ -84,8 +89,8 @@ class Pairs {
 
   __device__ std::uint32_t candidate_of(unsigned owner, unsigned number) const {
     unsigned sharer = 0;
-    while (number >= candidates_[owner][sharer].count()) number -= candidates_[owner][sharer++].count();
-    const Candidates some = candidates_[owner][sharer];
+    while (number >= candidates_[owner].of[sharer].count()) number -= candidates_[owner].of[sharer++].count();
+    const Candidates some = candidates_[owner].of[sharer];
     unsigned columns = some.columns;
     for (; number >= some.chunk_count; number -= some.chunk_count) columns &= columns - 1;
     const unsigned chunk = some.chunk_count > 2 ? number : (number == 0 ? some.first_chunk : some.second_chunk);
@@ -93,8 +98,7 @@ class Pairs {
   }
 
   // For a whole warp.
-  static __device__ float squared_distance(const float* point, const float* centroid, std::uint32_t dims) {
-    constexpr unsigned at_once = 4;  // waiting for the loads is most of the time, so several are asked for first
+  static __device__ float squared_distance(const float* point, const float* centroid, std::uint32_t dims, unsigned team) {
     float squared = 0;
     for (std::uint32_t first = lane() % team * 4; first < dims; first += at_once * team * 4) {
       float4 own[at_once];
@@ -105,11 +109,11 @@ class Pairs {
       }
       for (unsigned i = 0; i < at_once; ++i) squared = add_squared_gaps(squared, own[i], its[i]);
     }
-    for (int flip = team / 2; flip > 0; flip /= 2) squared += __shfl_xor_sync(all_lanes, squared, flip);
+    for (auto flip = static_cast<int>(team / 2); flip > 0; flip /= 2) squared += __shfl_xor_sync(all_lanes, squared, flip);
     return squared;
   }
 
-  Candidates candidates_[threads][point_sharers];
+  AllCandidates candidates_[threads];
   Rank ranks_[threads];
   std::uint32_t points_[threads];
   unsigned ends_[threads];  // of each thread's pairs

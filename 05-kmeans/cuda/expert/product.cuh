@@ -16,13 +16,17 @@ struct List {
 };
 
 // What one of a point's four threads has found: the candidates are these columns of these chunks.
-struct alignas(8) Candidates {
+struct Candidates {
   __device__ unsigned count() const { return static_cast<unsigned>(__popc(columns)) * chunk_count; }
 
   std::uint16_t columns;      // a bit for each
   std::uint16_t chunk_count;  // above two, it means every chunk
   std::uint16_t first_chunk;
   std::uint16_t second_chunk;
+};
+
+struct alignas(16) AllCandidates {
+  Candidates of[point_sharers];
 };
 
 // A thread's columns lie in pairs, as the tensor cores hand them out.
@@ -35,7 +39,7 @@ inline constexpr std::uint32_t in_doubt = 1U << 31;
 struct Findings {
   std::uint32_t* verdicts;
   float* gaps;
-  Candidates* candidates;  // four, and only for those in doubt
+  AllCandidates* candidates;  // only for those in doubt
 };
 
 // A copy is the row less `centre`, times `scale`, which is a power of two.

@@ -35,7 +35,7 @@ Operands<Number> allocate_operands(Shape shape, Workspace& gpu, const Product<Nu
           .extremes = gpu.scratch<Extremes>(1),
           .bound = bound_for<Number>(shape.dims),
           .findings = {gpu.scratch<std::uint32_t>(shape.n), gpu.scratch<float>(shape.n),
-                       gpu.scratch<Candidates>(std::size_t{shape.n} * point_sharers)}};
+                       gpu.scratch<AllCandidates>(shape.n)}};
 }
 
 template <class Number>

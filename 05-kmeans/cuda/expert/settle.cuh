@@ -35,16 +35,17 @@ struct Docket {
 // For a whole block. The two ways round differently. But the choice depends only on the block's points, and not on the
 // order of any list, so every run gives the same labels.
 inline __device__ void settle_doubts(Docket& docket, const Rows& rows, std::uint32_t first_point,
-                                     const Candidates* candidates) {
+                                     const AllCandidates* candidates) {
   __shared__ Pairs pairs;
   __shared__ AllCentroids all_centroids;
   const unsigned count = docket.doubt_count;
   const unsigned batches = (count + threads - 1) / threads;
   const bool takes_pairs = docket.pair_count <= batches * AllCentroids::worth_in_pairs(rows.shape);
+  const unsigned team = Pairs::team_for(rows.shape.dims, docket.pair_count);
   for (unsigned doubt = threadIdx.x; doubt < batches * threads; doubt += threads) {
     const unsigned place = docket.doubts[min(doubt, count - 1)];
     const std::uint32_t label = takes_pairs
-                                    ? pairs.nearest(rows, first_point + place, doubt < count ? candidates : nullptr)
+                                    ? pairs.nearest(rows, first_point + place, doubt < count ? candidates : nullptr, team)
                                     : all_centroids.nearest(rows, first_point + place);
     if (doubt < count) docket.enter(place, label);
   }

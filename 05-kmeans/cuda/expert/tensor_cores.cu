@@ -4,7 +4,7 @@
 // precision keeps only 11 bits, so a few points in a hundred are in doubt. The labels are as exact as ever. And the
 // quantised copy is half the size of the points, which are now read only where they move or are in doubt.
 //
-// The copies are read straight into the registers that the instruction wants, so this kernel needs no shared memory. A
+// The copies are read straight into the registers that the instruction wants, and not through shared memory. A
 // warp's points stay in registers, up to 128 dimensions, and the centroids come through L1.
 //
 // Still slow because: a warp waits for its own loads and products. On Hopper both can run in the background, and for
@@ -14,7 +14,7 @@
 #include <algorithm>
 
 #include "cuda/tensor_cores.cuh"
-#include "shortlist.cuh"
+#include "verdict.cuh"
 #ifdef GPULAB_HAS_HOPPER
 #include "hopper/product.cuh"
 #endif
@@ -80,13 +80,13 @@ __device__ void add_slabs(Scores& scores, const Points<held>& points, const uint
 
 template <unsigned held>
 __device__ void score_chunk(Scores& scores, const Operands<__half>& in, const Points<held>& points,
-                            const PointMeasure (&measures)[point_pieces], std::size_t first_slot) {
+                            const float (&half_norms)[point_pieces], std::size_t first_slot) {
 #pragma unroll
   for (std::size_t c = 0; c < chunk_pieces; ++c) {
     const float2 two = __ldg(reinterpret_cast<const float2*>(in.half_norms + first_slot) + 4 * c + threadIdx.x % 4);
     for (std::size_t p = 0; p < point_pieces; ++p) {
-      scores[c][p / 2][p % 2 * 2] = measures[p].half_norm + two.x;
-      scores[c][p / 2][p % 2 * 2 + 1] = measures[p].half_norm + two.y;
+      scores[c][p / 2][p % 2 * 2] = half_norms[p] + two.x;
+      scores[c][p / 2][p % 2 * 2 + 1] = half_norms[p] + two.y;
     }
   }
   const uint4* chunk = reinterpret_cast<const uint4*>(in.centroids + first_slot * in.width) + threadIdx.x % warp_size;
@@ -105,18 +105,22 @@ __device__ void score_chunk(Scores& scores, const Operands<__half>& in, const Po
 
 template <unsigned held>
 __global__ void __launch_bounds__(block_size, held == 1 ? 4 : 3) find_candidates(Operands<__half> in) {
+  __shared__ ShortlistTable<warp_points> tables[block_size / warp_size];
+  auto& table = tables[threadIdx.x / warp_size];
   const unsigned count = *in.selected.count;
-  const Extremes extremes = *in.extremes;
   // A spare row repeats the last point, and so only writes the same findings again.
   const auto listed = [&](unsigned first) { return in.selected.items[min(first + threadIdx.x % warp_size, count - 1)]; };
   unsigned first = (threadIdx.x / warp_size * gridDim.x + blockIdx.x) * warp_points;
   if (first >= count) return;
   for (std::uint32_t next = listed(first); first < count;) {
     std::uint32_t own[point_pieces];
-    PointMeasure measures[point_pieces];
+    float half_norms[point_pieces];
+    int notes[point_pieces];
     for (unsigned p = 0; p < point_pieces; ++p) {
       own[p] = __shfl_sync(0xFFFFFFFF, next, static_cast<int>(p * piece_rows + threadIdx.x % warp_size / 4));
-      measures[p] = in.measures[own[p]];
+      const PointMeasure measure = in.measures[own[p]];
+      half_norms[p] = measure.half_norm;
+      notes[p] = table.note_of(own[p], measure);
     }
     first += gridDim.x * block_size;
     next = listed(first);
@@ -125,7 +129,7 @@ __global__ void __launch_bounds__(block_size, held == 1 ? 4 : 3) find_candidates
 #pragma unroll 1
     for (std::uint32_t chunk = 0; chunk < in.centroid_slots / chunk_size; ++chunk) {
       Scores scores;
-      score_chunk(scores, in, points, measures, std::size_t{chunk} * chunk_size);
+      score_chunk(scores, in, points, half_norms, std::size_t{chunk} * chunk_size);
 #pragma unroll
       for (unsigned p = 0; p < point_pieces; ++p) {
         const auto score = [&](unsigned, unsigned column) { return scores[column / 2][p / 2][p % 2 * 2 + column % 2]; };
@@ -133,7 +137,11 @@ __global__ void __launch_bounds__(block_size, held == 1 ? 4 : 3) find_candidates
       }
     }
 #pragma unroll
-    for (unsigned p = 0; p < point_pieces; ++p) shortlists[p].judge(in, extremes, own[p], measures[p]);
+    for (unsigned p = 0; p < point_pieces; ++p)
+      table.put(p * piece_rows + threadIdx.x % warp_size / 4, shortlists[p], notes[p]);
+    __syncwarp();  // the table is whole
+    table.judge(threadIdx.x % warp_size, in, *in.extremes);
+    __syncwarp();  // and free again
   }
 }
 

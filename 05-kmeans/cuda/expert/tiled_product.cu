@@ -1,13 +1,13 @@
 // Expert step `tiled-product`: a tiled matrix product with the argmin fused in.
 //
-// Read product_plan.hpp now, for the plan. This is its part 3, with shortlist.cuh and error_bound.cuh. product_loop.cu
-// launches all the parts.
+// Read product_plan.hpp now, for the plan. This is its part 3, with shortlist.cuh, verdict.cuh and error_bound.cuh.
+// product_loop.cu launches all the parts.
 //
 // A block takes 128 points, and meets 64 centroids at a time, eight coordinates at a time. Each thread holds 4 x 16 of
 // the scores in registers: 20 floats from shared memory feed 64 multiply-adds.
 //
 // Still slow because: it all runs on the float32 units, and the tensor cores stand idle. See tensor_cores.cu.
-#include "shortlist.cuh"
+#include "verdict.cuh"
 
 namespace kmeans::cuda {
 namespace {
@@ -86,6 +86,7 @@ __device__ void start_scores(Scores& scores, const float* half_norms, const Poin
 
 __global__ void __launch_bounds__(block_size, 3) find_candidates(Operands<float> in) {
   __shared__ Slabs slabs[2];
+  __shared__ ShortlistTable<block_size> table;
   __shared__ std::uint32_t points[block_size];
   __shared__ PointMeasure measures[block_size];
   const unsigned count = *in.selected.count;
@@ -121,7 +122,9 @@ __global__ void __launch_bounds__(block_size, 3) find_candidates(Operands<float>
   }
 #pragma unroll
   for (unsigned p = 0; p < own_points; ++p)
-    shortlists[p].judge(in, *in.extremes, points[first_own + p], measures[first_own + p]);
+    table.put(first_own + p, shortlists[p], table.note_of(points[first_own + p], measures[first_own + p]));
+  __syncwarp();  // a warp judges its own points
+  table.judge(threadIdx.x, in, *in.extremes);
 }
 
 }  // namespace

@@ -57,11 +57,11 @@ kernel __attribute__((reqd_work_group_size(UPDATE_ITEMS, 1, 1))) void update_cen
     global Progress* progress) {
   local float2 parts[UPDATE_ITEMS];
   if (global_index() == 0) list_counts->selected = list_counts->moves = 0;
-  if (!begin_update(progress, limit, is_exact)) return;
+  const bool is_running = begin_update(progress, limit, is_exact);
   const ulong slot = get_group_id(0);
   const float scale = scale_of(extremes);
   float2 squares = 0;  // of its length, and of its drift
-  for (uint d = item(); d < width; d += UPDATE_ITEMS) {
+  for (uint d = item(); d < width && is_running; d += UPDATE_ITEMS) {
     float2 both = 0;
     if (slot < shape.k && d < shape.dims) {
       const ulong value = slot * shape.dims + d;
@@ -74,7 +74,7 @@ kernel __attribute__((reqd_work_group_size(UPDATE_ITEMS, 1, 1))) void update_cen
   }
   parts[item()] = squares;
   barrier(CLK_LOCAL_MEM_FENCE);  // every work-item has given its part
-  if (item() != 0) return;
+  if (item() != 0 || !is_running) return;
   for (uint other = 1; other < UPDATE_ITEMS; ++other) squares += parts[other];
   half_norms[slot] = slot < shape.k ? squares.x / 2 : SPARE_HALF_NORM;
   drifts[slot] = 1.001F * sqrt(squares.y);

@@ -19,15 +19,13 @@ kernel WHOLE_GROUP void apply_moves(Shape shape, uint limit, global const float*
                                     global uint* counts, uint has_room, local uint* own_halves,
                                     global Progress* progress) {
   local uint flag;
-  if (progress->iterations > 0) return;
-  const uint count = list_counts->moves;
-  report_assignment(progress, global_index() == 0 && count > 0, &flag);
+  const uint count = progress->updates < limit ? list_counts->moves : 0;
   const uint slices = shape.dims / SLICE + 1;
   const uint shares = get_num_groups(0) / slices;
   const uint first_move = get_group_id(0) / slices * TEAMS * AT_ONCE;
-  if (first_move >= count || progress->updates == limit) return;
   // With fewer moves than clusters, sums of its own would save no atomics.
-  const uint own_clusters = has_room && 2 * max(count / shares, (uint)(TEAMS * AT_ONCE)) >= shape.k ? shape.k : 0;
+  const bool is_worth_sums = first_move < count && 2 * max(count / shares, (uint)(TEAMS * AT_ONCE)) >= shape.k;
+  const uint own_clusters = has_room && is_worth_sums ? shape.k : 0;
   for (uint i = item(); i < 2 * own_clusters * SLICE; i += ITEMS) own_halves[i] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);  // nobody adds before all are zero
 
@@ -57,4 +55,5 @@ kernel WHOLE_GROUP void apply_moves(Shape shape, uint limit, global const float*
     const ulong sum = upsample(own_halves[2 * i + 1], own_halves[2 * i]);
     if (sum != 0) add_to_totals(shape, sums, counts, i / SLICE, d, sum);
   }
+  report_assignment(progress, global_index() == 0 && list_counts->moves > 0, &flag);
 }

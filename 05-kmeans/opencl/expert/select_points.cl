@@ -17,14 +17,14 @@ kernel WHOLE_GROUP void select_points(uint n, global uint* labels, global float*
                                       global const Extremes* extremes, global uint* selected,
                                       global ListCounts* list_counts, global const Progress* progress) {
   local uint own_count;
-  if (progress->iterations > 0) return;
   const float round_down = 1 - 0x1p-22F;
   const ulong i = global_index();
+  const bool has_point = i < n && progress->iterations == 0;
   float gap = 0;
-  if (i < n && progress->updates == 0) labels[i] = NO_LABEL;
-  if (i < n && progress->updates > 0) gap = gaps[i] * round_down - (drifts[labels[i]] + as_float(extremes->drift));
+  if (has_point && progress->updates == 0) labels[i] = NO_LABEL;
+  if (has_point && progress->updates > 0) gap = gaps[i] * round_down - (drifts[labels[i]] + as_float(extremes->drift));
   if (gap > 0) gaps[i] = gap;
-  const bool is_selected = i < n && gap <= 0;
+  const bool is_selected = has_point && gap <= 0;
   const uint place = place_in_list(is_selected, &list_counts->selected, &own_count);
   if (is_selected) selected[place] = i;
 }

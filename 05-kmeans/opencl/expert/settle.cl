@@ -101,11 +101,11 @@ kernel WHOLE_GROUP void settle(Shape shape, global const float* points, global c
   local SettleRoom room;
   local uint has_doubts;
   local uint own_count;
-  if (progress->iterations > 0) return;
   if (global_index() == 0) extremes->length = extremes->drift = 0;  // the next update measures them afresh
   const ulong i = global_index();
-  uint label = i < shape.n ? verdicts[i] : 0;
-  const uint old = i < shape.n ? labels[i] : 0;
+  const bool has_point = i < shape.n && progress->iterations == 0;
+  uint label = has_point ? verdicts[i] : 0;
+  const uint old = has_point ? labels[i] : 0;
   const uint count = label >= IN_DOUBT ? label - IN_DOUBT : 0;
   if (any_in_group(count > 0, &has_doubts)) {
     number_pairs(count, room.ends);

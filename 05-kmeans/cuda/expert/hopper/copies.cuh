@@ -8,14 +8,19 @@ namespace kmeans::cuda::hopper {
 using gpulab::cuda::hopper::Barrier;
 using gpulab::cuda::hopper::in_shared;
 
+// For 4 or 8 bytes.
 template <class T>
 __device__ void start_copy(T* to, const T* from) {
-  if constexpr (sizeof(T) == 16) {
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(in_shared(to)), "l"(from) : "memory");
-  } else {
-    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(in_shared(to)), "l"(from), "n"(sizeof(T))
-                 : "memory");
-  }
+  asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(in_shared(to)), "l"(from), "n"(sizeof(T)) : "memory");
+}
+
+// For 16 bytes, to the place in shared memory that in_shared() gave. The address is worked out here, or the compiler
+// would keep every row's offset in two registers.
+inline __device__ void start_copy_from_row(unsigned to, const void* in_first_row, unsigned row, unsigned row_bytes) {
+  asm volatile("{ .reg .b64 from; mad.wide.u32 from, %2, %3, %1; cp.async.cg.shared.global [%0], [from], 16; }"
+               :
+               : "r"(to), "l"(in_first_row), "r"(row), "r"(row_bytes)
+               : "memory");
 }
 
 // It counts as this thread's arrival, once all the copies that it has started are done.

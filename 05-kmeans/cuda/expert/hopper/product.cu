@@ -8,7 +8,7 @@
 #include <algorithm>
 
 #include "copies.cuh"
-#include "cuda/expert/shortlist.cuh"
+#include "cuda/expert/verdict.cuh"
 #include "cuda/hopper/boxes.hpp"
 #include "cuda/hopper/products.cuh"
 #include "product.cuh"
@@ -20,9 +20,12 @@ using namespace gpulab::cuda::hopper;
 using gpulab::cuda::warp_size;
 
 constexpr unsigned tile_points = warpgroup;
+constexpr unsigned all_lanes = 0xFFFFFFFF;
 constexpr unsigned depth = 64;
 constexpr unsigned consumers = 2;
 constexpr unsigned block_size = (consumers + 1) * warpgroup;
+constexpr unsigned warps = warpgroup / warp_size;
+constexpr unsigned half_tile = tile_points / consumers;
 constexpr unsigned parts_a_row = depth * sizeof(__half) / sizeof(uint4);
 
 struct Tune { unsigned cluster_size, lead, fence, prefetch; };
@@ -51,72 +54,140 @@ struct Shared {
 
   Stage ring[stages];
   Notes notes[stages];
+  ShortlistTable<tile_points> table;
   Barrier is_full[stages];
   Barrier is_free[stages];
   Barrier may_start[consumers];
+  Barrier table_is_full[consumers];
+  Barrier table_is_free[consumers];
 };
+
+__device__ unsigned lane() { return threadIdx.x % warp_size; }
+
+// Of a producer or a judge: the consumer that it works for.
+__device__ unsigned own_half() { return threadIdx.x / warp_size % consumers; }
 
 // Both blocks of a cluster must take the same number of turns, even if the second has only spare points left.
 __device__ bool has_work(unsigned first_point, unsigned count, Tune tune) {
   return first_point - blockIdx.x % tune.cluster_size * tile_points < count;
 }
 
-// For a whole warp, with a point in each lane. Eight lanes copy one row, and swizzle it as load_box() would.
-__device__ void gather(uint4 (*rows)[parts_a_row], const Operands<__half>& in, std::uint32_t own, std::uint32_t first) {
-  const unsigned part = threadIdx.x % parts_a_row;
-  const std::uint32_t d = first + part * (depth / parts_a_row);
+template <unsigned tile_slots>
+class Producer {
+ public:
+  __device__ Producer(Shared<tile_slots>& shared, const CUtensorMap& centroids, const Operands<__half>& in, Tune tune)
+      : shared_(shared), centroids_(centroids), in_(in), tune(tune) {}
+
+  // It reads the list for several tiles at once, since a tile can take less time than a load.
+  __device__ void run(unsigned count) {
+    constexpr unsigned at_once = 4;
+    const unsigned stride = gridDim.x * tile_points;
+    // A spare row repeats the last point, and so only writes the same findings again.
+    const auto listed = [&](unsigned first, unsigned i) { return &in_.selected.items[min(first + own_row(i), count - 1)]; };
+    uint2 ahead[at_once] = {};
+    for (unsigned tile = 0, first_point = blockIdx.x * tile_points; has_work(first_point, count, tune);
+         ++tile, first_point += stride) {
+      for (unsigned i = 0; i + 1 < at_once; ++i) ahead[i] = ahead[i + 1];
+      for (unsigned i = 0; i < at_once && tile % at_once == 0; ++i)
+        ahead[i] = {*listed(first_point + i * stride, 0), *listed(first_point + i * stride, 1)};
+      const OwnPoint own[] = {{ahead[0].x, listed(first_point, 0)}, {ahead[0].y, listed(first_point, 1)}};
+      std::uint32_t gathered[copies];
 #pragma unroll
-  for (unsigned i = 0; i < parts_a_row; ++i) {
-    const unsigned row = i * (warp_size / parts_a_row) + threadIdx.x % warp_size / parts_a_row;
-    const std::size_t point = __shfl_sync(0xFFFFFFFF, own, static_cast<int>(row));
-    if (d < in.width)
-      start_copy(&rows[row][part ^ row % 8], reinterpret_cast<const uint4*>(in.points + point * in.width + d));
+      for (unsigned i = 0; i < copies; ++i)
+        gathered[i] = __shfl_sync(all_lanes, own[i / parts_a_row].point, static_cast<int>(gathered_row(i) % warp_size));
+      for (std::uint32_t first_slot = 0; first_slot < in_.centroid_slots; first_slot += tile_slots) {
+#pragma unroll 1
+        for (std::uint32_t first = 0; first < in_.width; first += depth) {
+          fill_stage(own, gathered, first_slot, first);
+          if (tune.prefetch && first_slot + tile_slots == in_.centroid_slots && tile % at_once != at_once - 1) {
+            asm volatile("prefetch.global.L2 [%0];" ::"l"(in_.points + std::size_t{ahead[1].x} * in_.width + first));
+            asm volatile("prefetch.global.L2 [%0];" ::"l"(in_.points + std::size_t{ahead[1].y} * in_.width + first));
+          }
+        }
+      }
+    }
+    asm volatile("cp.async.wait_all;" ::: "memory");
   }
+
+ private:
+  static constexpr unsigned stages = Shared<tile_slots>::stages;
+  static constexpr unsigned copies = half_tile * parts_a_row / warp_size;  // of a thread, for each stage
+
+  struct OwnPoint {
+    std::uint32_t point;
+    const std::uint32_t* in_list;
+  };
+
+  // A lane brings the notes of two rows, and one part of sixteen.
+  static __device__ unsigned own_row(unsigned i) { return own_half() * half_tile + i * warp_size + lane(); }
+  static __device__ unsigned gathered_row(unsigned i) { return i * (warp_size / parts_a_row) + lane() / parts_a_row; }
+
+  // It swizzles the parts of a row as load_box() would.
+  __device__ void gather(uint4 (*rows)[parts_a_row], const std::uint32_t (&points)[copies], std::uint32_t first) const {
+    const unsigned part = lane() % parts_a_row;
+    const std::uint32_t d = first + part * (depth / parts_a_row);
+    if (d >= in_.width) return;
+    // The swizzle repeats every eight rows, which is every second copy.
+    unsigned places[2];
+    for (unsigned i = 0; i < 2; ++i) places[i] = in_shared(&rows[gathered_row(i)][part ^ gathered_row(i)]);
+#pragma unroll
+    for (unsigned i = 0; i < copies; ++i)
+      start_copy_from_row(places[i % 2] + i / 2 * 8 * sizeof(rows[0]), in_.points + d, points[i], in_.width * sizeof(__half));
+  }
+
+  __device__ void fill_stage(const OwnPoint (&own)[2], const std::uint32_t (&gathered)[copies], std::uint32_t first_slot,
+                             std::uint32_t first) {
+    auto& stage = shared_.ring[turn_ % stages];
+    auto& notes = shared_.notes[turn_ % stages];
+    Barrier& is_full = shared_.is_full[turn_ % stages];
+    wait_bounded(shared_.is_free[turn_ % stages], turn_ / stages - 1);
+    if (own_row(0) == 0) {
+      const unsigned half = blockIdx.x % tune.cluster_size * (tile_slots / 2);
+      is_full.arrive_and_expect(sizeof(stage.centroids) + (first == 0 ? sizeof(notes.half_norms) : 0));
+      if (tune.cluster_size == 2) load_box_for_both(stage.centroids[half], centroids_, first_slot + half, first, is_full);
+      else {
+        load_box(stage.centroids[0], centroids_, first_slot, first, is_full);
+        load_box(stage.centroids[tile_slots / 2], centroids_, first_slot + tile_slots / 2, first, is_full);
+      }
+      if (first == 0) load_bytes(notes.half_norms, in_.half_norms + first_slot, sizeof(notes.half_norms), is_full);
+    }
+    gather(stage.points + own_half() * half_tile, gathered, first);
+    for (unsigned i = 0; i < 2 && first == 0; ++i) {
+      start_copy(&notes.measures[own_row(i)], &in_.measures[own[i].point]);
+      start_copy(&notes.points[own_row(i)], own[i].in_list);
+    }
+    arrive_after_copies(is_full);
+    ++turn_;
+  }
+
+  Shared<tile_slots>& shared_;
+  const CUtensorMap& centroids_;
+  const Operands<__half>& in_;
+  Tune tune;
+  unsigned turn_ = 0;  // the stages that it has filled
+};
+
+// For a whole warp.
+__device__ void arrive_together(Barrier& barrier) {
+  __syncwarp();  // every lane is done with what the barrier guards
+  if (threadIdx.x % warp_size == 0) barrier.arrive();
 }
 
 template <unsigned tile_slots>
-__device__ void produce(Shared<tile_slots>& shared, const CUtensorMap& centroids, const Operands<__half>& in,
-                        unsigned count, Tune tune) {
-  constexpr unsigned stages = Shared<tile_slots>::stages;
-  const unsigned own = threadIdx.x % warpgroup;
-  const unsigned half = blockIdx.x % tune.cluster_size * (tile_slots / 2);
-  // A spare row repeats the last point, and so only writes the same findings again.
-  const auto listed = [&](unsigned first) { return &in.selected.items[min(first + own, count - 1)]; };
-  unsigned turn = 0;
-  std::uint32_t next = *listed(blockIdx.x * tile_points);
-  for (unsigned first_point = blockIdx.x * tile_points; has_work(first_point, count, tune);
-       first_point += gridDim.x * tile_points) {
-    const std::uint32_t point = next;
-    next = *listed(first_point + gridDim.x * tile_points);
-    for (std::uint32_t first_slot = 0; first_slot < in.centroid_slots; first_slot += tile_slots) {
+__device__ void judge_all(Shared<tile_slots>& shared, const Operands<__half>& in, unsigned count, Tune tune) {
+  const Extremes extremes = *in.extremes;
+  for (unsigned round = 0, first_point = blockIdx.x * tile_points; has_work(first_point, count, tune);
+       ++round, first_point += gridDim.x * tile_points) {
+    wait_bounded(shared.table_is_full[own_half()], round);
 #pragma unroll 1
-      for (std::uint32_t first = 0; first < in.width; first += depth, ++turn) {
-        auto& stage = shared.ring[turn % stages];
-        auto& notes = shared.notes[turn % stages];
-        Barrier& is_full = shared.is_full[turn % stages];
-        wait_bounded(shared.is_free[turn % stages], turn / stages - 1);
-        if (own == 0) {
-          is_full.arrive_and_expect(sizeof(stage.centroids) + (first == 0 ? sizeof(notes.half_norms) : 0));
-          if (tune.cluster_size == 2) load_box_for_both(stage.centroids[half], centroids, first_slot + half, first, is_full);
-          else {
-            load_box(stage.centroids[0], centroids, first_slot, first, is_full);
-            load_box(stage.centroids[tile_slots / 2], centroids, first_slot + tile_slots / 2, first, is_full);
-          }
-          if (first == 0) load_bytes(notes.half_norms, in.half_norms + first_slot, sizeof(notes.half_norms), is_full);
-        }
-        gather(stage.points + own / warp_size * warp_size, in, point, first);
-        if (first == 0) {
-          start_copy(&notes.measures[own], &in.measures[point]);
-          start_copy(&notes.points[own], listed(first_point));
-        }
-        arrive_after_copies(is_full);
-        if (tune.prefetch && first_slot + tile_slots == in.centroid_slots)
-          asm volatile("prefetch.global.L2 [%0];" ::"l"(in.points + std::size_t{next} * in.width + first));
-      }
-    }
+    for (unsigned row = lane(); row < half_tile; row += warp_size)
+      shared.table.judge(own_half() * half_tile + row, in, extremes);
+    arrive_together(shared.table_is_free[own_half()]);
   }
-  asm volatile("cp.async.wait_all;" ::: "memory");
 }
+
+__device__ unsigned km_clocks[2][8];
+#define TICK(i) { const unsigned now = clock(); spent_[i] += now - last_; last_ = now; }
 
 template <unsigned tile_slots>
 class Consumer {
@@ -124,53 +195,97 @@ class Consumer {
   __device__ Consumer(Shared<tile_slots>& shared, const Operands<__half>& in, Tune tune) : shared_(shared), in_(in), tune_(tune) {}
 
   __device__ void run(unsigned count) {
-    const Extremes extremes = *in_.extremes;
-    for (unsigned first_point = blockIdx.x * tile_points; has_work(first_point, count, tune_);
-         first_point += gridDim.x * tile_points) {
+    Scores scores;
+    wait_for_stage();
+    last_ = clock();
+    read_notes();
+#pragma unroll
+    for (unsigned chunk = 0; chunk < chunks; chunk += 2) start_two_chunks(scores, chunk);
+    bool is_last_tile = false;
+    for (unsigned round = 0, first_point = blockIdx.x * tile_points; !is_last_tile; ++round) {
+      first_point += gridDim.x * tile_points;
+      const int notes[] = {notes_[0], notes_[1]};
       Shortlist shortlists[2];
 #pragma unroll 1
       for (std::uint32_t first_slot = 0; first_slot < in_.centroid_slots; first_slot += tile_slots) {
-        Scores scores;
-        start_scores(scores);
         add_products(scores);
-#pragma unroll
-        for (unsigned p = 0; p < 2; ++p) {
-          const auto score = [&](unsigned chunk, unsigned column) {
-            return scores[16 * chunk + column / 2 * 4 + 2 * p + column % 2];
-          };
-          shortlists[p].offer<tile_slots / chunk_size>(first_slot / chunk_size, in_.chunk_mask, score);
-        }
+        TICK(1)
+        is_last_tile = first_slot + tile_slots == in_.centroid_slots && !has_work(first_point, count, tune_);
+        if (!is_last_tile) wait_for_stage();
+        TICK(2)
+        offer_and_start(scores, shortlists, first_slot / chunk_size);
+        TICK(3)
       }
-#pragma unroll
-      for (unsigned p = 0; p < 2; ++p) shortlists[p].judge(in_, extremes, points_[p], measures_[p]);
+      wait_bounded(shared_.table_is_free[number_], round - 1);
+      for (unsigned p = 0; p < 2; ++p) shared_.table.put(own_row(p), shortlists[p], notes[p]);
+      arrive_together(shared_.table_is_full[number_]);
+      TICK(4)
+    }
+    if (blockIdx.x == 0 && threadIdx.x % warpgroup == 0 && count == in_.shape.n) {
+      for (int i = 0; i < 5; ++i) km_clocks[number_][i] = spent_[i];
+      km_clocks[number_][5] = tiles_;
     }
   }
 
  private:
   static constexpr unsigned stages = Shared<tile_slots>::stages;
+  static constexpr unsigned chunks = tile_slots / chunk_size;
   using Scores = float[tile_slots / 2];
+  unsigned last_ = 0, spent_[5] = {};
 
-  __device__ void start_scores(Scores& scores) {
+  // A thread has a share of two points.
+  static __device__ unsigned own_row(unsigned p) {
+    return threadIdx.x / warp_size * 16 + 8 * p + threadIdx.x % warp_size / point_sharers;
+  }
+  static __device__ float& score_of(Scores& scores, unsigned p, unsigned chunk, unsigned column) {
+    return scores[16 * chunk + column / 2 * 4 + 2 * p + column % 2];
+  }
+
+  __device__ void wait_for_stage() { wait_bounded(shared_.is_full[turn_ % stages], turn_ / stages); }
+
+  __device__ void read_notes() {
     const auto& notes = shared_.notes[turn_ % stages];
-    wait_bounded(shared_.is_full[turn_ % stages], turn_ / stages);
     for (unsigned p = 0; p < 2; ++p) {
-      const unsigned row = threadIdx.x / warp_size * 16 + 8 * p + threadIdx.x % warp_size / point_sharers;
-      points_[p] = notes.points[row];
-      measures_[p] = notes.measures[row];
+      const PointMeasure measure = notes.measures[own_row(p)];
+      half_norms_[p] = measure.half_norm;
+      notes_[p] = shared_.table.note_of(notes.points[own_row(p)], measure);
     }
+  }
+
+  __device__ void start_two_chunks(Scores& scores, unsigned first_chunk) const {
+    const float* half_norms = shared_.notes[turn_ % stages].half_norms;
 #pragma unroll
-    for (unsigned i = 0; i < tile_slots / 2; i += 4) {
-      const float2 two = reinterpret_cast<const float2*>(notes.half_norms)[i + threadIdx.x % point_sharers];
+    for (unsigned i = 0; i < 2 * own_columns; i += 2) {
+      const unsigned chunk = first_chunk + i / own_columns;
+      const unsigned column = i % own_columns;
+      const auto two = *reinterpret_cast<const float2*>(
+          &half_norms[chunk * chunk_size + place_in_chunk(threadIdx.x % point_sharers, column)]);
       for (unsigned p = 0; p < 2; ++p) {
-        scores[i + 2 * p] = measures_[p].half_norm + two.x;
-        scores[i + 2 * p + 1] = measures_[p].half_norm + two.y;
+        score_of(scores, p, chunk, column) = half_norms_[p] + two.x;
+        score_of(scores, p, chunk, column + 1) = half_norms_[p] + two.y;
       }
     }
-    wait_for_sums<0>(scores);
+  }
+
+  // Comparing and adding are done by different units, so starting the next tile's scores in between costs little.
+  __device__ void offer_and_start(Scores& scores, Shortlist (&shortlists)[2], std::uint32_t first_chunk) {
+    read_notes();
+#pragma unroll
+    for (unsigned chunk = 0; chunk < chunks; chunk += 2) {
+#pragma unroll
+      for (unsigned p = 0; p < 2; ++p) {
+        const auto score = [&](unsigned c, unsigned column) { return score_of(scores, p, chunk + c, column); };
+        shortlists[p].offer<2>(first_chunk + chunk, in_.chunk_mask, score);
+      }
+      start_two_chunks(scores, chunk);
+    }
   }
 
   __device__ void add_products(Scores& scores) {
-    if (tune_.lead) wait_bounded(shared_.may_start[number_], tiles_++ - (number_ == 0 ? 1 : 0));
+    wait_for_sums<0>(scores);  // none are running, but this keeps the compiler from putting off their start
+    if (tune_.lead) wait_bounded(shared_.may_start[number_], tiles_ - (number_ == 0 ? 1 : 0));
+    ++tiles_;
+    TICK(0)
     std::uint32_t first = 0;
 #pragma unroll 1
     for (; first + depth <= in_.width; first += depth) add_stage<depth>(scores, first);
@@ -185,7 +300,7 @@ class Consumer {
     const auto& stage = shared_.ring[turn_ % stages];
     const std::uint64_t points = describe(stage.points[number_ * (tile_points / consumers)]);
     const std::uint64_t centroids = describe(stage.centroids);
-    if (first > 0) wait_bounded(shared_.is_full[turn_ % stages], turn_ / stages);
+    if (first > 0) wait_for_stage();
     if (tune_.fence) show_writes_to_copies();
     begin_products();
 #pragma unroll
@@ -212,8 +327,8 @@ class Consumer {
   unsigned number_ = __shfl_sync(0xFFFFFFFF, threadIdx.x / warpgroup, 0);
   unsigned turn_ = 0;   // the stages that it has multiplied
   unsigned tiles_ = 0;  // and the tiles that it has started
-  std::uint32_t points_[2] = {};
-  PointMeasure measures_[2] = {};
+  float half_norms_[2] = {};
+  int notes_[2] = {};
 };
 
 template <unsigned tile_slots>
@@ -221,20 +336,27 @@ __global__ __launch_bounds__(block_size, 1) void find_candidates(const __grid_co
                                                                  const __grid_constant__ Operands<__half> in, Tune tune) {
   extern __shared__ __align__(1024) unsigned char bytes[];  // the swizzle repeats every 1024
   auto& shared = *reinterpret_cast<Shared<tile_slots>*>(bytes);
-  constexpr unsigned warps = warpgroup / warp_size;
   const unsigned count = *in.selected.count;
   if (!has_work(blockIdx.x * tile_points, count, tune)) return;
   if (threadIdx.x < shared.stages) {
-    shared.is_full[threadIdx.x].set_up(warpgroup + 1);
+    shared.is_full[threadIdx.x].set_up(consumers * warp_size + 1);
     shared.is_free[threadIdx.x].set_up(tune.cluster_size * consumers * warps);
   }
-  if (threadIdx.x < consumers) shared.may_start[threadIdx.x].set_up(warps);
+  if (threadIdx.x < consumers) {
+    shared.may_start[threadIdx.x].set_up(warps);
+    shared.table_is_full[threadIdx.x].set_up(warps);
+    shared.table_is_free[threadIdx.x].set_up(1);
+  }
   sync_cluster();  // neither block may use the other's barriers before they are set up
   if (threadIdx.x / warpgroup == consumers) {
-    lower_registers_to<56>();
-    produce(shared, centroids, in, count, tune);
+    lower_registers_to<104>();
+    if (threadIdx.x % warpgroup < consumers * warp_size) {
+      Producer<tile_slots>(shared, centroids, in, tune).run(count);
+    } else {
+      judge_all(shared, in, count, tune);
+    }
   } else {
-    raise_registers_to<224>();
+    raise_registers_to<200>();
     Consumer<tile_slots>(shared, in, tune).run(count);
   }
   sync_cluster();  // nor after the other has ended
@@ -271,3 +393,9 @@ Product<__half> product(Shape shape) {
 }
 
 }  // namespace kmeans::cuda::hopper
+void km_dump() {
+  unsigned c[2][8], z[2][8] = {};
+  cudaMemcpyFromSymbol(c, kmeans::cuda::hopper::km_clocks, sizeof c);
+  cudaMemcpyToSymbol(kmeans::cuda::hopper::km_clocks, z, sizeof c);
+  for (auto& r : c) if (r[5]) printf("   [turn %u mma %u full %u offer %u put %u x%u]", r[0] / r[5], r[1] / r[5], r[2] / r[5], r[3] / r[5], r[4] / r[5], r[5]);
+}

@@ -8,7 +8,7 @@
 namespace kmeans::cuda::hopper {
 
 // Its smallest tile has 128 centroids. For few, the other kernel keeps up with the memory.
-constexpr bool pays(Shape shape) { return shape.k > 64; }
+constexpr bool pays(Shape shape) { return shape.k > 64 || shape.dims > 128; }
 
 Product<__half> product(Shape shape);
 
