@@ -78,12 +78,15 @@ class DeviceLoop {
       scales.find(into);
       prepare(into);
     };
-    return chain_without_scales(job, find_scales_and_prepare, iterate, finish);
+    return chain_without_scales(job, find_scales_and_prepare, iterate, [finish, *this] {
+      if (finish) finish(stream);
+      scales.require_fine_enough(stream);
+    });
   }
 
-  // The same, for a step whose `prepare` reads all the points anyway, and finds the scales as it does so.
+  // The same, for a step that has its own ways to find the scales, in `prepare`, and to test them, in `finish`.
   Plan chain_without_scales(const Job& job, const Enqueue& prepare, const Enqueue& iterate,
-                            const Enqueue& finish = nullptr) const {
+                            const gpulab::Action& finish) const {
     const gpulab::Action launch_start = record(stream, [&](cudaStream_t into) {
       zero(progress, 1, into);
       zero(totals.sums, job.shape.centroid_values(), into);
@@ -98,8 +101,7 @@ class DeviceLoop {
     return {[=, *this] {
       launch_start();
       *job.iterations = run(launch_batch);
-      if (finish) finish(stream);
-      scales.require_fine_enough(stream);
+      finish();
     }};
   }
 

@@ -4,6 +4,7 @@
 #include "quantised_copy.cuh"
 #include "select_points.cuh"
 #include "settle.cuh"
+#include "wide_clusters.cuh"
 
 namespace kmeans::cuda {
 namespace {
@@ -85,7 +86,7 @@ Plan score_and_settle(const Job& job, Workspace& gpu, const Product<Number>& pro
     launch_copy(stream);
     launch_update(stream);
   };
-  return loop.chain_without_scales(job, prepare, [&](cudaStream_t stream) {
+  const auto iterate = [&](cudaStream_t stream) {
     select_points<<<gpu.blocks_for(shape.n, select_rounds * threads), threads, 0, stream>>>(
         shape.n, job.labels, in.findings.gaps, update.drifts, in.extremes, in.selected, loop.progress);
     product.launch(in, stream);
@@ -93,7 +94,8 @@ Plan score_and_settle(const Job& job, Workspace& gpu, const Product<Number>& pro
         Rows{shape, job.points, job.centroids}, rounds, in.findings, job.labels, moves, in.extremes, loop.progress);
     launch_moves(stream);
     launch_update(stream);
-  });
+  };
+  return loop.chain_without_scales(job, prepare, iterate, plan_test_of_rounding(job, gpu, loop));
 }
 
 template Plan score_and_settle(const Job&, Workspace&, const Product<float>&);

@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include "device_loop.cuh"
-#include "moves.cuh"
+#include "lanes.cuh"
 #include "product.cuh"
 
 namespace kmeans::cuda {
@@ -24,25 +24,13 @@ struct Extent {
   __device__ float guess() const { return 64 * in_sample; }
 
   float in_sample;
-  float in_all;
+  float in_all;  // or zero, if the guess holds
 };
 
 inline __device__ float scale_for(float extent) {
   int exponent = 0;
   frexpf(extent, &exponent);
   return ldexpf(1, min(quantised_exponent - exponent, int{greatest_scale_exponent}));
-}
-
-template <unsigned lanes>
-__device__ float sum_of_lanes(float own) {
-  for (int flip = lanes / 2; flip > 0; flip /= 2) own += __shfl_xor_sync(all_lanes, own, flip);
-  return own;
-}
-
-// For a whole warp. The values must not be negative.
-inline __device__ void raise_to_greatest_lane(float* greatest, float own) {
-  for (int flip = warp_size / 2; flip > 0; flip /= 2) own = fmaxf(own, __shfl_xor_sync(all_lanes, own, flip));
-  if (lane() == 0) raise_to(greatest, own);
 }
 
 // A warp for each column. Any centre gives the right answer, and one amid the points gives it sooner. This is the mean
@@ -64,8 +52,10 @@ static __global__ void choose_centre(Shape shape, const float* __restrict__ poin
   float offsets = 0;  // which cannot overflow, as the values could
   for (unsigned i = 0; i < 2; ++i) offsets += ranks[i] >= trimmed && ranks[i] < samples - trimmed ? own[i] - median : 0;
   const float mean = median + sum_of_lanes<warp_size>(offsets) / (samples - 2 * trimmed);
-  if (lane() == 0) centre[d] = mean;
-  raise_to_greatest_lane(&extent->in_sample, fmaxf(fabsf(own[0] - mean), fabsf(own[1] - mean)));
+  const float farthest = greatest_of_lanes(fmaxf(fabsf(own[0] - mean), fabsf(own[1] - mean)));
+  if (lane() != 0) return;
+  centre[d] = mean;
+  raise_to(&extent->in_sample, farthest);
 }
 
 // Rounds a row's coordinates. It measures their error, which gives a tighter bound than the worst case would.
@@ -171,7 +161,8 @@ __global__ void __launch_bounds__(threads, 4) copy_points(Operands<Number> in, c
 
   if (is_second_try) return;
   for (std::uint32_t d = threadIdx.x; d < own_dims; d += threads) raise_to(&reach[d], own_reach[d]);
-  if (__any_sync(all_lanes, own_extent > extent->guess())) raise_to_greatest_lane(&extent->in_all, own_extent);
+  own_extent = greatest_of_lanes(own_extent);
+  if (lane() == 0 && own_extent > extent->guess()) raise_to(&extent->in_all, own_extent);
 }
 
 // The centroids' side of the loop, beyond what a product reads.
