@@ -56,7 +56,7 @@ struct Stage {
 // More cells have fewer candidates each, but each must find its own. That pays while a cell has some hundreds of
 // points, and a cluster no more than some hundreds of cells.
 inline std::vector<Stage> stages_for(Shape shape) {
-  const std::uint32_t cells = std::min(shape.n / tune("CELL", 400), shape.k * tune("PER", 256));
+  const std::uint32_t cells = std::min(shape.n / tune("CELL", 500), shape.k * tune("PER", 256));
   const unsigned levels = std::min<unsigned>(std::bit_width(cells / 2), 2 * Stage::most_levels);
   if (levels <= Stage::most_levels) return {{1, levels}};
   return {{1, levels / 2}, {1U << levels / 2, levels - levels / 2}};
@@ -71,10 +71,11 @@ constexpr unsigned sample_share(unsigned width) { return std::min(16 / width, 4U
 // Each part may end in a piece that is not full.
 constexpr std::size_t most_pieces(Shape shape, unsigned parts, std::size_t size) { return shape.n / size + parts; }
 
-// A bundle's candidates are a bit for each cluster, in words of 32. Most words are zero, so one further word sums them
-// up: each of its bits says whether any is set in so many words.
+// A bundle's candidates are kept as a bit for each cluster, in words of 32.
 constexpr std::uint32_t candidate_words(Shape shape) { return (shape.k + 31) / 32; }
-constexpr std::uint32_t words_a_bit(Shape shape) { return (candidate_words(shape) + 31) / 32; }
+
+// While it is visited, they are a list in shared memory. If they are more than that holds, every cluster is tried.
+inline constexpr std::uint32_t most_listed = 4096;
 
 // The threads that share the search for one bundle's candidates: enough to fill a GPU, but no more than there are words.
 constexpr unsigned sharers_for(Shape shape, std::size_t bundles) {
@@ -86,11 +87,10 @@ constexpr unsigned sharers_for(Shape shape, std::size_t bundles) {
 struct alignas(16) Visit {
   std::uint32_t bundle;
   std::uint32_t first;
-  std::uint32_t summary;  // of the candidates' words
-  std::uint32_t candidates;
-  std::uint32_t count;
-  std::uint32_t owner;
-  std::uint32_t old_owner;
+  std::uint16_t count;
+  std::uint16_t candidates;
+  std::uint16_t owner;
+  std::uint16_t old_owner;
 };
 
 // The entries in the table of a bundle's sums. That is about 9 KiB.

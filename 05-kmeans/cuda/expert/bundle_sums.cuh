@@ -1,7 +1,7 @@
 // A block's sums in shared memory, for the few clusters that the points of one bundle leave and join.
 //
-// Which clusters those are is not known beforehand, so they claim slots in a small hash table. There are as many copies
-// of the table as fit, for the reason that lane_sums.cuh gives.
+// Which clusters those are is not known beforehand, so they claim slots in a small hash table. There are several copies
+// of the table, for the reason that lane_sums.cuh gives.
 #pragma once
 
 #include "expert/cell_tree.hpp"
@@ -24,28 +24,36 @@ inline __device__ void add_to_cluster(const Totals& totals, unsigned dims, std::
 template <unsigned width>
 class BundleSums {
  public:
-  __device__ BundleSums(Shape shape, const Totals& totals, unsigned candidates, unsigned moves)
+  // Nobody may add before the block's next barrier.
+  __device__ BundleSums(Shape shape, const Totals& totals, unsigned candidates)
       : dims_(dims_within(width, shape)),
         totals_(totals),
         slots_(min(4 * power_within(candidates + 1), sum_entries(width))),
-        copies_(min(min(sum_entries(width) / slots_, warp_size), power_within(moves / 16 + 1))) {
-    __shared__ Entry table[sum_entries(width)];
+        copies_(min(sum_entries(width) / slots_, most_copies)) {
+    __shared__ __align__(16) Entry table[sum_entries(width)];
     table_ = table;
-    auto* words = reinterpret_cast<unsigned*>(table);
-    for (unsigned i = threadIdx.x; i < slots_ * copies_ * (sizeof(Entry) / sizeof(unsigned)); i += bundle_threads) words[i] = 0;
-    __syncthreads();  // nobody adds before all are zero
+    for (unsigned i = threadIdx.x; i < slots_ * copies_ * sizeof(Entry) / sizeof(uint4); i += bundle_threads) {
+      reinterpret_cast<uint4*>(table)[i] = {};
+    }
   }
 
   // A `sign` of -1 takes the point out again. A cluster that finds no slot goes straight to the totals.
-  __device__ void add(std::uint32_t cluster, const Fixed (&values)[width], int sign) const {
-    if (Entry* entry = claim_entry(cluster)) {
-      atomicAdd(&entry->count, static_cast<unsigned>(sign));
-      for (unsigned d = 0; d < width; ++d) add_in_halves(entry->halves[d], sign > 0 ? values[d] : -values[d]);
+  __device__ void add(std::uint32_t cluster, const Point<width>& point, int sign) const {
+    Fixed values[width];
+    for (unsigned d = 0; d < width; ++d) {
+      values[d] = to_fixed(point[d], static_cast<float>(sign) * __ldg(&totals_.scales[min(d, dims_ - 1)]));
+    }
+    Entry* entry = claim_entry(cluster);
+    if (entry == nullptr) {
+      for (unsigned d = 0; d < width; ++d) {
+        if (d < dims_) add_to_cluster(totals_, dims_, cluster, d, values[d], static_cast<unsigned>(sign));
+      }
       return;
     }
-    for (unsigned d = 0; d < width; ++d) {
-      if (d < dims_) add_to_cluster(totals_, dims_, cluster, d, sign > 0 ? values[d] : -values[d], static_cast<unsigned>(sign));
-    }
+    // This is add_in_halves(), but no coordinate waits for the one before.
+    atomicAdd(&entry->count, static_cast<unsigned>(sign));
+    for (unsigned d = 0; d < width; ++d) values[d] += atomicAdd(&entry->halves[d][0], static_cast<unsigned>(values[d]));
+    for (unsigned d = 0; d < width; ++d) atomicAdd(&entry->halves[d][1], static_cast<unsigned>(values[d] >> 32));
   }
 
   // A thread for each sum. The copies of one slot nearly always belong to one cluster, and then go out as one.
@@ -73,6 +81,8 @@ class BundleSums {
   }
 
  private:
+  static constexpr unsigned most_copies = 8;
+
   struct Entry {
     unsigned tag;  // 0 while it is free, and then its cluster plus one
     unsigned count;
@@ -99,7 +109,7 @@ class BundleSums {
   unsigned dims_;
   const Totals& totals_;
   unsigned slots_;   // a power of two, and over twice the candidates if there is room
-  unsigned copies_;  // also a power of two; a few moves are not worth many
+  unsigned copies_;  // also a power of two
   Entry* table_;
 };
 

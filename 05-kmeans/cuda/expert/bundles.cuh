@@ -88,7 +88,6 @@ __global__ void __launch_bounds__(bundle_threads)
 // What the threads that share a bundle find out together.
 struct Findings {
   unsigned favourite_rank;
-  unsigned summary;
   unsigned candidates;
 };
 
@@ -120,9 +119,7 @@ struct ClusterShare {
         if (test.is_rival(Point<width>::load(shape, centroids, cluster))) bits |= 1U << cluster % warp_size;
       }
       bundles.candidate_word(bundle, word) = bits;
-      if (bits == 0) continue;
-      atomicOr(&found.summary, 1U << word / words_a_bit(shape));
-      atomicAdd(&found.candidates, __popc(bits));
+      if (bits != 0) atomicAdd(&found.candidates, __popc(bits));
     }
   }
 
@@ -149,7 +146,7 @@ __global__ void __launch_bounds__(threads)
   const Box<width> box = piece.count > 0 ? bundles.boxes[bundle] : Box<width>{};
   const std::uint32_t old_owner = piece.count > 0 ? bundles.owners[bundle] : no_cluster;
   Findings& found = findings[threadIdx.x % bundles_a_block];
-  findings[threadIdx.x] = {UINT32_MAX, 0, 0};
+  findings[threadIdx.x] = {UINT32_MAX, 0};
   __syncthreads();  // nobody reports before all is ready
   if (piece.count > 0) share.seek_favourite(box, found);
   __syncthreads();  // each sharer needs the favourite of all
@@ -160,8 +157,9 @@ __global__ void __launch_bounds__(threads)
   const std::uint32_t owner = found.candidates == 1 ? found.favourite_rank & no_cluster : no_cluster;
   if (owner != no_cluster && owner == old_owner) return;
   bundles.owners[bundle] = owner;
+  const auto narrow = [](std::uint32_t number) { return static_cast<std::uint16_t>(number); };
   bundles.visits[atomicAdd(&bundles.visit_counts[turn], 1U)] = {
-      bundle, piece.first, found.summary, found.candidates, piece.count, owner, old_owner};
+      bundle, piece.first, narrow(piece.count), narrow(found.candidates), narrow(owner), narrow(old_owner)};
 }
 
 }  // namespace kmeans::cuda

@@ -25,6 +25,7 @@ struct StageArrays {
   Split* trees;
   std::uint32_t* counters;  // of each leaf: its count, then its next free place, and so at last its end
   std::uint32_t* places;    // to which each point has gone; null if nobody will ask
+  float* reach;  // of each column, as in scales.hpp; null after the first stage
 };
 
 // A block for each part.
@@ -87,6 +88,17 @@ static __global__ void place_leaves(Parts parts, std::uint32_t* counters) {
   counters[thread_index()] = place;
 }
 
+// For a whole block. The points are in registers anyway, so this spares the scales a pass of their own.
+template <unsigned width>
+__device__ void measure_reach(const StageArrays<width>& arrays, const TileShare<width>& own, float* own_reach) {
+  const auto first = Point<width>::load(arrays.shape, arrays.from, 0);
+  for (unsigned d = 0; d < width; ++d) {
+    float farthest = 0;
+    for (const Point<width>& point : own.points) farthest = fmaxf(farthest, fabsf(point[d] - first[d]));
+    raise_to(&own_reach[d], farthest);
+  }
+}
+
 // A block first gathers the points of each leaf in shared memory, so that neighbouring threads store to neighbouring
 // places.
 template <unsigned width>
@@ -94,17 +106,21 @@ __global__ void __launch_bounds__(threads) scatter(StageArrays<width> arrays) {
   __shared__ Point<width> gathered[tile_size<width>];
   __shared__ std::uint8_t gathered_leaves[tile_size<width>];
   __shared__ unsigned gathered_count;
+  __shared__ float own_reach[width];
   __shared__ unsigned starts[Stage::most_leaves];   // into `gathered`; counts, at first
   __shared__ unsigned offsets[Stage::most_leaves];  // from `gathered` to `to`
   const Piece tile = arrays.tiles[blockIdx.x];
   if (tile.count == 0) return;
   if (threadIdx.x == 0) gathered_count = 0;
+  if (threadIdx.x < width) own_reach[threadIdx.x] = 0;
   const TileShare<width> own(arrays, tile, starts);
+  if (arrays.reach != nullptr) measure_reach(arrays, own, own_reach);
   unsigned ranks[own.size];
   for (unsigned p = 0; p < own.size; ++p) {
     ranks[p] = own.place(p) < tile.count ? atomicAdd(&starts[own.leaves[p]], 1U) : 0;
   }
-  __syncthreads();  // the counts are complete
+  __syncthreads();  // the counts are complete, and so is the reach
+  if (arrays.reach != nullptr && threadIdx.x < arrays.shape.dims) raise_to(&arrays.reach[threadIdx.x], own_reach[threadIdx.x]);
   if (const unsigned count = threadIdx.x < arrays.stage.leaves() ? starts[threadIdx.x] : 0; count > 0) {
     const unsigned place = atomicAdd(&arrays.counters[tile.part * arrays.stage.leaves() + threadIdx.x], count);
     starts[threadIdx.x] = atomicAdd(&gathered_count, count);
@@ -130,7 +146,7 @@ __global__ void __launch_bounds__(threads) scatter(StageArrays<width> arrays) {
 template <unsigned width>
 class CellSort {
  public:
-  CellSort(const Job& job, Workspace& gpu, bool keeps_places) : cells{job.shape.n} {
+  CellSort(const Job& job, Workspace& gpu, float* reach) : cells{job.shape.n} {
     Shape shape = job.shape;
     const float* from = job.points;
     for (const Stage stage : stages_for(shape)) {
@@ -139,7 +155,7 @@ class CellSort {
       stages.push_back({stage, cells, shape, from, sorted,
                         gpu.scratch<Piece>(most_pieces(shape, stage.parts, tile_size<width>)),
                         gpu.scratch<Split>(stage.all_leaves()), counters,
-                        keeps_places ? gpu.scratch<std::uint32_t>(shape.n) : nullptr});
+                        labels_by_search(job.shape) ? nullptr : gpu.scratch<std::uint32_t>(shape.n), stages.empty() ? reach : nullptr});
       cells = {shape.n, stage.all_leaves(), counters};
       from = reinterpret_cast<const float*>(sorted);
       shape.dims = width;

@@ -17,113 +17,109 @@ namespace {
 
 constexpr unsigned own = 4;  // points that a thread holds at a time, and for which it loads each centroid once
 
-// The points of a bundle that have changed their cluster. They are few, so they wait here until full warps take them.
-struct Moves {
-  struct alignas(4) Move {
-    std::uint16_t place;  // within the bundle
-    std::uint16_t from;   // no_cluster in the first iteration
-  };
-  Move list[bundle_size];
-  unsigned count;
-};
-
 // For a whole block, where all the points have one new label, and had one old label or none.
 template <unsigned width>
-__device__ void hand_over(Shape shape, const Bundles<width>& bundles, const Visit& visit, const Totals& totals) {
+__device__ void hand_over(Shape shape, const Bundles<width>& bundles, Visit visit, const Totals& totals) {
   for (unsigned i = threadIdx.x; i < visit.count; i += bundle_threads) {
-    bundles.labels[visit.first + i] = static_cast<std::uint16_t>(visit.owner);
+    bundles.labels[visit.first + i] = visit.owner;
   }
   const unsigned d = threadIdx.x;
   if (d >= shape.dims) return;
   const Fixed sum = bundles.sums[visit.bundle * width + d];
   add_to_cluster(totals, shape.dims, visit.owner, d, sum, visit.count);
-  if (visit.old_owner != no_cluster) add_to_cluster(totals, shape.dims, visit.old_owner, d, -sum, -visit.count);
+  if (visit.old_owner != no_cluster) add_to_cluster(totals, shape.dims, visit.old_owner, d, -sum, 0U - visit.count);
 }
 
-// In the order of their numbers, so that a tie goes to the lowest.
+// For a whole block. The list is in no order.
 template <unsigned width>
-__device__ void offer_candidates(Shape shape, const Bundles<width>& bundles, const Visit& visit, const float* centroids,
-                                 const Point<width> (&points)[own], NearestSoFar<own>& nearest) {
-  const auto lowest = [](unsigned bits) { return static_cast<unsigned>(__ffs(static_cast<int>(bits)) - 1); };
-  for (unsigned summary = visit.summary; summary != 0; summary &= summary - 1) {
-    const unsigned first = lowest(summary) * words_a_bit(shape);
-    for (unsigned word = first; word < min(first + words_a_bit(shape), candidate_words(shape)); ++word) {
-      for (unsigned bits = bundles.candidate_word(visit.bundle, word); bits != 0; bits &= bits - 1) {
-        nearest.offer(shape, points, centroids, word * warp_size + lowest(bits));
-      }
+__device__ void list_candidates(Shape shape, const Bundles<width>& bundles, unsigned bundle, std::uint16_t* list,
+                                unsigned& listed) {
+  for (unsigned word = threadIdx.x; word < candidate_words(shape); word += bundle_threads) {
+    unsigned bits = bundles.candidate_word(bundle, word);
+    for (unsigned place = bits != 0 ? atomicAdd(&listed, __popc(bits)) : 0; bits != 0; bits &= bits - 1) {
+      list[place++] = static_cast<std::uint16_t>(word * warp_size + __ffs(static_cast<int>(bits)) - 1);
     }
   }
+}
+
+// A key has a squared distance's bits above a cluster's number, so the least key also gives a tie to the lowest.
+template <unsigned width>
+__device__ void search_candidates(Shape shape, const Point<width> (&points)[own], const float* centroids,
+                                  const std::uint16_t* list, unsigned candidates, std::uint32_t (&labels)[own]) {
+  std::uint64_t keys[own];
+  for (std::uint64_t& key : keys) key = UINT64_MAX;
+  const bool is_listed = candidates <= most_listed;
+#pragma unroll 2
+  for (unsigned i = 0; i < (is_listed ? candidates : shape.k); ++i) {
+    const std::uint32_t cluster = is_listed ? list[i] : i;
+    const auto centroid = Point<width>::load(shape, centroids, cluster);
+    for (unsigned p = 0; p < own; ++p) {
+      const std::uint64_t key = std::uint64_t{__float_as_uint(squared_distance(points[p], centroid))} << 32 | cluster;
+      keys[p] = key < keys[p] ? key : keys[p];
+    }
+  }
+  for (unsigned p = 0; p < own; ++p) labels[p] = static_cast<std::uint32_t>(keys[p]);
 }
 
 // Returns whether any of this thread's points moved. A warp takes neighbouring points, so that a small bundle keeps
 // only a few warps busy.
 template <unsigned width>
-__device__ bool assign_points(Shape shape, const Bundles<width>& bundles, const Visit& visit, const float* centroids,
-                              bool has_labels, Moves& moves) {
+__device__ bool assign_points(Shape shape, const Bundles<width>& bundles, Visit visit, const float* centroids,
+                              const std::uint16_t* list, bool has_labels, const BundleSums<width>& sums) {
+  const Point<width>* points = bundles.points + visit.first;
   std::uint16_t* labels = bundles.labels + visit.first;
+  const unsigned count = visit.count;
   bool has_moved = false;
-  for (unsigned first = (threadIdx.x - lane()) * own + lane(); first < visit.count; first += bundle_threads * own) {
-    Point<width> points[own];
-    std::uint16_t old[own];
+  for (unsigned first = (threadIdx.x - lane()) * own + lane(); first < count; first += bundle_threads * own) {
+    Point<width> own_points[own];
+    std::uint32_t old[own];
     for (unsigned p = 0, i = first; p < own; ++p, i += warp_size) {
-      points[p] = bundles.points[visit.first + min(i, visit.count - 1)];
-      old[p] = i < visit.count && has_labels ? labels[i] : no_cluster;
+      own_points[p] = points[min(i, count - 1)];
+      old[p] = i < count && has_labels ? labels[i] : no_cluster;
     }
-    NearestSoFar<own> nearest;
-    offer_candidates(shape, bundles, visit, centroids, points, nearest);
-#pragma unroll
-    for (unsigned p = 0, i = first; p < own; ++p, i += warp_size) {
-      if (i >= visit.count || nearest.labels[p] == old[p]) continue;
-      labels[i] = static_cast<std::uint16_t>(nearest.labels[p]);
-      moves.list[atomicAdd(&moves.count, 1U)] = {static_cast<std::uint16_t>(i), old[p]};
-      has_moved = true;
+    std::uint32_t nearest[own];
+    search_candidates(shape, own_points, centroids, list, visit.candidates, nearest);
+    unsigned movers = 0;
+    for (unsigned p = 0; p < own; ++p) movers |= first + p * warp_size < count && nearest[p] != old[p] ? 1U << p : 0;
+    has_moved |= movers != 0;
+    // Few points move. Each thread takes its own in turn, so a warp goes round only as often as its busiest thread.
+    for (; movers != 0; movers &= movers - 1) {
+      const unsigned p = __ffs(static_cast<int>(movers)) - 1;
+      const Point<width> point = points[first + p * warp_size];
+      labels[first + p * warp_size] = static_cast<std::uint16_t>(pick(nearest, p));
+      if (has_labels) sums.add(pick(old, p), point, -1);
+      sums.add(pick(nearest, p), point, 1);
     }
   }
   return has_moved;
 }
 
-// For a whole block. It leaves the list empty.
-template <unsigned width>
-__device__ void apply_moves(Shape shape, const Bundles<width>& bundles, const Visit& visit, Moves& moves,
-                            const Totals& totals) {
-  const unsigned count = moves.count;
-  const BundleSums<width> sums(shape, totals, visit.candidates, count);  // has a barrier
-  if (threadIdx.x == 0) moves.count = 0;
-  for (unsigned m = threadIdx.x; m < count; m += bundle_threads) {
-    const Moves::Move move = moves.list[m];
-    const Point<width> point = bundles.points[visit.first + move.place];
-    const std::uint32_t to = bundles.labels[visit.first + move.place];
-    Fixed values[width];
-    for (unsigned d = 0; d < width; ++d) {
-      values[d] = to_fixed(point[d], __ldg(&totals.scales[min(d, dims_within(width, shape) - 1)]));
-    }
-    if (move.from != no_cluster) sums.add(move.from, values, -1);
-    sums.add(to, values, 1);
-  }
-  sums.finish();
-}
-
 // A block takes a bundle at a time.
 template <unsigned width>
-__global__ void __launch_bounds__(bundle_threads, width <= 3 ? 10 : width <= 8 ? 8 : 4)
+__global__ void __launch_bounds__(bundle_threads, width <= 3 ? 10 : width <= 8 ? 6 : 4)
     visit_bundles(Shape shape, Bundles<width> bundles, const float* __restrict__ centroids, Totals totals,
                   Progress* progress) {
-  __shared__ Moves moves;
-  if (progress->iterations > 0) return;
+  extern __shared__ std::uint16_t list[];
+  __shared__ unsigned listed;
+  const uint2 visit_counts = *reinterpret_cast<const uint2*>(bundles.visit_counts);
   const bool has_labels = progress->updates > 0;
-  const unsigned visits = bundles.visit_counts[progress->updates % 2];
-  if (threadIdx.x == 0) moves.count = 0;
-  __syncthreads();  // nobody adds a move before that
+  const unsigned visits = progress->updates % 2 == 0 ? visit_counts.x : visit_counts.y;
+  if (progress->iterations > 0) return;
   bool has_changed = false;
   for (unsigned number = blockIdx.x; number < visits; number += gridDim.x) {
     const Visit visit = bundles.visits[number];
     if (visit.owner != no_cluster && (visit.old_owner != no_cluster || !has_labels)) {
       hand_over(shape, bundles, visit, totals);
       has_changed = true;
-    } else if (__syncthreads_or(assign_points(shape, bundles, visit, centroids, has_labels, moves)) != 0) {
-      apply_moves(shape, bundles, visit, moves, totals);
-      has_changed = true;
+      continue;
     }
+    if (threadIdx.x == 0) listed = 0;
+    __syncthreads();  // and everyone is done with the sums of the last bundle
+    if (visit.candidates <= most_listed) list_candidates(shape, bundles, visit.bundle, list, listed);
+    const BundleSums<width> sums(shape, totals, visit.candidates);
+    __syncthreads();  // the list is complete, and the sums are zero
+    has_changed |= assign_points(shape, bundles, visit, centroids, list, has_labels, sums);
+    sums.finish();
   }
   report_assignment(progress, has_changed);
 }
@@ -176,25 +172,32 @@ template <unsigned width>
 Plan plan_cells(const Job& job, Workspace& gpu) {
   const Shape shape = job.shape;
   const DeviceLoop loop(job, gpu);
-  const CellSort<width> sort(job, gpu, !labels_by_search(shape));
+  const CellSort<width> sort(job, gpu, loop.scales.reach);
   const unsigned size = tune("BUNDLE", bundle_size);
   const Bundles<width> bundles(shape, gpu, most_pieces(shape, sort.cells.count, size), sort.sorted);
   const unsigned cell_blocks = gpu.blocks_for(sort.cells.count, threads);
   const unsigned sharers = sharers_for(shape, bundles.count);
   const unsigned finding_blocks = gpu.blocks_for(bundles.count, threads / sharers);
-  const unsigned visiting_blocks = std::min(bundles.count, gpu.resident_blocks(bundle_threads) * tune("VISIT", 20) / 16);
+  const unsigned visiting_blocks = std::min(bundles.count, gpu.resident_blocks(bundle_threads) * tune("VISIT", 100) / 16);
+  const std::size_t list_bytes = std::min(shape.k, most_listed) * sizeof(std::uint16_t);
 
   const auto prepare = [&](cudaStream_t stream) {
+    loop.scales.zero_reach(stream);
     sort.launch(stream);
+    loop.scales.choose(stream);
     cut_bundles<<<cell_blocks, threads, 0, stream>>>(sort.cells, size, bundles.pieces, bundles.visit_counts);
     measure_bundles<<<bundles.count, bundle_threads, 0, stream>>>(shape, bundles, loop.totals.scales);
   };
   const auto iterate = [&](cudaStream_t stream) {
     find_candidates<<<finding_blocks, threads, 0, stream>>>(shape, bundles, job.centroids, sharers, loop.progress);
-    visit_bundles<<<visiting_blocks, bundle_threads, 0, stream>>>(shape, bundles, job.centroids, loop.totals, loop.progress);
+    visit_bundles<<<visiting_blocks, bundle_threads, list_bytes, stream>>>(shape, bundles, job.centroids, loop.totals, loop.progress);
     loop.launch_new_centroid(job, gpu, stream);
   };
-  return loop.chain(job, prepare, iterate, plan_labels(job, gpu, sort, bundles.labels));
+  const auto finish = [=, give_labels = plan_labels(job, gpu, sort, bundles.labels)] {
+    give_labels(loop.stream);
+    loop.scales.require_fine_enough(loop.stream);
+  };
+  return loop.chain_without_scales(job, prepare, iterate, finish);
 }
 
 }  // namespace

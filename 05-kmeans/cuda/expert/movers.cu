@@ -20,15 +20,9 @@ struct alignas(16) Words {
   std::uint32_t of[own_words];
 };
 
-template <class Entry>
-struct Queue {
-  Entry entries[round_size];
-  unsigned count;
-};
-
-struct alignas(4) Move {
+struct alignas(4) Labelled {
   std::uint16_t place;
-  std::uint16_t from;  // no_cluster in the first iteration
+  std::uint16_t old;  // no_cluster in the first iteration
 };
 
 // The points that a block is working on. A place is counted from the first of them.
@@ -39,29 +33,39 @@ struct Round {
   bool has_labels;
 };
 
-// A block's shared memory, apart from its sums.
-template <unsigned width>
-struct Room {
-  Scorer<width> scorers[scorers_at_once(width)];
-  Queue<std::uint16_t> expired;
-  Queue<Move> moves;
-};
-
 struct TwoNearest {
+  static __device__ TwoNearest none() { return {infinity, infinity, 0}; }
   __device__ void offer(float value, std::uint32_t cluster) {
     label = value < least ? cluster : label;
     second = fminf(second, fmaxf(least, value));
     least = fminf(least, value);
   }
 
-  float least = infinity;
-  float second = infinity;
-  std::uint32_t label = 0;
+  float least;
+  float second;
+  std::uint32_t label;
+};
+
+// A block's shared memory, apart from its sums.
+template <unsigned width>
+struct Room {
+  // A point is either a move or a doubt, so the two queues grow toward each other in one array.
+  __device__ Labelled& doubt(unsigned number) { return moves[round_size - 1 - number]; }
+
+  Scorer<width> scorers[scorers_at_once(width)];
+  union {
+    std::uint16_t expired[round_size];
+    TwoNearest findings[threads];  // in test 3
+  };
+  Labelled moves[round_size];
+  unsigned expired_count;
+  unsigned move_count;
+  unsigned doubt_count;
 };
 
 // Test 1. A thread takes neighbouring points, so that the queue stays nearly in order.
 template <unsigned width>
-__device__ void find_expired(Round round, const Drift<width>& drift, Queue<std::uint16_t>& expired) {
+__device__ void find_expired(Round round, const Drift<width>& drift, Room<width>& room) {
   constexpr unsigned turns = round_size / (threads * own_words);
   const auto first_of = [](unsigned turn) { return (turn * threads + threadIdx.x) * own_words; };
   Words words[turns] = {};  // a zero has always expired, which serves for the last few points too
@@ -74,9 +78,9 @@ __device__ void find_expired(Round round, const Drift<width>& drift, Queue<std::
     unsigned found = 0;
     for (unsigned p = 0; p < own_words; ++p) found |= drift.has_expired(words[turn].of[p]) ? 1U << p : 0;
     found &= (1U << min(round.count - first_of(turn), own_words)) - 1;
-    unsigned entry = found != 0 ? atomicAdd(&expired.count, __popc(found)) : 0;
+    unsigned entry = found != 0 ? atomicAdd(&room.expired_count, __popc(found)) : 0;
     for (unsigned p = 0; p < own_words; ++p) {
-      if ((found >> p & 1) != 0) expired.entries[entry++] = static_cast<std::uint16_t>(first_of(turn) + p);
+      if ((found >> p & 1) != 0) room.expired[entry++] = static_cast<std::uint16_t>(first_of(turn) + p);
     }
   }
 }
@@ -93,6 +97,7 @@ __device__ void load_scorers(Shape shape, const Drift<width>& drift, std::uint32
 template <unsigned width>
 __device__ void score_all(Shape shape, const Point<width> (&centred)[own], bool has_work, const Drift<width>& drift,
                           Room<width>& room, TwoNearest (&scores)[own]) {
+  for (TwoNearest& two : scores) two = TwoNearest::none();
   for (std::uint32_t first = 0; first < shape.k; first += scorers_at_once(width)) {
     if (shape.k > scorers_at_once(width)) {
       __syncthreads();  // everyone is done with the last ones
@@ -121,47 +126,27 @@ __device__ float gap_by_scores(const Point<width>& centred, TwoNearest scores) {
 }
 
 template <unsigned width>
-__device__ void give_label(Round round, unsigned place, std::uint32_t old, std::uint32_t label, float gap,
-                           const Drift<width>& drift, Queue<Move>& moves) {
-  round.words[place] = drift.word_for(label, gap);
-  if (label == old) return;
-  moves.entries[atomicAdd(&moves.count, 1U)] = {static_cast<std::uint16_t>(place), static_cast<std::uint16_t>(old)};
-}
-
-template <unsigned width>
-__device__ std::uint32_t old_label(Round round, unsigned place, const Drift<width>& drift) {
-  return round.has_labels ? drift.label_in(round.words[place]) : no_cluster;
-}
-
-// Test 3.
-template <unsigned width>
-__device__ void settle_doubt(Shape shape, Round round, unsigned place,
-                             const Drift<width>& drift, Queue<Move>& moves) {
-  const auto point = Point<width>::load(shape, round.points, place);
-  const std::uint32_t old = old_label(round, place, drift);
-  TwoNearest squares;
-#pragma unroll 2
-  for (std::uint32_t cluster = 0; cluster < shape.k; ++cluster) {
-    squares.offer(squared_distance(point, drift.last_seen[cluster]), cluster);
-  }
-  give_label(round, place, old, squares.label, at_least(squares.second) - at_most(squares.least), drift, moves);
+__device__ void give_label(Round round, Labelled point, std::uint32_t label, float gap, const Drift<width>& drift,
+                           Room<width>& room) {
+  round.words[point.place] = drift.word_for(label, gap);
+  if (label != point.old) room.moves[atomicAdd(&room.move_count, 1U)] = point;
 }
 
 // Test 2, for a whole block. A warp takes neighbouring entries, so that a short queue keeps only a few warps busy.
 template <unsigned width>
 __device__ void renew_labels(Shape shape, Round round, const float* first_point,
                              const Drift<width>& drift, Room<width>& room) {
-  const unsigned count = room.expired.count;
+  const unsigned count = room.expired_count;
   for (unsigned done = 0; done < count; done += threads * own) {
     const unsigned first = done + (threadIdx.x - lane()) * own + lane();
-    const auto place_of = [&](unsigned p) { return room.expired.entries[min(first + p * warp_size, count - 1)]; };
+    const auto place_of = [&](unsigned p) { return room.expired[min(first + p * warp_size, count - 1)]; };
     const bool has_work = first < count;
     Point<width> centred[own] = {};
-    std::uint32_t old[own] = {};
+    std::uint32_t words[own] = {};
     if (has_work) {
       for (unsigned p = 0; p < own; ++p) {
         centred[p] = Point<width>::load(shape, round.points, place_of(p));
-        if (first + p * warp_size < count) old[p] = old_label(round, place_of(p), drift);
+        if (round.has_labels && first + p * warp_size < count) words[p] = round.words[place_of(p)];
       }
       const auto centre = Point<width>::load(shape, first_point, 0);
       for (Point<width>& point : centred) {
@@ -170,23 +155,53 @@ __device__ void renew_labels(Shape shape, Round round, const float* first_point,
     }
     TwoNearest scores[own];
     score_all(shape, centred, has_work, drift, room, scores);
-    unsigned doubts = 0;
 #pragma unroll
     for (unsigned p = 0; p < own && first + p * warp_size < count; ++p) {
-      const float gap = gap_by_scores(centred[p], scores[p]);
-      if (gap > 0) give_label(round, place_of(p), old[p], scores[p].label, gap, drift, room.moves);
-      doubts |= gap > 0 ? 0 : 1U << p;
+      const Labelled point{place_of(p), static_cast<std::uint16_t>(round.has_labels ? drift.label_in(words[p]) : no_cluster)};
+      if (const float gap = gap_by_scores(centred[p], scores[p]); gap > 0) {
+        give_label(round, point, scores[p].label, gap, drift, room);
+      } else {
+        room.doubt(atomicAdd(&room.doubt_count, 1U)) = point;
+      }
     }
-    for (; doubts != 0; doubts &= doubts - 1) {
-      settle_doubt(shape, round, place_of(__ffs(static_cast<int>(doubts)) - 1), drift, room.moves);
+  }
+}
+
+// Test 3, for a whole block. Usually there are only a few doubts, and then several threads share the centroids of each.
+// The last doubts go first, which makes room for the moves that come of them.
+template <unsigned width>
+__device__ void settle_doubts(Shape shape, Round round, const Drift<width>& drift, Room<width>& room) {
+  for (unsigned left = room.doubt_count; left > 0; left -= min(left, threads)) {
+    const unsigned count = min(left, threads);
+    const unsigned sharers = min(min(threads / count, shape.k / 4 + 1), warp_size);
+    const unsigned sharer = threadIdx.x / count;
+    const Labelled doubt = room.doubt(left - 1 - threadIdx.x % count);
+    TwoNearest squares = TwoNearest::none();
+    if (sharer < sharers) {
+      const auto point = Point<width>::load(shape, round.points, doubt.place);
+#pragma unroll 4
+      for (std::uint32_t cluster = shape.k * sharer / sharers; cluster < shape.k * (sharer + 1) / sharers; ++cluster) {
+        squares.offer(squared_distance(point, drift.last_seen[cluster]), cluster);
+      }
+      room.findings[threadIdx.x] = squares;
     }
+    __syncthreads();  // the first sharer needs what the others have found
+    if (sharer == 0) {
+      for (unsigned other = 1; other < sharers; ++other) {
+        const TwoNearest found = room.findings[other * count + threadIdx.x];
+        squares.offer(found.least, found.label);
+        squares.second = fminf(squares.second, found.second);
+      }
+      give_label(round, doubt, squares.label, at_least(squares.second) - at_most(squares.least), drift, room);
+    }
+    __syncthreads();  // the findings may be overwritten, and the moves read
   }
 }
 
 // A thread for each coordinate of a move. Neighbouring threads then add to neighbouring sums, which is as good for
 // banks as it is for coalescing.
 template <unsigned width>
-__device__ void apply_moves(Shape shape, Round round, const Drift<width>& drift, const Queue<Move>& moves,
+__device__ void apply_moves(Shape shape, Round round, const Drift<width>& drift, const Room<width>& room,
                             const float* scales, const LaneSums<0>& sums) {
   constexpr unsigned teams = threads / width;
   constexpr unsigned at_once = 4;  // loads in flight, for each thread
@@ -194,20 +209,20 @@ __device__ void apply_moves(Shape shape, Round round, const Drift<width>& drift,
   const unsigned d = threadIdx.x % width;
   if (team >= teams || d >= shape.dims) return;
   const float scale = scales[d];
-  for (unsigned first = team; first < moves.count; first += teams * at_once) {
-    Move some[at_once];
+  for (unsigned first = team; first < room.move_count; first += teams * at_once) {
+    Labelled some[at_once];
     float values[at_once];
     std::uint32_t words[at_once];
     for (unsigned m = 0; m < at_once; ++m) {
-      some[m] = moves.entries[min(first + m * teams, moves.count - 1)];
+      some[m] = room.moves[min(first + m * teams, room.move_count - 1)];
       values[m] = round.points[some[m].place * shape.dims + d];
       words[m] = round.words[some[m].place];
     }
 #pragma unroll
-    for (unsigned m = 0; m < at_once && first + m * teams < moves.count; ++m) {
+    for (unsigned m = 0; m < at_once && first + m * teams < room.move_count; ++m) {
       const Fixed value = to_fixed(values[m], scale);
       sums.add_coordinate(drift.label_in(words[m]), d, value, 1, team);
-      if (round.has_labels) sums.add_coordinate(some[m].from, d, value, -1, team);
+      if (round.has_labels) sums.add_coordinate(some[m].old, d, value, -1, team);
     }
   }
 }
@@ -220,7 +235,7 @@ __global__ void __launch_bounds__(threads, width <= 4 ? 4 : width <= 8 ? 3 : 2)
   __shared__ Room<width> room;
   if (progress->iterations > 0) return;
   const bool has_labels = progress->updates > 0;
-  if (threadIdx.x == 0) room.expired.count = 0;
+  if (threadIdx.x == 0) room.expired_count = 0;
   load_scorers(shape, drift, 0, room);
   const LaneSums<0> sums(shape, totals, copies);  // has a barrier
 
@@ -229,15 +244,16 @@ __global__ void __launch_bounds__(threads, width <= 4 ? 4 : width <= 8 ? 3 : 2)
   for (unsigned first = blockIdx.x * stretch; first < end; first += round_size) {
     const Round round{points + std::size_t{first} * shape.dims, words + first, min(end - first, round_size),
                       has_labels};
-    if (threadIdx.x == 0) room.moves.count = 0;
-    find_expired(round, drift, room.expired);
-    __syncthreads();  // the first queue is complete
+    if (threadIdx.x == 0) room.move_count = room.doubt_count = 0;
+    find_expired(round, drift, room);
+    __syncthreads();  // the queue of expired labels is complete
     renew_labels(shape, round, points, drift, room);
-    __syncthreads();  // and the second
-    if (threadIdx.x == 0) room.expired.count = 0;
-    has_changed |= room.moves.count > 0;
-    apply_moves(shape, round, drift, room.moves, totals.scales, sums);
-    __syncthreads();  // both may be filled again
+    __syncthreads();  // and so are the doubts
+    settle_doubts(shape, round, drift, room);
+    if (threadIdx.x == 0) room.expired_count = 0;
+    has_changed |= room.move_count > 0;
+    apply_moves(shape, round, drift, room, totals.scales, sums);
+    __syncthreads();  // the queues may be filled again
   }
   sums.finish();
   report_assignment(progress, has_changed);

@@ -2,6 +2,8 @@
 // slots in a small hash table. cuda/expert/bundle_sums.cuh gives the reasons.
 #include "point.cl"
 
+#define MOST_COPIES 8
+
 typedef struct {
   uint tag;  // 0 while it is free, and then its cluster plus one
   uint count;
@@ -10,11 +12,12 @@ typedef struct {
 } Entry;
 
 typedef struct {
+  global const float* scales;
   global uint* sums;
   global uint* counts;
   local Entry* table;
   uint slots;   // a power of two, and over twice the candidates if there is room
-  uint copies;  // also a power of two; a few moves are not worth many
+  uint copies;  // also a power of two
 } BundleSums;
 
 // The greatest power of two that is not above `number`.
@@ -26,13 +29,12 @@ void add_to_cluster(const BundleSums* own, uint cluster, uint d, ulong sum, uint
   if (count != 0 && d == 0) atomic_add(&own->counts[cluster], count);
 }
 
-// For a whole work-group.
-void begin_table(BundleSums* own, uint candidates, uint moves) {
+// For a whole work-group. Nobody may add before its next barrier.
+void begin_table(BundleSums* own, uint candidates) {
   own->slots = min(4 * power_within(candidates + 1), (uint)SUM_ENTRIES);
-  own->copies = min(min(SUM_ENTRIES / own->slots, (uint)TEAM), power_within(moves / 16 + 1));
-  const uint words = moves > 0 ? own->slots * own->copies * (sizeof(Entry) / sizeof(uint)) : 0;
-  for (uint i = item(); i < words; i += BUNDLE_ITEMS) ((local uint*)own->table)[i] = 0;
-  barrier(CLK_LOCAL_MEM_FENCE);  // nobody adds before all are zero
+  own->copies = min(SUM_ENTRIES / own->slots, (uint)MOST_COPIES);
+  const uint fours = own->slots * own->copies * sizeof(Entry) / sizeof(uint4);
+  for (uint i = item(); i < fours; i += BUNDLE_ITEMS) ((local uint4*)own->table)[i] = 0;
 }
 
 local Entry* entry_of(const BundleSums* own, uint slot, uint number) {
@@ -40,7 +42,9 @@ local Entry* entry_of(const BundleSums* own, uint slot, uint number) {
 }
 
 // A `sign` of -1 takes the point out again. A cluster that finds no slot in a few tries goes straight to the totals.
-void add_to_table(const BundleSums* own, uint cluster, const ulong* values, int sign) {
+void add_to_table(const BundleSums* own, uint cluster, Point point, int sign) {
+  ulong values[KNOWN_DIMS];
+  FOR_EACH_DIM(d, shape) { values[d] = to_fixed(coordinate(point, d), sign * own->scales[d]); }
   const uint tries = 6;
   local Entry* entry;
   bool is_own = false;
@@ -52,17 +56,19 @@ void add_to_table(const BundleSums* own, uint cluster, const ulong* values, int 
   }
   if (is_own) {
     atomic_add(&entry->count, sign);
-    FOR_EACH_DIM(d, shape) { add_to_local(entry->halves[d], sign > 0 ? values[d] : -values[d]); }
+    // This is add_to_local(), but no coordinate waits for the one before.
+    FOR_EACH_DIM(d, shape) { values[d] += atomic_add(&entry->halves[d][0], (uint)values[d]); }
+    FOR_EACH_DIM(d, shape) { atomic_add(&entry->halves[d][1], (uint)(values[d] >> 32)); }
   } else {
-    FOR_EACH_DIM(d, shape) { add_to_cluster(own, cluster, d, sign > 0 ? values[d] : -values[d], sign); }
+    FOR_EACH_DIM(d, shape) { add_to_cluster(own, cluster, d, values[d], sign); }
   }
 }
 
 // For a whole work-group, with a work-item for each sum. The copies of one slot nearly always belong to one cluster, and
 // then go out as one.
-void finish_table(const BundleSums* own, uint moves) {
+void finish_table(const BundleSums* own) {
   barrier(CLK_LOCAL_MEM_FENCE);  // nobody reads before all have added
-  for (uint value = item(); moves > 0 && value < own->slots * KNOWN_DIMS; value += BUNDLE_ITEMS) {
+  for (uint value = item(); value < own->slots * KNOWN_DIMS; value += BUNDLE_ITEMS) {
     const uint d = value % KNOWN_DIMS;
     uint tag = 0;
     uint count = 0;

@@ -6,17 +6,15 @@
 
 #define BUNDLE_GROUP __attribute__((reqd_work_group_size(BUNDLE_ITEMS, 1, 1)))
 
-// These three are as in cell_tree.hpp.
+// These two are as in cell_tree.hpp.
 uint candidate_words(Shape shape) { return (shape.k + 31) / 32; }
-uint words_a_bit(Shape shape) { return (candidate_words(shape) + 31) / 32; }
-typedef struct __attribute__((aligned(16))) {
+typedef struct {
   uint bundle;
   uint first;
-  uint summary;
-  uint candidates;
-  uint count;
-  uint owner;
-  uint old_owner;
+  ushort count;
+  ushort candidates;
+  ushort owner;
+  ushort old_owner;
 } Visit;
 
 // Iterations take turns with the two `visit_counts`, so that each can zero the next one's.
@@ -75,7 +73,6 @@ kernel BUNDLE_GROUP void measure_bundles(global const float* restrict sorted, gl
 // What the work-items that share a bundle find out together.
 typedef struct {
   uint favourite_rank;
-  uint summary;
   uint candidates;
 } Findings;
 
@@ -110,9 +107,7 @@ void seek_rivals(Shape shape, const ClusterShare* share, const Box* box, global 
       if (is_rival(shape, box, favoured, slack, load_point(shape, share->centroids, cluster))) bits |= 1U << cluster % 32;
     }
     candidates[word * bundles] = bits;
-    if (bits == 0) continue;
-    atomic_or(&found->summary, 1U << word / words_a_bit(shape));
-    atomic_add(&found->candidates, popcount(bits));
+    if (bits != 0) atomic_add(&found->candidates, popcount(bits));
   }
 }
 
@@ -136,7 +131,7 @@ kernel WHOLE_GROUP void find_candidates(Shape shape, uint bundles, global const 
   box.high = count > 0 ? load_point(shape, corners, 2 * bundle + 1) : (Point)0;
   const uint old_owner = count > 0 && share.first_word == 0 ? owners[bundle] : NO_CLUSTER;
   local Findings* found = &findings[item() % bundles_a_group];
-  findings[item()] = (Findings){UINT_MAX, 0, 0};
+  findings[item()] = (Findings){UINT_MAX, 0};
   barrier(CLK_LOCAL_MEM_FENCE);  // nobody reports before all is ready
   if (count > 0) seek_favourite(shape, &share, &box, found);
   barrier(CLK_LOCAL_MEM_FENCE);  // each sharer needs the favourite of all
@@ -148,5 +143,5 @@ kernel WHOLE_GROUP void find_candidates(Shape shape, uint bundles, global const 
   if (owner != NO_CLUSTER && owner == old_owner) return;
   owners[bundle] = owner;
   visits[atomic_inc(&visit_counts[turn])] =
-      (Visit){bundle, pieces[bundle].first, found->summary, found->candidates, count, owner, old_owner};
+      (Visit){bundle, pieces[bundle].first, count, found->candidates, owner, old_owner};
 }

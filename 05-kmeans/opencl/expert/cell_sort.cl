@@ -69,11 +69,22 @@ kernel void place_leaves(Shape shape, Stage stage, global const uint* ends, glob
   counters[global_index()] = place;
 }
 
+// For a whole work-group. The points are in registers anyway, so this spares the scales a pass of their own. Floats that
+// are not negative have the same order as their bits.
+void measure_reach(Shape shape, global const float* from, const Point* points, local uint* own_reach) {
+  const Point first = load_point(shape, from, 0);
+  Point farthest = 0;
+#pragma unroll
+  for (uint p = 0; p < OWN; ++p) farthest = fmax(farthest, fabs(points[p] - first));
+  FOR_EACH_DIM(d, shape) { atomic_max(&own_reach[d], as_uint(coordinate(farthest, d))); }
+}
+
 // A work-group first gathers the points of each leaf in local memory, so that neighbouring work-items store to
 // neighbouring places.
 kernel WHOLE_GROUP void scatter(Shape shape, Stage stage, global const float* restrict from, global const Piece* tiles,
                                 global const Split* trees, global uint* counters, global float* restrict to,
-                                global uint* restrict places) {
+                                global uint* restrict places, global uint* reach) {
+  local uint own_reach[KNOWN_DIMS];
   local float gathered[KNOWN_DIMS][TILE];
   local uchar gathered_leaves[TILE];
   local uint gathered_count;
@@ -83,13 +94,17 @@ kernel WHOLE_GROUP void scatter(Shape shape, Stage stage, global const float* re
   const Piece tile = tiles[get_group_id(0)];
   if (tile.count == 0) return;
   if (item() == 0) gathered_count = 0;
+  if (item() < KNOWN_DIMS) own_reach[item()] = 0;
   Point points[OWN];
   uint leaves[OWN];
   load_share(shape, stage.levels, &tile, from, trees, tree, starts, points, leaves);
+  const bool is_first = stage.parts == 1;
+  if (is_first) measure_reach(shape, from, points, own_reach);
   uint ranks[OWN];
 #pragma unroll
   for (uint p = 0; p < OWN; ++p) ranks[p] = place_in_tile(p) < tile.count ? atomic_add(&starts[leaves[p]], 1) : 0;
-  barrier(CLK_LOCAL_MEM_FENCE);  // the counts are complete
+  barrier(CLK_LOCAL_MEM_FENCE);  // the counts are complete, and so is the reach
+  if (is_first && item() < KNOWN_DIMS) atomic_max(&reach[item()], own_reach[item()]);
   const uint count = item() < 1U << stage.levels ? starts[item()] : 0;
   if (count > 0) {
     const uint place = atomic_add(&counters[(tile.part << stage.levels) + item()], count);

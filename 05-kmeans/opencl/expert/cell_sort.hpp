@@ -29,7 +29,8 @@ class CellSort {
     }
   }
 
-  void launch() const {
+  // It also measures `reach`, as in scales.hpp, which must be zero.
+  void launch(const cl::Buffer& reach) const {
     const Shape shape = job_.shape;
     cl::Buffer from = job_.points;
     cl::Buffer ends = job_.labels;  // any array serves, since the first stage has one part
@@ -37,7 +38,7 @@ class CellSort {
       begin_stage_(Grid(stage.parts, group_items), shape, stage, ends, from, tiles, trees, counters);
       count_leaves_(tile_grid, shape, stage, from, tiles, trees, counters);
       place_leaves_(Grid(stage.parts, stage.leaves()), shape, stage, ends, counters);
-      scatter_(tile_grid, shape, stage, from, tiles, trees, counters, to, places);
+      scatter_(tile_grid, shape, stage, from, tiles, trees, counters, to, places, reach);
       from = to;
       ends = counters;
     }

@@ -6,18 +6,11 @@
 #include "bundle_sums.cl"
 #include "bundles.cl"
 
-// The points of a bundle that have changed their cluster. They are few, so they wait here until full teams take them.
-typedef struct {
-  ushort2 list[BUNDLE];  // a place within the bundle, and its old label
-  uint count;
-} Moves;
-
 // The arrays of the bundle that is being visited.
 typedef struct {
   global const float* points;
   global ushort* labels;
-  global const uint* candidates;
-  ulong word_step;  // from one word of them to the next
+  local ushort* list;  // of its candidates
 } Bundle;
 
 // For a whole work-group, where all the points have one new label, and had one old label or none.
@@ -32,90 +25,100 @@ void hand_over(const Bundle* bundle, const Visit* visit, global const ulong* bun
 
 uint lowest_bit(uint bits) { return 31 - clz(bits & -bits); }
 
-// In the order of their numbers, so that a tie goes to the lowest.
-void search_candidates(Shape shape, const Bundle* bundle, const Visit* visit, global const float* centroids,
-                       const Point* points, uint* nearest) {
-  float least[OWN];
-  begin_search(least, nearest);
-  for (uint summary = visit->summary; summary != 0; summary &= summary - 1) {
-    const uint first = lowest_bit(summary) * words_a_bit(shape);
-    for (uint word = first; word < min(first + words_a_bit(shape), candidate_words(shape)); ++word) {
-      for (uint bits = bundle->candidates[word * bundle->word_step]; bits != 0; bits &= bits - 1) {
-        offer_centroid(shape, points, centroids, 32 * word + lowest_bit(bits), least, nearest);
-      }
+// For a whole work-group. The words of the bundle's `candidates` lie `bundles` apart. The list is in no order.
+void list_candidates(Shape shape, global const uint* candidates, ulong bundles, local ushort* list, local uint* listed) {
+  for (uint word = item(); word < candidate_words(shape); word += BUNDLE_ITEMS) {
+    uint bits = candidates[word * bundles];
+    for (uint place = bits != 0 ? atomic_add(listed, popcount(bits)) : 0; bits != 0; bits &= bits - 1) {
+      list[place++] = 32 * word + lowest_bit(bits);
     }
   }
 }
 
-// A team takes neighbouring points, so that a small bundle keeps only a few teams busy.
-void assign_points(Shape shape, const Bundle* bundle, const Visit* visit, global const float* centroids,
-                   bool has_labels, local Moves* moves) {
-  for (uint first = item() / TEAM * TEAM * OWN + item() % TEAM; first < visit->count; first += BUNDLE_ITEMS * OWN) {
+// A key has a squared distance's bits above a cluster's number, so the least key also gives a tie to the lowest.
+uint4 search_candidates(Shape shape, const Point* points, global const float* centroids, const local ushort* list,
+                        uint candidates) {
+  ulong keys[OWN] = {ULONG_MAX, ULONG_MAX, ULONG_MAX, ULONG_MAX};
+  const bool is_listed = candidates <= MOST_LISTED;
+#pragma unroll 2
+  for (uint i = 0; i < (is_listed ? candidates : shape.k); ++i) {
+    const uint cluster = is_listed ? list[i] : i;
+    const Point centroid = load_point(shape, centroids, cluster);
+#pragma unroll
+    for (uint p = 0; p < OWN; ++p) {
+      keys[p] = min(keys[p], upsample(as_uint(squared_distance(shape, points[p], centroid)), cluster));
+    }
+  }
+  return (uint4)((uint)keys[0], (uint)keys[1], (uint)keys[2], (uint)keys[3]);
+}
+
+uint pick_label(uint4 four, uint p) {
+  const uint2 two = (p & 2) != 0 ? four.hi : four.lo;
+  return (p & 1) != 0 ? two.hi : two.lo;
+}
+
+// Returns whether any of this work-item's points moved. A team takes neighbouring points, so that a small bundle keeps
+// only a few teams busy.
+bool assign_points(Shape shape, const Bundle* bundle, const Visit* visit, global const float* centroids,
+                   bool has_labels, const BundleSums* own) {
+  const uint count = visit->count;
+  bool has_moved = false;
+  for (uint first = item() / TEAM * TEAM * OWN + item() % TEAM; first < count; first += BUNDLE_ITEMS * OWN) {
     Point points[OWN];
-    uint old[OWN];
+    uint loaded[OWN];
 #pragma unroll
     for (uint p = 0, i = first; p < OWN; ++p, i += TEAM) {
-      points[p] = load_point(shape, bundle->points, min(i, visit->count - 1));
-      old[p] = i < visit->count && has_labels ? bundle->labels[i] : NO_CLUSTER;
+      points[p] = load_point(shape, bundle->points, min(i, count - 1));
+      loaded[p] = i < count && has_labels ? bundle->labels[i] : NO_CLUSTER;
     }
-    uint nearest[OWN];
-    search_candidates(shape, bundle, visit, centroids, points, nearest);
+    const uint4 nearest = search_candidates(shape, points, centroids, bundle->list, visit->candidates);
+    const uint4 old = (uint4)(loaded[0], loaded[1], loaded[2], loaded[3]);
+    uint movers = 0;
 #pragma unroll
-    for (uint p = 0, i = first; p < OWN; ++p, i += TEAM) {
-      if (i >= visit->count || nearest[p] == old[p]) continue;
-      bundle->labels[i] = nearest[p];
-      moves->list[atomic_inc(&moves->count)] = (ushort2)((ushort)i, (ushort)old[p]);
+    for (uint p = 0; p < OWN; ++p) movers |= first + p * TEAM < count && pick_label(nearest, p) != loaded[p] ? 1U << p : 0;
+    has_moved |= movers != 0;
+    // Few points move. Each work-item takes its own in turn, so a team goes round only as often as its busiest one.
+    for (; movers != 0; movers &= movers - 1) {
+      const uint p = lowest_bit(movers);
+      const Point point = load_point(shape, bundle->points, first + p * TEAM);
+      bundle->labels[first + p * TEAM] = pick_label(nearest, p);
+      if (has_labels) add_to_table(own, pick_label(old, p), point, -1);
+      add_to_table(own, pick_label(nearest, p), point, 1);
     }
   }
+  return has_moved;
 }
 
-// For a whole work-group. It leaves the list empty, and returns whether it was not.
-bool apply_moves(Shape shape, const Bundle* bundle, const Visit* visit, local Moves* moves, global const float* scales,
-                 BundleSums* own) {
-  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // the list is complete, and so are the labels
-  const uint count = moves->count;
-  begin_table(own, visit->candidates, count);  // has a barrier
-  if (item() == 0) moves->count = 0;
-  for (uint m = item(); m < count; m += BUNDLE_ITEMS) {
-    const ushort2 move = moves->list[m];
-    const Point point = load_point(shape, bundle->points, move.x);
-    const uint to = bundle->labels[move.x];
-    ulong values[KNOWN_DIMS];
-    FOR_EACH_DIM(d, shape) { values[d] = to_fixed(coordinate(point, d), scales[d]); }
-    if (move.y != NO_CLUSTER) add_to_table(own, move.y, values, -1);
-    add_to_table(own, to, values, 1);
-  }
-  finish_table(own, count);
-  return count > 0;
-}
-
-// A work-group takes a bundle at a time.
+// A work-group for each bundle that might need a visit.
 kernel BUNDLE_GROUP void visit_bundles(Shape shape, uint bundles, global const float* restrict sorted,
                                        global ushort* restrict labels, global const ulong* restrict bundle_sums,
                                        global const uint* restrict candidates, global const Visit* restrict visits,
                                        global const uint* restrict visit_counts,
                                        global const float* restrict centroids, global const float* restrict scales,
-                                       global uint* sums, global uint* counts, global Progress* progress) {
-  local Moves moves;
-  local Entry table[SUM_ENTRIES];
+                                       global uint* sums, global uint* counts, local ushort* list,
+                                       global Progress* progress) {
+  local Entry table[SUM_ENTRIES] __attribute__((aligned(16)));
+  local uint listed;
+  local uint flag;
   if (progress->iterations > 0) return;
   const bool has_labels = progress->updates > 0;
-  const uint visit_count = visit_counts[progress->updates % 2];
-  BundleSums own = {sums, counts, table, 0, 0};
-  if (item() == 0) moves.count = 0;
-  barrier(CLK_LOCAL_MEM_FENCE);  // nobody adds a move before that
-  bool has_changed = false;
-  for (uint number = get_group_id(0); number < visit_count; number += get_num_groups(0)) {
-    const Visit visit = visits[number];
-    const Bundle bundle = {sorted + (ulong)visit.first * KNOWN_DIMS, labels + visit.first, candidates + visit.bundle,
-                           bundles};
-    if (visit.owner != NO_CLUSTER && (visit.old_owner != NO_CLUSTER || !has_labels)) {
-      hand_over(&bundle, &visit, bundle_sums, &own);
-      has_changed = true;
-    } else {
-      assign_points(shape, &bundle, &visit, centroids, has_labels, &moves);
-    }
-    has_changed |= apply_moves(shape, &bundle, &visit, &moves, scales, &own);
+  const uint2 both_counts = *(global const uint2*)visit_counts;
+  report_change(progress, false);
+  if (get_group_id(0) >= (progress->updates % 2 == 0 ? both_counts.x : both_counts.y)) return;
+  const Visit visit = visits[get_group_id(0)];
+  const Bundle bundle = {sorted + (ulong)visit.first * KNOWN_DIMS, labels + visit.first, list};
+  BundleSums own = {scales, sums, counts, table, 0, 0};
+  if (visit.owner != NO_CLUSTER && (visit.old_owner != NO_CLUSTER || !has_labels)) {
+    hand_over(&bundle, &visit, bundle_sums, &own);
+    report_change(progress, true);
+    return;
   }
-  report_change(progress, has_changed);
+  if (item() == 0) listed = flag = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);  // nobody lists a candidate before that
+  if (visit.candidates <= MOST_LISTED) list_candidates(shape, candidates + visit.bundle, bundles, list, &listed);
+  begin_table(&own, visit.candidates);
+  barrier(CLK_LOCAL_MEM_FENCE);  // the list is complete, and the sums are zero
+  if (assign_points(shape, &bundle, &visit, centroids, has_labels, &own)) atomic_inc(&flag);
+  finish_table(&own);  // has a barrier
+  report_change(progress, flag != 0);
 }

@@ -38,11 +38,17 @@ class DeviceLoop {
   // For the steps that keep their totals from one iteration to the next, so that their graphs are plain chains.
   void run_chain(const gpulab::Action& prepare, const gpulab::Action& iterate,
                  const gpulab::Action& finish = nullptr) const {
+    totals.scales.find(queue_);
+    run_chain_without_scales(prepare, iterate, finish);
+  }
+
+  // The same, for a step that finds the scales itself, in `prepare`.
+  void run_chain_without_scales(const gpulab::Action& prepare, const gpulab::Action& iterate,
+                                const gpulab::Action& finish) const {
     zero_progress(queue_);
     totals.zero_sums(queue_);
     totals.zero_counts(queue_);
     copy_start(queue_, job_);
-    totals.scales.find(queue_);
     prepare();
     *job_.iterations = run([&] {
       for (std::uint32_t i = 0; i < batch_size(job_.stopping); ++i) iterate();

@@ -17,20 +17,27 @@ typedef struct {
   bool has_labels;
 } Round;
 
-// A work-group's local memory, apart from its sums.
-typedef struct {
-  float4 scorers[SCORERS_AT_ONCE * SCORER_FOURS];
-  ushort2 moves[ROUND];  // a place, and its old label
-  ushort expired[ROUND];
-  uint move_count;
-  uint expired_count;
-} Room;
-
 typedef struct {
   float least;
   float second;
   uint label;
 } TwoNearest;
+
+// A work-group's local memory, apart from its sums.
+typedef struct {
+  float4 scorers[SCORERS_AT_ONCE * SCORER_FOURS];
+  union {
+    ushort expired[ROUND];
+    TwoNearest findings[ITEMS];  // in test 3
+  } spare;
+  ushort2 moves[ROUND];  // a place, and its old label
+  uint expired_count;
+  uint move_count;
+  uint doubt_count;
+} Room;
+
+// A point is either a move or a doubt, so the two queues grow toward each other in one array.
+local ushort2* doubt(local Room* room, uint number) { return &room->moves[ROUND - 1 - number]; }
 
 void begin_two(TwoNearest* two) {
   two->least = two->second = INFINITY;
@@ -65,7 +72,7 @@ void find_expired(const Round* round, const Drift* drift, local Room* room) {
     uint entry = found != 0 ? atomic_add(&room->expired_count, popcount(found)) : 0;
 #pragma unroll
     for (uint p = 0; p < OWN_WORDS; ++p) {
-      if ((found >> p & 1) != 0) room->expired[entry++] = first + p;
+      if ((found >> p & 1) != 0) room->spare.expired[entry++] = first + p;
     }
   }
 }
@@ -108,26 +115,10 @@ float gap_by_scores(Shape shape, Point centred, const TwoNearest* scores) {
   return 1.414F * (at_least(scores->second + 0.5F * squared - of_point) - at_most(nearest + of_centroid));
 }
 
-void give_label(const Round* round, uint place, uint old, uint label, float gap, const Drift* drift, local Room* room) {
-  round->words[place] = word_for(drift, label, gap);
-  if (label != old) room->moves[atomic_inc(&room->move_count)] = (ushort2)((ushort)place, (ushort)old);
-}
-
-uint old_label(const Round* round, uint place, const Drift* drift) {
-  return round->has_labels ? round->words[place] & drift->mask : NO_CLUSTER;
-}
-
-// Test 3.
-void settle_doubt(Shape shape, const Round* round, uint place, const Drift* drift, local Room* room) {
-  const Point point = load_point(shape, round->points, place);
-  const uint old = old_label(round, place, drift);
-  TwoNearest squares;
-  begin_two(&squares);
-#pragma unroll 2
-  for (uint cluster = 0; cluster < shape.k; ++cluster) {
-    offer(&squares, squared_distance(shape, point, load_point(shape, drift->centroids, cluster)), cluster);
-  }
-  give_label(round, place, old, squares.label, at_least(squares.second) - at_most(squares.least), drift, room);
+// `point` is a place and its old label.
+void give_label(const Round* round, ushort2 point, uint label, float gap, const Drift* drift, local Room* room) {
+  round->words[point.x] = word_for(drift, label, gap);
+  if (label != point.y) room->moves[atomic_inc(&room->move_count)] = point;
 }
 
 // Test 2, for a whole work-group. A team takes neighbouring entries, so that a short queue keeps only a few teams busy.
@@ -137,27 +128,59 @@ void renew_labels(Shape shape, const Round* round, global const float* first_poi
   for (uint done = 0; done < count; done += ITEMS * OWN) {
     const uint first = done + item() / TEAM * TEAM * OWN + item() % TEAM;
     Point centred[OWN];
-    uint old[OWN];
+    uint words[OWN];
 #pragma unroll
     for (uint p = 0, entry = first; p < OWN; ++p, entry += TEAM) {
-      centred[p] = entry < count ? load_point(shape, round->points, room->expired[entry]) : (Point)0;
-      old[p] = entry < count ? old_label(round, room->expired[entry], drift) : 0;
+      centred[p] = entry < count ? load_point(shape, round->points, room->spare.expired[entry]) : (Point)0;
+      words[p] = entry < count && round->has_labels ? round->words[room->spare.expired[entry]] : 0;
     }
 #pragma unroll
     for (uint p = 0; p < OWN; ++p) centred[p] -= load_point(shape, first_point, 0);
     TwoNearest scores[OWN];
     score_all(shape, centred, first < count, drift, room, scores);
-    uint doubts = 0;
 #pragma unroll
     for (uint p = 0, entry = first; p < OWN; ++p, entry += TEAM) {
       if (entry >= count) continue;
+      const ushort old = round->has_labels ? words[p] & drift->mask : NO_CLUSTER;
+      const ushort2 point = (ushort2)(room->spare.expired[entry], old);
       const float gap = gap_by_scores(shape, centred[p], &scores[p]);
-      if (gap > 0) give_label(round, room->expired[entry], old[p], scores[p].label, gap, drift, room);
-      doubts |= gap > 0 ? 0 : 1U << p;
+      if (gap > 0) {
+        give_label(round, point, scores[p].label, gap, drift, room);
+      } else {
+        *doubt(room, atomic_inc(&room->doubt_count)) = point;
+      }
     }
-    for (; doubts != 0; doubts &= doubts - 1) {
-      settle_doubt(shape, round, room->expired[first + (31 - clz(doubts & -doubts)) * TEAM], drift, room);
+  }
+}
+
+// Test 3, for a whole work-group. Usually there are only a few doubts, and then several work-items share the centroids
+// of each. The last doubts go first, which makes room for the moves that come of them.
+void settle_doubts(Shape shape, const Round* round, const Drift* drift, local Room* room) {
+  for (uint left = room->doubt_count; left > 0; left -= min(left, (uint)ITEMS)) {
+    const uint count = min(left, (uint)ITEMS);
+    const uint sharers = min(min(ITEMS / count, shape.k / 4 + 1), (uint)TEAM);
+    const uint sharer = item() / count;
+    const ushort2 doubted = *doubt(room, left - 1 - item() % count);
+    TwoNearest squares;
+    begin_two(&squares);
+    if (sharer < sharers) {
+      const Point point = load_point(shape, round->points, doubted.x);
+#pragma unroll 4
+      for (uint cluster = shape.k * sharer / sharers; cluster < shape.k * (sharer + 1) / sharers; ++cluster) {
+        offer(&squares, squared_distance(shape, point, load_point(shape, drift->centroids, cluster)), cluster);
+      }
+      room->spare.findings[item()] = squares;
     }
+    barrier(CLK_LOCAL_MEM_FENCE);  // the first sharer needs what the others have found
+    if (sharer == 0) {
+      for (uint other = 1; other < sharers; ++other) {
+        const TwoNearest found = room->spare.findings[other * count + item()];
+        offer(&squares, found.least, found.label);
+        squares.second = fmin(squares.second, found.second);
+      }
+      give_label(round, doubted, squares.label, at_least(squares.second) - at_most(squares.least), drift, room);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // the findings may be overwritten, and the moves read
   }
 }
 
@@ -207,15 +230,16 @@ kernel WHOLE_GROUP void cluster(Shape shape, global const float* restrict points
   const uint end = min((uint)(get_group_id(0) + 1) * stretch, shape.n);
   for (uint first = get_group_id(0) * stretch; first < end; first += ROUND) {
     const Round round = {points + (ulong)first * KNOWN_DIMS, labels + first, min(end - first, (uint)ROUND), has_labels};
-    if (item() == 0) room.move_count = 0;
+    if (item() == 0) room.move_count = room.doubt_count = 0;
     find_expired(&round, &drift, &room);
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // the first queue is complete
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // the queue of expired labels is complete
     renew_labels(shape, &round, points, &drift, &room);
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // and the second
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // and so are the doubts
+    settle_doubts(shape, &round, &drift, &room);
     if (item() == 0) room.expired_count = 0;
     has_changed |= room.move_count > 0;
     apply_moves(&round, &drift, &room, &lanes);
-    barrier(CLK_LOCAL_MEM_FENCE);  // both may be filled again
+    barrier(CLK_LOCAL_MEM_FENCE);  // the queues may be filled again
   }
   finish_sums(&lanes);
   report_change(progress, has_changed);
