@@ -24,7 +24,7 @@ inline unsigned tune(const char* name, unsigned usual) {
   return std::getenv(name) ? std::atoi(std::getenv(name)) : usual;
 }
 
-inline constexpr unsigned bundle_size = 2048;  // at most
+inline constexpr unsigned bundle_size = 1024;  // at most
 inline constexpr unsigned bundle_threads = 128;
 
 // A node of the tree. Its children are nodes 2i and 2i + 1, and points above the threshold go to the second.
@@ -56,7 +56,7 @@ struct Stage {
 // More cells have fewer candidates each, but each must find its own. That pays while a cell has some hundreds of
 // points, and a cluster no more than some hundreds of cells.
 inline std::vector<Stage> stages_for(Shape shape) {
-  const std::uint32_t cells = std::min(shape.n / tune("CELL", 500), shape.k * tune("PER", 256));
+  const std::uint32_t cells = std::min(shape.n / tune("CELL", 500), shape.k * tune("PER", 1024));
   const unsigned levels = std::min<unsigned>(std::bit_width(cells / 2), 2 * Stage::most_levels);
   if (levels <= Stage::most_levels) return {{1, levels}};
   return {{1, levels / 2}, {1U << levels / 2, levels - levels / 2}};

@@ -94,16 +94,19 @@ class BundleSums {
     return table_[(slot & (slots_ - 1)) * copies_ + (number & (copies_ - 1))];
   }
 
-  // Null if the few slots that it tries belong to other clusters.
+  // Null if the few slots that it tries belong to other clusters. After a loop around atomicCAS the compiler may let the
+  // lanes of a warp run on apart, so this one is unrolled.
   __device__ Entry* claim_entry(std::uint32_t cluster) const {
-    constexpr unsigned tries = 6;
-#pragma unroll 1
-    for (unsigned slot = cluster; slot < cluster + tries; ++slot) {
-      Entry& entry = entry_of(slot, threadIdx.x);
+    constexpr unsigned tries = 4;
+    Entry* claimed = nullptr;
+#pragma unroll
+    for (unsigned tried = 0; tried < tries; ++tried) {
+      if (claimed != nullptr) break;
+      Entry& entry = entry_of(cluster + tried, threadIdx.x);
       const unsigned tag = atomicCAS(&entry.tag, 0, cluster + 1);
-      if (tag == 0 || tag == cluster + 1) return &entry;
+      if (tag == 0 || tag == cluster + 1) claimed = &entry;
     }
-    return nullptr;
+    return claimed;
   }
 
   unsigned dims_;

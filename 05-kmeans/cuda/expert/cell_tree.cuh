@@ -109,6 +109,21 @@ __device__ void grow_tree(Shape shape, const float* rows, Piece part, unsigned l
   }
 }
 
+// Registers have no index, and point[dim] would send the point to local memory. So each bit of `dim` picks one of two.
+template <unsigned width>
+__device__ float pick_coordinate(Point<width> point, unsigned dim) {
+#pragma unroll
+  for (unsigned bit = 1; bit < width; bit *= 2) {
+#pragma unroll
+    for (unsigned d = 0; d + bit < width; d += 2 * bit) {
+      const float lower = point[d];
+      const float upper = point[d + bit];
+      point.coordinates[d] = (dim & bit) != 0 ? upper : lower;
+    }
+  }
+  return point[0];
+}
+
 template <unsigned width, unsigned count>
 __device__ void find_leaves(const Split* tree, Stage stage, const Point<width> (&points)[count],
                             unsigned (&leaves)[count]) {
@@ -118,7 +133,7 @@ __device__ void find_leaves(const Split* tree, Stage stage, const Point<width> (
     for (unsigned p = 0; p < count; ++p) {
       const Split split = tree[leaves[p]];
       leaves[p] *= 2;
-      if (pick(points[p].coordinates, split.dim) > split.threshold) ++leaves[p];
+      if (pick_coordinate(points[p], split.dim) > split.threshold) ++leaves[p];
     }
   }
   for (unsigned& node : leaves) node -= stage.leaves();

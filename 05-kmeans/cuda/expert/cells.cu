@@ -17,6 +17,19 @@ namespace {
 
 constexpr unsigned own = 4;  // points that a thread holds at a time, and for which it loads each centroid once
 
+// What a block keeps in shared memory while it visits a bundle, apart from its sums and its list of candidates.
+struct Room {
+  struct alignas(8) Move {
+    std::uint16_t place;  // within the bundle
+    std::uint16_t from;   // no_cluster in the first iteration
+    std::uint16_t to;
+  };
+
+  Move moves[bundle_size];  // they are few, so they wait here until full warps take them
+  unsigned move_count;
+  unsigned listed;
+};
+
 // For a whole block, where all the points have one new label, and had one old label or none.
 template <unsigned width>
 __device__ void hand_over(Shape shape, const Bundles<width>& bundles, Visit visit, const Totals& totals) {
@@ -45,7 +58,7 @@ __device__ void list_candidates(Shape shape, const Bundles<width>& bundles, unsi
 // A key has a squared distance's bits above a cluster's number, so the least key also gives a tie to the lowest.
 template <unsigned width>
 __device__ void search_candidates(Shape shape, const Point<width> (&points)[own], const float* centroids,
-                                  const std::uint16_t* list, unsigned candidates, std::uint32_t (&labels)[own]) {
+                                  const std::uint16_t* list, unsigned candidates, std::uint16_t (&labels)[own]) {
   std::uint64_t keys[own];
   for (std::uint64_t& key : keys) key = UINT64_MAX;
   const bool is_listed = candidates <= most_listed;
@@ -58,40 +71,59 @@ __device__ void search_candidates(Shape shape, const Point<width> (&points)[own]
       keys[p] = key < keys[p] ? key : keys[p];
     }
   }
-  for (unsigned p = 0; p < own; ++p) labels[p] = static_cast<std::uint32_t>(keys[p]);
+  for (unsigned p = 0; p < own; ++p) labels[p] = static_cast<std::uint16_t>(keys[p]);
 }
 
-// Returns whether any of this thread's points moved. A warp takes neighbouring points, so that a small bundle keeps
-// only a few warps busy.
+// A warp takes neighbouring points, so that a small bundle keeps only a few warps busy.
 template <unsigned width>
-__device__ bool assign_points(Shape shape, const Bundles<width>& bundles, Visit visit, const float* centroids,
-                              const std::uint16_t* list, bool has_labels, const BundleSums<width>& sums) {
-  const Point<width>* points = bundles.points + visit.first;
-  std::uint16_t* labels = bundles.labels + visit.first;
-  const unsigned count = visit.count;
-  bool has_moved = false;
-  for (unsigned first = (threadIdx.x - lane()) * own + lane(); first < count; first += bundle_threads * own) {
-    Point<width> own_points[own];
-    std::uint32_t old[own];
-    for (unsigned p = 0, i = first; p < own; ++p, i += warp_size) {
-      own_points[p] = points[min(i, count - 1)];
-      old[p] = i < count && has_labels ? labels[i] : no_cluster;
+__device__ void assign_points(Shape shape, const Bundles<width>& bundles, Visit visit, const float* centroids,
+                              const std::uint16_t* list, bool has_labels, Room& room) {
+  for (unsigned start = (threadIdx.x - lane()) * own; start < visit.count; start += bundle_threads * own) {
+    const unsigned first = start + lane();
+    const Point<width>* own_rows = bundles.points + visit.first + first;
+    std::uint16_t* labels = bundles.labels + visit.first + first;
+    const auto has = [&](std::size_t p) { return first + p * warp_size < visit.count; };
+    Point<width> points[own] = {};
+    std::uint16_t old[own];
+    for (std::size_t p = 0; p < own; ++p) {
+      if (has(p)) points[p] = own_rows[p * warp_size];
+      old[p] = has(p) && has_labels ? labels[p * warp_size] : no_cluster;
     }
-    std::uint32_t nearest[own];
-    search_candidates(shape, own_points, centroids, list, visit.candidates, nearest);
-    unsigned movers = 0;
-    for (unsigned p = 0; p < own; ++p) movers |= first + p * warp_size < count && nearest[p] != old[p] ? 1U << p : 0;
-    has_moved |= movers != 0;
-    // Few points move. Each thread takes its own in turn, so a warp goes round only as often as its busiest thread.
-    for (; movers != 0; movers &= movers - 1) {
-      const unsigned p = __ffs(static_cast<int>(movers)) - 1;
-      const Point<width> point = points[first + p * warp_size];
-      labels[first + p * warp_size] = static_cast<std::uint16_t>(pick(nearest, p));
-      if (has_labels) sums.add(pick(old, p), point, -1);
-      sums.add(pick(nearest, p), point, 1);
+    std::uint16_t nearest[own];
+    search_candidates(shape, points, centroids, list, visit.candidates, nearest);
+    unsigned moved = 0;
+    for (unsigned p = 0; p < own; ++p) moved += has(p) && nearest[p] != old[p] ? 1 : 0;
+    unsigned entry = moved > 0 ? atomicAdd(&room.move_count, moved) : 0;
+    for (std::size_t p = 0; p < own; ++p) {
+      if (!has(p) || nearest[p] == old[p]) continue;
+      labels[p * warp_size] = nearest[p];
+      room.moves[entry++] = {static_cast<std::uint16_t>(first + p * warp_size), old[p], nearest[p]};
     }
   }
-  return has_moved;
+}
+
+// For a whole block. Returns whether any label changed.
+template <unsigned width>
+__device__ bool visit_bundle(Shape shape, const Bundles<width>& bundles, Visit visit, const float* centroids,
+                             const Totals& totals, bool has_labels) {
+  extern __shared__ std::uint16_t list[];
+  __shared__ Room room;
+  if (threadIdx.x == 0) room.move_count = room.listed = 0;
+  __syncthreads();  // nobody counts before that, and everyone is done with the sums of the last bundle
+  if (visit.candidates <= most_listed) list_candidates(shape, bundles, visit.bundle, list, room.listed);
+  const BundleSums<width> sums(shape, totals, visit.candidates);
+  __syncthreads();  // the list is complete, and the sums are zero
+  assign_points(shape, bundles, visit, centroids, list, has_labels, room);
+  __syncthreads();  // and so are the moves
+  const unsigned move_count = room.move_count;
+  for (unsigned m = threadIdx.x; m < move_count; m += bundle_threads) {
+    const Room::Move move = room.moves[m];
+    const Point<width> point = bundles.points[visit.first + move.place];
+    if (has_labels) sums.add(move.from, point, -1);
+    sums.add(move.to, point, 1);
+  }
+  sums.finish();
+  return move_count > 0;
 }
 
 // A block takes a bundle at a time.
@@ -99,27 +131,16 @@ template <unsigned width>
 __global__ void __launch_bounds__(bundle_threads, width <= 3 ? 10 : width <= 8 ? 6 : 4)
     visit_bundles(Shape shape, Bundles<width> bundles, const float* __restrict__ centroids, Totals totals,
                   Progress* progress) {
-  extern __shared__ std::uint16_t list[];
-  __shared__ unsigned listed;
   const uint2 visit_counts = *reinterpret_cast<const uint2*>(bundles.visit_counts);
   const bool has_labels = progress->updates > 0;
   const unsigned visits = progress->updates % 2 == 0 ? visit_counts.x : visit_counts.y;
-  if (progress->iterations > 0) return;
+  if (progress->iterations > 0 || (blockIdx.x > 0 && blockIdx.x >= visits)) return;
   bool has_changed = false;
   for (unsigned number = blockIdx.x; number < visits; number += gridDim.x) {
     const Visit visit = bundles.visits[number];
-    if (visit.owner != no_cluster && (visit.old_owner != no_cluster || !has_labels)) {
-      hand_over(shape, bundles, visit, totals);
-      has_changed = true;
-      continue;
-    }
-    if (threadIdx.x == 0) listed = 0;
-    __syncthreads();  // and everyone is done with the sums of the last bundle
-    if (visit.candidates <= most_listed) list_candidates(shape, bundles, visit.bundle, list, listed);
-    const BundleSums<width> sums(shape, totals, visit.candidates);
-    __syncthreads();  // the list is complete, and the sums are zero
-    has_changed |= assign_points(shape, bundles, visit, centroids, list, has_labels, sums);
-    sums.finish();
+    const bool moves_whole = visit.owner != no_cluster && (visit.old_owner != no_cluster || !has_labels);
+    if (moves_whole) hand_over(shape, bundles, visit, totals);
+    has_changed |= moves_whole || visit_bundle(shape, bundles, visit, centroids, totals, has_labels);
   }
   report_assignment(progress, has_changed);
 }
@@ -178,7 +199,7 @@ Plan plan_cells(const Job& job, Workspace& gpu) {
   const unsigned cell_blocks = gpu.blocks_for(sort.cells.count, threads);
   const unsigned sharers = sharers_for(shape, bundles.count);
   const unsigned finding_blocks = gpu.blocks_for(bundles.count, threads / sharers);
-  const unsigned visiting_blocks = std::min(bundles.count, gpu.resident_blocks(bundle_threads) * tune("VISIT", 100) / 16);
+  const unsigned visiting_blocks = std::min(bundles.count, gpu.resident_blocks(bundle_threads) * tune("VISIT", 40) / 16);
   const std::size_t list_bytes = std::min(shape.k, most_listed) * sizeof(std::uint16_t);
 
   const auto prepare = [&](cudaStream_t stream) {

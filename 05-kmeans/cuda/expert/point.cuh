@@ -30,23 +30,6 @@ __device__ float squared_distance(const Point<width>& a, const Point<width>& b) 
   return squared;
 }
 
-// values[index] would send the array to local memory, as registers have no index. So each bit picks one of two.
-template <class T, unsigned count>
-__device__ T pick(const T (&values)[count], unsigned index) {
-  T left[count];
-  for (unsigned i = 0; i < count; ++i) left[i] = values[i];
-#pragma unroll
-  for (unsigned bit = 1; bit < count; bit *= 2) {
-#pragma unroll
-    for (unsigned i = 0; i + bit < count; i += 2 * bit) {
-      const T lower = left[i];
-      const T upper = left[i + bit];
-      left[i] = (index & bit) != 0 ? upper : lower;
-    }
-  }
-  return left[0];
-}
-
 // One of any other size stays in memory.
 template <>
 struct Point<0> {

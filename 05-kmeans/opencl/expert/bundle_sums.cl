@@ -45,12 +45,13 @@ local Entry* entry_of(const BundleSums* own, uint slot, uint number) {
 void add_to_table(const BundleSums* own, uint cluster, Point point, int sign) {
   ulong values[KNOWN_DIMS];
   FOR_EACH_DIM(d, shape) { values[d] = to_fixed(coordinate(point, d), sign * own->scales[d]); }
-  const uint tries = 6;
+  const uint tries = 4;
   local Entry* entry;
   bool is_own = false;
-#pragma unroll 1
-  for (uint slot = cluster; slot < cluster + tries && !is_own; ++slot) {
-    entry = entry_of(own, slot, item());
+#pragma unroll
+  for (uint tried = 0; tried < tries; ++tried) {
+    if (is_own) break;
+    entry = entry_of(own, cluster + tried, item());
     const uint tag = atomic_cmpxchg(&entry->tag, 0, cluster + 1);
     is_own = tag == 0 || tag == cluster + 1;
   }

@@ -122,8 +122,7 @@ kernel WHOLE_GROUP void find_candidates(Shape shape, uint bundles, global const 
   const uint bundles_a_group = ITEMS / sharers;
   const uint bundle = get_group_id(0) * bundles_a_group + item() % bundles_a_group;
   const ClusterShare share = {centroids, item() / bundles_a_group, sharers};
-  const uint count = bundle < bundles ? pieces[bundle].count : 0;
-  if (progress->iterations > 0) return;
+  const uint count = bundle < bundles && progress->iterations == 0 ? pieces[bundle].count : 0;
   const uint turn = progress->updates % 2;
   if (global_index() == 0) visit_counts[1 - turn] = 0;
   Box box;

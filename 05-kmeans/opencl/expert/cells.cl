@@ -6,11 +6,20 @@
 #include "bundle_sums.cl"
 #include "bundles.cl"
 
+// What a work-group keeps in local memory while it visits a bundle, apart from its sums and its list of candidates.
+typedef struct {
+  ushort4 moves[BUNDLE];  // a place within the bundle, its old label and its new one
+  uint move_count;
+  uint listed;
+} Room;
+
 // The arrays of the bundle that is being visited.
 typedef struct {
   global const float* points;
   global ushort* labels;
-  local ushort* list;  // of its candidates
+  global const uint* candidates;
+  ulong word_step;  // from one word of them to the next
+  local ushort* list;
 } Bundle;
 
 // For a whole work-group, where all the points have one new label, and had one old label or none.
@@ -23,22 +32,22 @@ void hand_over(const Bundle* bundle, const Visit* visit, global const ulong* bun
   if (visit->old_owner != NO_CLUSTER) add_to_cluster(own, visit->old_owner, d, -sum, -visit->count);
 }
 
-uint lowest_bit(uint bits) { return 31 - clz(bits & -bits); }
-
-// For a whole work-group. The words of the bundle's `candidates` lie `bundles` apart. The list is in no order.
-void list_candidates(Shape shape, global const uint* candidates, ulong bundles, local ushort* list, local uint* listed) {
+// For a whole work-group. The list is in no order.
+void list_candidates(Shape shape, const Bundle* bundle, local uint* listed) {
   for (uint word = item(); word < candidate_words(shape); word += BUNDLE_ITEMS) {
-    uint bits = candidates[word * bundles];
+    uint bits = bundle->candidates[word * bundle->word_step];
     for (uint place = bits != 0 ? atomic_add(listed, popcount(bits)) : 0; bits != 0; bits &= bits - 1) {
-      list[place++] = 32 * word + lowest_bit(bits);
+      bundle->list[place++] = 32 * word + 31 - clz(bits & -bits);
     }
   }
 }
 
 // A key has a squared distance's bits above a cluster's number, so the least key also gives a tie to the lowest.
-uint4 search_candidates(Shape shape, const Point* points, global const float* centroids, const local ushort* list,
-                        uint candidates) {
-  ulong keys[OWN] = {ULONG_MAX, ULONG_MAX, ULONG_MAX, ULONG_MAX};
+void search_candidates(Shape shape, const Point* points, global const float* centroids, const local ushort* list,
+                        uint candidates, ushort* labels) {
+  ulong keys[OWN];
+#pragma unroll
+  for (uint p = 0; p < OWN; ++p) keys[p] = ULONG_MAX;
   const bool is_listed = candidates <= MOST_LISTED;
 #pragma unroll 2
   for (uint i = 0; i < (is_listed ? candidates : shape.k); ++i) {
@@ -49,76 +58,84 @@ uint4 search_candidates(Shape shape, const Point* points, global const float* ce
       keys[p] = min(keys[p], upsample(as_uint(squared_distance(shape, points[p], centroid)), cluster));
     }
   }
-  return (uint4)((uint)keys[0], (uint)keys[1], (uint)keys[2], (uint)keys[3]);
+#pragma unroll
+  for (uint p = 0; p < OWN; ++p) labels[p] = (ushort)keys[p];
 }
 
-uint pick_label(uint4 four, uint p) {
-  const uint2 two = (p & 2) != 0 ? four.hi : four.lo;
-  return (p & 1) != 0 ? two.hi : two.lo;
-}
-
-// Returns whether any of this work-item's points moved. A team takes neighbouring points, so that a small bundle keeps
-// only a few teams busy.
-bool assign_points(Shape shape, const Bundle* bundle, const Visit* visit, global const float* centroids,
-                   bool has_labels, const BundleSums* own) {
-  const uint count = visit->count;
-  bool has_moved = false;
-  for (uint first = item() / TEAM * TEAM * OWN + item() % TEAM; first < count; first += BUNDLE_ITEMS * OWN) {
+// A team takes neighbouring points, so that a small bundle keeps only a few teams busy.
+void assign_points(Shape shape, const Bundle* bundle, const Visit* visit, global const float* centroids,
+                   bool has_labels, local Room* room) {
+  for (uint start = item() / TEAM * TEAM * OWN; start < visit->count; start += BUNDLE_ITEMS * OWN) {
+    const uint first = start + item() % TEAM;
+    const uint left = visit->count - min(first, (uint)visit->count);
+    global const float* own_rows = bundle->points + first * KNOWN_DIMS;
+    global ushort* labels = bundle->labels + first;
     Point points[OWN];
-    uint loaded[OWN];
+    ushort old[OWN];
 #pragma unroll
-    for (uint p = 0, i = first; p < OWN; ++p, i += TEAM) {
-      points[p] = load_point(shape, bundle->points, min(i, count - 1));
-      loaded[p] = i < count && has_labels ? bundle->labels[i] : NO_CLUSTER;
+    for (uint p = 0; p < OWN; ++p) {
+      points[p] = p * TEAM < left ? load_point(shape, own_rows, p * TEAM) : (Point)0;
+      old[p] = p * TEAM < left && has_labels ? labels[p * TEAM] : NO_CLUSTER;
     }
-    const uint4 nearest = search_candidates(shape, points, centroids, bundle->list, visit->candidates);
-    const uint4 old = (uint4)(loaded[0], loaded[1], loaded[2], loaded[3]);
-    uint movers = 0;
+    ushort nearest[OWN];
+    search_candidates(shape, points, centroids, bundle->list, visit->candidates, nearest);
+    uint moved = 0;
 #pragma unroll
-    for (uint p = 0; p < OWN; ++p) movers |= first + p * TEAM < count && pick_label(nearest, p) != loaded[p] ? 1U << p : 0;
-    has_moved |= movers != 0;
-    // Few points move. Each work-item takes its own in turn, so a team goes round only as often as its busiest one.
-    for (; movers != 0; movers &= movers - 1) {
-      const uint p = lowest_bit(movers);
-      const Point point = load_point(shape, bundle->points, first + p * TEAM);
-      bundle->labels[first + p * TEAM] = pick_label(nearest, p);
-      if (has_labels) add_to_table(own, pick_label(old, p), point, -1);
-      add_to_table(own, pick_label(nearest, p), point, 1);
+    for (uint p = 0; p < OWN; ++p) moved += p * TEAM < left && nearest[p] != old[p];
+    uint entry = moved > 0 ? atomic_add(&room->move_count, moved) : 0;
+#pragma unroll
+    for (uint p = 0; p < OWN; ++p) {
+      if (p * TEAM >= left || nearest[p] == old[p]) continue;
+      labels[p * TEAM] = nearest[p];
+      room->moves[entry++] = (ushort4)((ushort)(first + p * TEAM), old[p], nearest[p], (ushort)0);
     }
   }
-  return has_moved;
 }
 
-// A work-group for each bundle that might need a visit.
+// For a whole work-group. Returns whether any label changed.
+bool visit_bundle(Shape shape, const Bundle* bundle, const Visit* visit, global const float* centroids, bool has_labels,
+                  BundleSums* own, local Room* room) {
+  if (item() == 0) room->move_count = room->listed = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);  // nobody counts before that, and everyone is done with the sums of the last bundle
+  if (visit->candidates <= MOST_LISTED) list_candidates(shape, bundle, &room->listed);
+  begin_table(own, visit->candidates);
+  barrier(CLK_LOCAL_MEM_FENCE);  // the list is complete, and the sums are zero
+  assign_points(shape, bundle, visit, centroids, has_labels, room);
+  barrier(CLK_LOCAL_MEM_FENCE);  // and so are the moves
+  const uint move_count = room->move_count;
+  for (uint m = item(); m < move_count; m += BUNDLE_ITEMS) {
+    const ushort4 move = room->moves[m];
+    const Point point = load_point(shape, bundle->points, move.x);
+    if (has_labels) add_to_table(own, move.y, point, -1);
+    add_to_table(own, move.z, point, 1);
+  }
+  finish_table(own);  // has a barrier
+  return move_count > 0;
+}
+
+// A work-group takes a bundle at a time.
 kernel BUNDLE_GROUP void visit_bundles(Shape shape, uint bundles, global const float* restrict sorted,
                                        global ushort* restrict labels, global const ulong* restrict bundle_sums,
                                        global const uint* restrict candidates, global const Visit* restrict visits,
-                                       global const uint* restrict visit_counts,
+                                       global const uint2* restrict visit_counts,
                                        global const float* restrict centroids, global const float* restrict scales,
                                        global uint* sums, global uint* counts, local ushort* list,
                                        global Progress* progress) {
   local Entry table[SUM_ENTRIES] __attribute__((aligned(16)));
-  local uint listed;
-  local uint flag;
-  if (progress->iterations > 0) return;
+  local Room room;
+  const uint2 both_counts = *visit_counts;
+  const bool is_running = progress->iterations == 0;
   const bool has_labels = progress->updates > 0;
-  const uint2 both_counts = *(global const uint2*)visit_counts;
-  report_change(progress, false);
-  if (get_group_id(0) >= (progress->updates % 2 == 0 ? both_counts.x : both_counts.y)) return;
-  const Visit visit = visits[get_group_id(0)];
-  const Bundle bundle = {sorted + (ulong)visit.first * KNOWN_DIMS, labels + visit.first, list};
+  const uint visit_count = !is_running ? 0 : progress->updates % 2 == 0 ? both_counts.x : both_counts.y;
   BundleSums own = {scales, sums, counts, table, 0, 0};
-  if (visit.owner != NO_CLUSTER && (visit.old_owner != NO_CLUSTER || !has_labels)) {
-    hand_over(&bundle, &visit, bundle_sums, &own);
-    report_change(progress, true);
-    return;
+  bool has_changed = false;
+  for (uint number = get_group_id(0); number < visit_count; number += get_num_groups(0)) {
+    const Visit visit = visits[number];
+    const Bundle bundle = {sorted + (ulong)visit.first * KNOWN_DIMS, labels + visit.first, candidates + visit.bundle,
+                           bundles, list};
+    const bool moves_whole = visit.owner != NO_CLUSTER && (visit.old_owner != NO_CLUSTER || !has_labels);
+    if (moves_whole) hand_over(&bundle, &visit, bundle_sums, &own);
+    has_changed |= moves_whole || visit_bundle(shape, &bundle, &visit, centroids, has_labels, &own, &room);
   }
-  if (item() == 0) listed = flag = 0;
-  barrier(CLK_LOCAL_MEM_FENCE);  // nobody lists a candidate before that
-  if (visit.candidates <= MOST_LISTED) list_candidates(shape, candidates + visit.bundle, bundles, list, &listed);
-  begin_table(&own, visit.candidates);
-  barrier(CLK_LOCAL_MEM_FENCE);  // the list is complete, and the sums are zero
-  if (assign_points(shape, &bundle, &visit, centroids, has_labels, &own)) atomic_inc(&flag);
-  finish_table(&own);  // has a barrier
-  report_change(progress, flag != 0);
+  if (is_running) report_change(progress, has_changed);
 }

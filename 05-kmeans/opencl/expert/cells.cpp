@@ -15,7 +15,7 @@ Plan cells(const Job& job, Workspace& gpu) {
   const Totals& totals = loop.totals;
   const CellSort sort(job, gpu);
   const auto kernel = kernels_for_points("cells.cl", gpu, shape, own,
-      define("MOST_LISTED", most_listed) + define("BUNDLE_ITEMS", bundle_threads) + define("SUM_ENTRIES", sum_entries(shape.dims)));
+      define("BUNDLE", bundle_size) + define("MOST_LISTED", most_listed) + define("BUNDLE_ITEMS", bundle_threads) + define("SUM_ENTRIES", sum_entries(shape.dims)));
   const Kernel cut_bundles = kernel("cut_bundles");
   const Kernel measure_bundles = kernel("measure_bundles");
   const Kernel find_candidates = kernel("find_candidates");
@@ -34,6 +34,7 @@ Plan cells(const Job& job, Workspace& gpu) {
   const cl_uint sharers = sharers_for(shape, bundles);
   const Grid finding_grid = grid_for(std::size_t{bundles} * sharers);
   const Grid bundle_grid(bundles, bundle_threads);
+  const Grid visiting_grid(std::min<std::size_t>(bundles, gpu.resident_groups(bundle_threads) * tune("VISIT", 40) / 16), bundle_threads);
   const std::size_t list_bytes = std::min(shape.k, most_listed) * sizeof(cl_ushort);
 
   const cl::CommandQueue& queue = gpu.queue();
@@ -47,7 +48,7 @@ Plan cells(const Job& job, Workspace& gpu) {
   const auto iterate = [=] {
     find_candidates(finding_grid, shape, bundles, pieces, corners, job.centroids, sharers, owners, candidates, visits,
                     visit_counts, loop.progress);
-    visit_bundles(bundle_grid, shape, bundles, sort.sorted(), labels, bundle_sums, candidates, visits, visit_counts,
+    visit_bundles(visiting_grid, shape, bundles, sort.sorted(), labels, bundle_sums, candidates, visits, visit_counts,
                   job.centroids, totals.scales.of_columns, totals.sums, totals.counts, local_array(list_bytes), loop.progress);
     loop.new_centroid(queue);
   };
