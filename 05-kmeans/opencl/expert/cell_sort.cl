@@ -20,16 +20,16 @@ kernel WHOLE_GROUP void begin_stage(Shape shape, Stage stage, global const uint*
   const uint leaves = 1U << stage.levels;
   cut_into_pieces(&part, TILE, tiles, item(), ITEMS);
   if (item() < leaves) counters[part.part * leaves + item()] = 0;
-  if (part.count == 0) return;
   grow_tree(shape, from, &part, leaves, trees + part.part * leaves, &growing);
 }
 
-// For a whole work-group. Loads this work-item's share of a tile, and finds their leaves. Past the end, it repeats the
-// last point. It also zeroes `counts`, which has a place for each leaf.
+// For a whole work-group. Loads this work-item's share of a tile, and finds their leaves. Past the end, the first point
+// of all stands in. It also zeroes `counts`, which has a place for each leaf.
 void load_share(Shape shape, uint levels, const Piece* tile, global const float* from, global const Split* trees,
                 local Split* tree, local uint* counts, Point* points, uint* leaves) {
 #pragma unroll
-  for (uint p = 0; p < OWN; ++p) points[p] = load_point(shape, from, tile->first + min(place_in_tile(p), tile->count - 1));
+  for (uint p = 0; p < OWN; ++p) {
+ points[p] = load_point(shape, from, place_in_tile(p) < tile->count ? tile->first + place_in_tile(p) : 0);}
   if (item() < 1U << levels) {
     if (item() > 0) tree[item()] = trees[(tile->part << levels) + item()];
     counts[item()] = 0;
@@ -43,7 +43,6 @@ kernel WHOLE_GROUP void count_leaves(Shape shape, Stage stage, global const floa
   local Split tree[MOST_LEAVES];
   local uint counts[MOST_LEAVES];
   const Piece tile = tiles[get_group_id(0)];
-  if (tile.count == 0) return;
   Point points[OWN];
   uint leaves[OWN];
   load_share(shape, stage.levels, &tile, from, trees, tree, counts, points, leaves);
@@ -92,7 +91,6 @@ kernel WHOLE_GROUP void scatter(Shape shape, Stage stage, global const float* re
   local uint starts[MOST_LEAVES];   // into `gathered`; counts, at first
   local uint offsets[MOST_LEAVES];  // from `gathered` to `to`
   const Piece tile = tiles[get_group_id(0)];
-  if (tile.count == 0) return;
   if (item() == 0) gathered_count = 0;
   if (item() < KNOWN_DIMS) own_reach[item()] = 0;
   Point points[OWN];
