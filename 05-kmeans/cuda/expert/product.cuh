@@ -48,6 +48,23 @@ struct Frame {
   float* scale;
 };
 
+// The 24 digits of a float are three numbers of type bfloat16, which has a float's range. These are their bits.
+inline __device__ uint2 in_three_parts(float value) {
+  constexpr unsigned upper_half = 0xFFFF0000;
+  const unsigned first = __float_as_uint(value) & upper_half;
+  const float rest = value - __uint_as_float(first);
+  const unsigned second = __float_as_uint(rest) & upper_half;
+  return {first >> 16 | second, __float_as_uint(rest - __uint_as_float(second)) >> 16};
+}
+
+// A centroid's row is three ones and then its half norm in three parts, each with a zero. A point's is the other way
+// round, so their dot product adds the two half norms, and tensor cores can do it.
+constexpr uint2 three_ones() { return {0x3F803F80, 0x3F80}; }
+inline __device__ uint4 norm_row_of(float centroid_half_norm) {
+  const uint2 parts = in_three_parts(centroid_half_norm);
+  return {three_ones().x, three_ones().y, parts.x, parts.y};
+}
+
 // A copy has zeros beyond `dims` up to `width`. Spare centroids, which never win, fill the slots of the last tile.
 template <class Number>
 struct Operands {
@@ -61,19 +78,26 @@ struct Operands {
   PointMeasure* measures;
   Number* centroids;  // their copy, negated since a product can only add
   float* half_norms;  // of the centroids
+  uint4* norm_rows;   // the same, as norm_row_of() makes them
   Extremes* extremes;
   ErrorBound bound;
   Findings findings;
 };
 
-// The copy of the centroids is stored in pieces of this many coordinates.
-inline constexpr unsigned piece_width = 32;
+// The copy of the centroids is stored in pieces, each of which has so many rows and coordinates.
+struct Piece {
+  __device__ std::size_t place_of(std::uint32_t slot, std::uint32_t d, std::size_t copy_width) const {
+    return (slot - slot % rows) * copy_width + (std::size_t{d / width} * rows + slot % rows) * width + d % width;
+  }
+
+  std::uint32_t rows;
+  std::uint32_t width;
+};
 
 template <class Number>
 struct Product {
-  std::uint32_t slab;           // the width must be a multiple of this
-  std::uint32_t centroid_tile;  // and the slots of this
-  std::uint32_t piece_rows;     // with 1, the centroids are stored row by row
+  Piece piece;
+  std::uint32_t centroid_tile;  // the slots must be a multiple of this
   std::function<void(const Operands<Number>&, cudaStream_t)> launch;
 };
 

@@ -10,18 +10,18 @@ namespace kmeans::cuda {
 namespace {
 
 // A sum that truncates, as those of tensor cores may, loses up to 2^-23 of its size for each term, and one that rounds
-// half of that. This is twice as much, which covers the half norms too. The 8 is for adding those and the margin.
+// half of that. This is twice as much, which covers the half norms too. The 16 is for adding those and the margin.
 template <class Number>
 ErrorBound bound_for(std::uint32_t dims) {
   const float term_error = std::is_same_v<Number, __half> ? 0x1p-22F : 0x1p-23F;
-  return {static_cast<float>(dims + 8) * term_error, 1.02F * std::sqrt(static_cast<float>(dims)) * smallest_quantised};
+  return {static_cast<float>(dims + 16) * term_error, 1.02F * std::sqrt(static_cast<float>(dims)) * smallest_quantised};
 }
 
 std::uint32_t round_up(std::uint32_t count, std::uint32_t step) { return (count + step - 1) / step * step; }
 
 template <class Number>
 Operands<Number> allocate_operands(Shape shape, Workspace& gpu, const Product<Number>& product, const Number* points) {
-  const std::uint32_t width = round_up(shape.dims, product.slab);
+  const std::uint32_t width = round_up(shape.dims, product.piece.width);
   const std::uint32_t slots = round_up(shape.k, product.centroid_tile);
   return {.shape = shape,
           .width = width,
@@ -33,6 +33,7 @@ Operands<Number> allocate_operands(Shape shape, Workspace& gpu, const Product<Nu
           .measures = gpu.scratch<PointMeasure>(shape.n),
           .centroids = gpu.scratch<Number>(std::size_t{slots} * width),
           .half_norms = gpu.scratch<float>(slots),
+          .norm_rows = gpu.scratch<uint4>(slots),
           .extremes = gpu.scratch<Extremes>(1),
           .bound = bound_for<Number>(shape.dims),
           .findings = {gpu.scratch<std::uint32_t>(shape.n), gpu.scratch<float>(shape.n),
@@ -66,7 +67,7 @@ Plan score_and_settle(const Job& job, Workspace& gpu, const Product<Number>& pro
   Number* copy = nullptr;
   const Number* points = nullptr;
   if constexpr (std::is_same_v<Number, __half>) {
-    points = copy = gpu.scratch<Number>(std::size_t{shape.n} * round_up(shape.dims, product.slab));
+    points = copy = gpu.scratch<Number>(std::size_t{shape.n} * round_up(shape.dims, product.piece.width));
   } else {
     points = job.points;
   }
@@ -74,7 +75,7 @@ Plan score_and_settle(const Job& job, Workspace& gpu, const Product<Number>& pro
   const List<Move> moves{gpu.scratch<Move>(shape.n), gpu.scratch<unsigned>(1)};
   const DeviceLoop loop(job, gpu);
   const CentroidUpdate update{job.stopping,       loop.totals, job.centroids, gpu.scratch<float>(shape.k),
-                              product.piece_rows, moves.count, loop.progress};
+                              product.piece, moves.count, loop.progress};
   const Enqueue launch_copy = plan_copy(job, gpu, in, copy, loop.scales);
   const Enqueue launch_moves = plan_moves(job, gpu, moves, loop);
   const auto launch_update = [&](cudaStream_t stream) {

@@ -171,7 +171,7 @@ struct CentroidUpdate {
   Totals totals;
   float* centroids;
   float* drifts;
-  std::uint32_t piece_rows;
+  Piece piece;
   unsigned* move_count;
   Progress* progress;
 };
@@ -193,29 +193,28 @@ template <class Number>
 __global__ void update_centroid(Operands<Number> in, CentroidUpdate update) {
   if (thread_index() == 0) *in.selected.count = *update.move_count = 0;
   if (!begin_update(update.progress, update.stopping)) return;
-  const std::size_t slot = blockIdx.x;
+  const std::uint32_t slot = blockIdx.x;
   const bool is_spare = slot >= in.shape.k;
-  const std::size_t rows = update.piece_rows;
-  Number* copy = in.centroids + slot / rows * rows * in.width + slot % rows * piece_width;
   const float scale = *in.frame.scale;
   Quantiser<Number> quantiser;
   float squared_drift = 0;
   for (std::uint32_t d = threadIdx.x; d < in.width; d += blockDim.x) {
     float exact = 0;
     if (!is_spare && d < in.shape.dims) {
-      const std::size_t value = slot * in.shape.dims + d;
+      const std::size_t value = std::size_t{slot} * in.shape.dims + d;
       const float before = update.centroids[value];
       update.totals.move_centroid(in.shape, value, update.centroids);
       const float step = (update.centroids[value] - before) * scale;
       squared_drift += step * step;
       exact = (in.frame.centre[d] - update.centroids[value]) * scale;
     }
-    copy[d / piece_width * rows * piece_width + d % piece_width] = quantiser(exact);
+    in.centroids[update.piece.place_of(slot, d, in.width)] = quantiser(exact);
   }
   const auto [squared_length, squared_error, drift_of_all] =
       sums_of_block({quantiser.squared_length, quantiser.squared_error, squared_drift});
   if (threadIdx.x != 0) return;
   in.half_norms[slot] = is_spare ? spare_half_norm : squared_length / 2;
+  in.norm_rows[slot] = norm_row_of(in.half_norms[slot]);
   if (is_spare) return;
   const float length = sqrtf(squared_length);
   const float error = error_of_copy(squared_length, squared_error) - in.bound.flushed;

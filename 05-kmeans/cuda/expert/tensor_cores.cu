@@ -26,7 +26,8 @@ using gpulab::cuda::multiply_add;
 using gpulab::cuda::warp_size;
 
 constexpr unsigned block_size = 128;
-constexpr unsigned piece_rows = 8;    // a piece of 8 rows by 32 coordinates is 16 bytes in each lane
+constexpr unsigned piece_rows = 8;  // a piece is 16 bytes in each lane
+constexpr unsigned piece_width = 32;
 constexpr unsigned point_pieces = 4;  // of a warp; the instruction takes two
 constexpr unsigned warp_points = point_pieces * piece_rows;
 constexpr unsigned chunk_pieces = chunk_size / piece_rows;
@@ -120,7 +121,7 @@ __global__ void __launch_bounds__(block_size, held == 1 ? 4 : 3) find_candidates
       own[p] = __shfl_sync(0xFFFFFFFF, next, static_cast<int>(p * piece_rows + threadIdx.x % warp_size / 4));
       const PointMeasure measure = in.measures[own[p]];
       half_norms[p] = measure.half_norm;
-      notes[p] = table.note_of(own[p], measure);
+      notes[p] = table.note_of(threadIdx.x % point_sharers, own[p], measure);
     }
     first += gridDim.x * block_size;
     next = listed(first);
@@ -138,7 +139,7 @@ __global__ void __launch_bounds__(block_size, held == 1 ? 4 : 3) find_candidates
     }
 #pragma unroll
     for (unsigned p = 0; p < point_pieces; ++p)
-      table.put(p * piece_rows + threadIdx.x % warp_size / 4, shortlists[p], notes[p]);
+      table.put(p * piece_rows + threadIdx.x % warp_size / 4, threadIdx.x % point_sharers, shortlists[p], notes[p]);
     __syncwarp();  // the table is whole
     table.judge(threadIdx.x % warp_size, in, *in.extremes);
     __syncwarp();  // and free again
@@ -170,7 +171,7 @@ Plan tensor_cores(const Job& job, Workspace& gpu) {
   const auto launch = [=](const Operands<__half>& in, cudaStream_t stream) {
     kernel<<<blocks, block_size, 0, stream>>>(in);
   };
-  return score_and_settle<__half>(job, gpu, {piece_width, chunk_size, piece_rows, launch});
+  return score_and_settle<__half>(job, gpu, {{piece_rows, piece_width}, chunk_size, launch});
 }
 
 }  // namespace kmeans::cuda

@@ -20,52 +20,65 @@ constexpr unsigned slab = 8;  // coordinates
 
 using Scores = float[own_points][chunks][own_columns];
 
-// One coordinate of many rows lies together, so that a thread reads four of its rows at once.
+// One coordinate of many rows lies together, so that a thread reads four of its rows at once. The padding puts the two
+// halves of a slab into different banks.
 struct alignas(16) Slabs {
-  float points[slab][block_size];
-  float centroids[slab][centroid_tile];
+  float points[slab][block_size + 4];
+  float centroids[slab][centroid_tile + 4];
 };
 
-// What a thread brings to the slabs: eight coordinates of its point, and four of a centroid.
+// A thread's place along each side. Shared memory serves a 16-byte load twice as fast if lanes 1 or 2 apart share it.
+__device__ unsigned own_sharer() { return threadIdx.x / 2 % point_sharers; }
+__device__ unsigned first_own_point() { return (threadIdx.x / (2 * point_sharers) * 2 + threadIdx.x % 2) * own_points; }
+
+// What a thread brings to the slabs: the same four coordinates of two points and of a centroid.
 class Loads {
  public:
-  __device__ Loads(const Operands<float>& in, const float* point, std::uint32_t first_slot, std::uint32_t first) {
-    for (unsigned i = 0; i < 2; ++i) point_[i] = load_four(point, first + 4 * i, in.shape.dims);
-    // Thread t fills place t of the tile, where each sharer's columns lie in fours, beside those of the others.
-    const unsigned place = threadIdx.x % centroid_tile;
-    const std::size_t slot =
-        first_slot + place / chunk_size * chunk_size + place_in_chunk(place / 4 % 4, place / 16 % 2 * 4 + place % 4);
-    centroid_ = __ldg(reinterpret_cast<const float4*>(in.centroids + slot * in.width + first + centroid_half()));
+  static __device__ unsigned row(unsigned i) { return i * (block_size / 2) + threadIdx.x / 2; }
+
+  __device__ Loads(const Operands<float>& in, const float* const (&points)[2], std::size_t first_slot,
+                   std::size_t first) {
+    for (unsigned i = 0; i < 2; ++i) points_[i] = load_four(points[i], first + own_half(), in.shape.dims);
+    const float* piece = in.centroids + first_slot * in.width + first * centroid_tile;
+    centroid_ = __ldg(reinterpret_cast<const float4*>(piece) + threadIdx.x);
   }
 
   __device__ void store(Slabs& slabs, const Operands<float>& in, float scale, std::uint32_t first) const {
-    for (std::uint32_t i = 0, d = 0; i < 2; ++i, d += 4) {
-      const float4 centre = load_four(in.frame.centre, first + d, in.shape.dims);
-      slabs.points[d][threadIdx.x] = (point_[i].x - centre.x) * scale;
-      slabs.points[d + 1][threadIdx.x] = (point_[i].y - centre.y) * scale;
-      slabs.points[d + 2][threadIdx.x] = (point_[i].z - centre.z) * scale;
-      slabs.points[d + 3][threadIdx.x] = (point_[i].w - centre.w) * scale;
+    const float4 centre = load_four(in.frame.centre, first + own_half(), in.shape.dims);
+    for (unsigned i = 0; i < 2; ++i) {
+      const float4 own = points_[i];
+      store_down(slabs.points, row(i), {(own.x - centre.x) * scale, (own.y - centre.y) * scale,
+                                        (own.z - centre.z) * scale, (own.w - centre.w) * scale});
     }
-    const float four[] = {centroid_.x, centroid_.y, centroid_.z, centroid_.w};
-    for (unsigned i = 0; i < 4; ++i) slabs.centroids[centroid_half() + i][threadIdx.x % centroid_tile] = four[i];
+    // Each sharer's columns come to lie in fours, beside those of the others.
+    const unsigned slot = row(0);
+    store_down(slabs.centroids, slot / 16 * 16 + slot / 2 % 4 * 4 + slot / 8 % 2 * 2 + slot % 2, centroid_);
   }
 
  private:
-  static __device__ unsigned centroid_half() { return threadIdx.x / centroid_tile * 4; }
+  static __device__ unsigned own_half() { return threadIdx.x % 2 * 4; }
 
-  float4 point_[2];
+  template <unsigned width>
+  static __device__ void store_down(float (&coordinates)[slab][width], unsigned place, float4 four) {
+    coordinates[own_half()][place] = four.x;
+    coordinates[own_half() + 1][place] = four.y;
+    coordinates[own_half() + 2][place] = four.z;
+    coordinates[own_half() + 3][place] = four.w;
+  }
+
+  float4 points_[2];
   float4 centroid_;
 };
 
 __device__ void add_slab(Scores& scores, const Slabs& slabs) {
 #pragma unroll
   for (unsigned d = 0; d < slab; ++d) {
-    const float4 of_points = reinterpret_cast<const float4*>(slabs.points[d])[threadIdx.x / point_sharers];
+    const float4 of_points = *reinterpret_cast<const float4*>(&slabs.points[d][first_own_point()]);
     const float points[] = {of_points.x, of_points.y, of_points.z, of_points.w};
 #pragma unroll
     for (unsigned four = 0; four < 2 * chunks; ++four) {
       const float4 of_centroids =
-          reinterpret_cast<const float4*>(slabs.centroids[d])[four * point_sharers + threadIdx.x % point_sharers];
+          reinterpret_cast<const float4*>(slabs.centroids[d])[four * point_sharers + own_sharer()];
       const float centroids[] = {of_centroids.x, of_centroids.y, of_centroids.z, of_centroids.w};
       for (unsigned p = 0; p < own_points; ++p) {
         for (unsigned c = 0; c < 4; ++c) scores[p][four / 2][four % 2 * 4 + c] += points[p] * centroids[c];
@@ -79,7 +92,7 @@ __device__ void start_scores(Scores& scores, const float* half_norms, const Poin
   for (unsigned c = 0; c < chunks * own_columns; ++c) {
     const unsigned chunk = c / own_columns;
     const float half_norm =
-        __ldg(&half_norms[chunk * chunk_size + place_in_chunk(threadIdx.x % point_sharers, c % own_columns)]);
+        __ldg(&half_norms[chunk * chunk_size + place_in_chunk(own_sharer(), c % own_columns)]);
     for (unsigned p = 0; p < own_points; ++p) scores[p][chunk][c % own_columns] = measures[p].half_norm + half_norm;
   }
 }
@@ -97,11 +110,12 @@ __global__ void __launch_bounds__(block_size, 3) find_candidates(Operands<float>
   measures[threadIdx.x] = in.measures[point];
   __syncthreads();  // four threads share each point
 
-  const unsigned first_own = threadIdx.x / point_sharers * own_points;
-  const float* row = in.points + std::size_t{point} * in.shape.dims;
+  const unsigned first_own = first_own_point();
+  const float* const rows[] = {in.points + std::size_t{points[Loads::row(0)]} * in.shape.dims,
+ in.points + std::size_t{points[Loads::row(1)]} * in.shape.dims};
   const float scale = *in.frame.scale;
   Shortlist shortlists[own_points];
-  Loads next(in, row, 0, 0);
+  Loads next(in, rows, 0, 0);
   for (std::uint32_t turn = 0, first_slot = 0; first_slot < in.centroid_slots; first_slot += centroid_tile) {
     Scores scores;
     start_scores(scores, in.half_norms + first_slot, measures + first_own);
@@ -110,7 +124,7 @@ __global__ void __launch_bounds__(block_size, 3) find_candidates(Operands<float>
       __syncthreads();  // two buffers take turns, so this also keeps the fast off the one that the slow are reading
       // These arrive during the arithmetic.
       const bool is_last = first + slab == in.width;
-      next = Loads(in, row, min(first_slot + (is_last ? centroid_tile : 0), in.centroid_slots - centroid_tile),
+      next = Loads(in, rows, min(first_slot + (is_last ? centroid_tile : 0), in.centroid_slots - centroid_tile),
                    is_last ? 0 : first + slab);
       add_slab(scores, slabs[turn % 2]);
     }
@@ -122,7 +136,7 @@ __global__ void __launch_bounds__(block_size, 3) find_candidates(Operands<float>
   }
 #pragma unroll
   for (unsigned p = 0; p < own_points; ++p)
-    table.put(first_own + p, shortlists[p], table.note_of(points[first_own + p], measures[first_own + p]));
+    table.put(first_own + p, own_sharer(), shortlists[p], table.note_of(own_sharer(), points[first_own + p], measures[first_own + p]));
   __syncwarp();  // a warp judges its own points
   table.judge(threadIdx.x, in, *in.extremes);
 }
@@ -134,7 +148,7 @@ Plan tiled_product(const Job& job, Workspace& gpu) {
   const auto launch = [=](const Operands<float>& in, cudaStream_t stream) {
     find_candidates<<<blocks, block_size, 0, stream>>>(in);
   };
-  return score_and_settle<float>(job, gpu, {slab, centroid_tile, /*piece_rows=*/1, launch});
+  return score_and_settle<float>(job, gpu, {{centroid_tile, slab}, centroid_tile, launch});
 }
 
 }  // namespace kmeans::cuda

@@ -11,13 +11,11 @@ template <unsigned points>
 class ShortlistTable {
  public:
   // A shortlist leaves one word spare. There the four threads pass on what else the judge needs.
-  static __device__ int note_of(std::uint32_t point, PointMeasure measure) {
-    const unsigned sharer = threadIdx.x % point_sharers;
+  static __device__ int note_of(unsigned sharer, std::uint32_t point, PointMeasure measure) {
     return sharer == 0 ? static_cast<int>(point) : __float_as_int(sharer == 1 ? measure.half_norm : measure.error);
   }
 
-  __device__ void put(unsigned row, const Shortlist& list, int note) {
-    const unsigned sharer = threadIdx.x % point_sharers;
+  __device__ void put(unsigned row, unsigned sharer, const Shortlist& list, int note) {
     columns_[0][sharer][row] = {list.columns[0], list.columns[1], list.columns[2], list.columns[3]};
     columns_[1][sharer][row] = {list.columns[4], list.columns[5], list.columns[6], list.columns[7]};
     chunks_[sharer][row] = {list.chunks[0], list.chunks[1], list.chunks[2], note};

@@ -14,33 +14,54 @@ struct Members {
   unsigned past_last;
 };
 
-static __global__ void find_members(std::uint32_t n, std::uint32_t stride, const std::uint32_t* labels,
-                                    Members* members) {
-  const std::size_t i = thread_index() * stride;
-  if (i >= n) return;
-  atomicMax(&members[labels[i]].first_from_end, static_cast<unsigned>(n - i));
-  atomicMax(&members[labels[i]].past_last, static_cast<unsigned>(i + 1));
+inline constexpr unsigned member_threads = 1024;
+
+// A few blocks, each of which first gathers what it finds of the clusters that fit in its shared memory.
+static __global__ void __launch_bounds__(member_threads)
+    find_members(Shape shape, std::size_t stride, const std::uint32_t* __restrict__ labels, Members* members) {
+  constexpr std::uint32_t most_own = 4096;
+  __shared__ Members own[most_own];
+  const std::uint32_t own_count = min(shape.k, most_own);
+  const auto raise = [](Members& known, Members found) {
+    atomicMax(&known.first_from_end, found.first_from_end);
+    atomicMax(&known.past_last, found.past_last);
+  };
+  for (std::uint32_t cluster = threadIdx.x; cluster < own_count; cluster += member_threads) own[cluster] = {};
+  __syncthreads();  // nobody raises one before all are zero
+#pragma unroll 4
+  for (std::size_t i = thread_index() * stride; i < shape.n; i += stride * gridDim.x * member_threads) {
+    const std::uint32_t label = labels[i];
+    const Members found{static_cast<unsigned>(shape.n - i), static_cast<unsigned>(i + 1)};
+    label < own_count ? raise(own[label], found) : raise(members[label], found);
+  }
+  __syncthreads();  // nobody reads before all have raised theirs
+  for (std::uint32_t cluster = threadIdx.x; cluster < own_count; cluster += member_threads)
+    raise(members[cluster], own[cluster]);
 }
 
 // A warp for each cluster. Two points a distance r apart give a cluster a squared width of at least r^2 / (2 n).
-// Asking for twice that allows for rounding. Lengths are in `unit`s, so that no square underflows which matters.
-static __global__ void test_widths(Shape shape, const float* points, const float* centroids, const float* scales,
-                                   const Members* members, unsigned* has_doubt) {
+// Asking for twice that allows for rounding.
+static __global__ void test_widths(Shape shape, const float* __restrict__ points, const float* __restrict__ centroids,
+                                   const float* __restrict__ scales, const Members* members, unsigned* has_doubt) {
   constexpr float harmless_share = 0x1p-16F;
   const std::size_t cluster = thread_index() / warp_size;
   if (cluster >= shape.k) return;
-  float unit = 0;  // the most that a coordinate near zero can lose
-  for (std::uint32_t d = lane(); d < shape.dims; d += warp_size) {
-    const float loss = 0.5F / scales[d];
-    unit = fmaxf(unit, fabsf(centroids[cluster * shape.dims + d]) * 0x1p-24F <= loss ? loss : 0);
-  }
-  unit = greatest_of_lanes(unit);
-  if (unit == 0) return;
   const Members two = members[cluster];
+  float loss = 0;  // the most that a coordinate can lose, if it is so near zero that float32 is finer
+#pragma unroll 8
+  for (std::uint32_t d = lane(); d < shape.dims; d += warp_size) {
+    const float half_step = __fdividef(0.5F, scales[d]);  // exact, since the scale is a power of two
+    loss = fmaxf(loss, fabsf(centroids[cluster * shape.dims + d]) * 0x1p-24F <= half_step ? half_step : 0);
+  }
+  loss = greatest_of_lanes(loss);
+  if (loss == 0) return;
+  const float* first = points + std::size_t{two.past_last > 0 ? shape.n - two.first_from_end : 0} * shape.dims;
+  const float* last = points + std::size_t{two.past_last > 0 ? two.past_last - 1 : 0} * shape.dims;
+  const float over_needed_width = harmless_share / loss;
   float squared = 0;
-  for (std::uint32_t d = lane(); d < shape.dims && two.past_last > 0; d += warp_size) {
-    const float first = points[std::size_t{shape.n - two.first_from_end} * shape.dims + d];
-    const float gap = (first - points[std::size_t{two.past_last - 1} * shape.dims + d]) * harmless_share / unit;
+#pragma unroll 8
+  for (std::uint32_t d = lane(); d < shape.dims; d += warp_size) {
+    const float gap = (first[d] - last[d]) * over_needed_width;
     squared += gap * gap;
   }
   if (sum_of_lanes<warp_size>(squared) < 4 * static_cast<float>(shape.n) && lane() == 0) atomicOr(has_doubt, 1U);
@@ -57,12 +78,12 @@ inline gpulab::Action plan_test_of_rounding(const Job& job, Workspace& gpu, cons
   auto* members = gpu.scratch<Members>(shape.k);
   auto* has_doubt = gpu.scratch<unsigned>(1);
   const std::shared_ptr<void> on_host = gpulab::cuda::make_pinned_memory(sizeof(unsigned));
-  const auto stride = static_cast<std::uint32_t>(gpulab::divide_up(shape.n, samples_a_cluster * shape.k));
+  const std::size_t stride = gpulab::divide_up(shape.n, samples_a_cluster * shape.k);
+  const unsigned member_blocks = std::min(gpu.blocks_for(shape.n / stride, 4 * member_threads), 32U);
   const gpulab::Action launch = record(loop.stream, [&](cudaStream_t stream) {
     zero(members, shape.k, stream);
     zero(has_doubt, 1, stream);
-    find_members<<<gpu.blocks_for(gpulab::divide_up(shape.n, stride), threads), threads, 0, stream>>>(
-        shape.n, stride, job.labels, members);
+    find_members<<<member_blocks, member_threads, 0, stream>>>(shape, stride, job.labels, members);
     test_widths<<<gpu.blocks_for(shape.k, threads / warp_size), threads, 0, stream>>>(
         shape, job.points, job.centroids, loop.scales.of_columns, members, has_doubt);
     copy(static_cast<unsigned*>(on_host.get()), has_doubt, 1, stream);

@@ -52,13 +52,14 @@ kernel WHOLE_GROUP void measure_points(Shape shape, global const float* points, 
 // negated, since a product can only add.
 kernel __attribute__((reqd_work_group_size(UPDATE_ITEMS, 1, 1))) void update_centroid(
     Shape shape, uint limit, uint is_exact, global const uint* sums, global const uint* counts,
-    global const float* scales, global float* centroids, global const float* centre, uint width, global float* copy,
+    global const float* scales, global float* centroids, global const float* centre, uint width, uint tile, global float* copy,
     global float* half_norms, global float* drifts, global Extremes* extremes, global ListCounts* list_counts,
     global Progress* progress) {
   local float2 parts[UPDATE_ITEMS];
   if (global_index() == 0) list_counts->selected = list_counts->moves = 0;
   const bool is_running = begin_update(progress, limit, is_exact);
   const ulong slot = get_group_id(0);
+  const uint in_tile = (uint)slot % tile;
   const float scale = scale_of(extremes);
   float2 squares = 0;  // of its length, and of its drift
   for (uint d = item(); d < width && is_running; d += UPDATE_ITEMS) {
@@ -69,7 +70,7 @@ kernel __attribute__((reqd_work_group_size(UPDATE_ITEMS, 1, 1))) void update_cen
       move_centroid(shape, value, sums, counts, scales, centroids);
       both = ((float2)(centre[d], before) - centroids[value]) * scale;
     }
-    copy[slot * width + d] = both.x;
+    copy[(slot - in_tile) * width + (d / SLAB * tile + in_tile) * SLAB + d % SLAB] = both.x;
     squares += both * both;
   }
   parts[item()] = squares;

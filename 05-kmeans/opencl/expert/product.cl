@@ -6,6 +6,7 @@
 #define POINT_SHARERS 4
 #define OWN_COLUMNS 8
 #define CHUNK_SIZE (POINT_SHARERS * OWN_COLUMNS)
+#define SLAB 8  // coordinates of a tile of centroids that are stored together
 #define NO_LABEL UINT_MAX
 #define IN_DOUBT (1U << 31)
 

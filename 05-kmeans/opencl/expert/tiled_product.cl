@@ -10,12 +10,12 @@
 #define PRODUCT_ITEMS 128  // and as many points
 #define OWN_POINTS 4
 #define CENTROID_TILE (CHUNKS * CHUNK_SIZE)
-#define SLAB 8
 
-// One coordinate of many rows lies together, so that a work-item reads four of its rows at once.
+// One coordinate of many rows lies together, so that a work-item reads four of its rows at once. The padding puts the
+// two halves of a slab into different banks.
 typedef struct {
-  float4 points[SLAB][PRODUCT_ITEMS / 4];
-  float4 centroids[SLAB][CENTROID_TILE / 4];
+  float4 points[SLAB][PRODUCT_ITEMS / 4 + 1];
+  float4 centroids[SLAB][CENTROID_TILE / 4 + 1];
 } Slabs;
 
 // With no shuffles, what a point's four sharers have found meets in local memory.
@@ -26,17 +26,19 @@ typedef struct {
   Candidates candidates[PRODUCT_ITEMS][POINT_SHARERS];
 } Meeting;
 
-uint own_sharer(void) { return item() % POINT_SHARERS; }
-uint first_own(void) { return item() / POINT_SHARERS * OWN_POINTS; }
+// A work-item's place along each side. As in CUDA, neighbours share their loads.
+uint own_sharer(void) { return item() / 2 % POINT_SHARERS; }
+uint first_own(void) { return (item() / (2 * POINT_SHARERS) * 2 + item() % 2) * OWN_POINTS; }
 
-// Work-item t brings four coordinates for place t of the tile, where each sharer's columns lie in fours, beside those
-// of the others.
-uint centroid_half(void) { return item() / CENTROID_TILE % 2 * 4; }
-float4 load_centroid(global const float* centroids, uint width, uint first_slot, uint first) {
-  const uint place = item() % CENTROID_TILE;
-  const ulong slot =
-      first_slot + place / CHUNK_SIZE * CHUNK_SIZE + place_in_chunk(place / 4 % 4, place / 16 % 2 * 4 + place % 4);
-  return *(global const float4*)(centroids + slot * width + first + centroid_half());
+// A work-item brings the same four coordinates of two points, and of a centroid, to the slabs.
+uint own_half(void) { return item() % 2 * 4; }
+uint own_row(uint i) { return i * (PRODUCT_ITEMS / 2) + item() / 2; }
+
+void load_slabs(float4* next, global const float* upper_point, global const float* lower_point, uint dims,
+                global const float* tile, uint first) {
+  next[0] = load_four(upper_point, first + own_half(), dims);
+  next[1] = load_four(lower_point, first + own_half(), dims);
+  next[2] = ((global const float4*)(tile + first * CENTROID_TILE))[item() % (2 * CENTROID_TILE)];
 }
 
 void store_down(local float* top, uint stride, float4 four) {
@@ -46,10 +48,20 @@ void store_down(local float* top, uint stride, float4 four) {
   top[3 * stride] = four.w;
 }
 
+void store_slabs(local Slabs* slabs, const float4* next, float4 centre, float scale) {
+#pragma unroll
+  for (uint i = 0; i < 2; ++i)
+    store_down((local float*)slabs->points[own_half()] + own_row(i), PRODUCT_ITEMS + 4, (next[i] - centre) * scale);
+  // Each sharer's columns come to lie in fours, beside those of the others.
+  const uint slot = own_row(0);
+  const uint place = slot / 16 * 16 + slot / 2 % 4 * 4 + slot / 8 % 2 * 2 + slot % 2;
+  if (slot < CENTROID_TILE) store_down((local float*)slabs->centroids[own_half()] + place, CENTROID_TILE + 4, next[2]);
+}
+
 void add_slab(float8 (*scores)[CHUNKS], const local Slabs* slabs) {
 #pragma unroll
   for (uint d = 0; d < SLAB; ++d) {
-    const float4 points = slabs->points[d][item() / POINT_SHARERS];
+    const float4 points = slabs->points[d][first_own() / 4];
 #pragma unroll
     for (uint c = 0; c < CHUNKS; ++c) {
       const local float4* own = &slabs->centroids[d][c * CHUNK_SIZE / 4 + own_sharer()];
@@ -120,9 +132,11 @@ kernel __attribute__((reqd_work_group_size(PRODUCT_ITEMS, 1, 1))) void find_cand
   local Slabs slabs[2];
   local Meeting meeting;
   const uint count = list_counts->selected;
-  if (global_index() - item() >= count) return;
+  const uint first_place = get_group_id(0) * PRODUCT_ITEMS;
+  if (first_place >= count) return;
   const ulong point = selected[min((uint)global_index(), count - 1)];  // a spare work-item repeats the last
-  global const float* row = points + point * dims;
+  global const float* upper = points + (ulong)selected[min(first_place + own_row(0), count - 1)] * dims;
+  global const float* lower = points + (ulong)selected[min(first_place + own_row(1), count - 1)] * dims;
   const float scale = scale_of(extremes);
   meeting.half_norms[item()] = point_half_norms[point];
   barrier(CLK_LOCAL_MEM_FENCE);  // four work-items share each point
@@ -130,29 +144,21 @@ kernel __attribute__((reqd_work_group_size(PRODUCT_ITEMS, 1, 1))) void find_cand
   Shortlist shortlists[OWN_POINTS];
 #pragma unroll
   for (uint p = 0; p < OWN_POINTS; ++p) empty(&shortlists[p]);
-  float4 next[] = {load_four(row, 0, dims), load_four(row, 4, dims), load_centroid(centroids, width, 0, 0)};
+  float4 next[3];
+  load_slabs(next, upper, lower, dims, centroids, 0);
   for (uint turn = 0, first_slot = 0; first_slot < centroid_slots; first_slot += CENTROID_TILE) {
     float8 scores[OWN_POINTS][CHUNKS];
     start_scores(scores, centroid_half_norms + first_slot / 2, &meeting);
 #pragma unroll 1
     for (uint first = 0; first < width; first += SLAB, ++turn) {
-      local Slabs* own = &slabs[turn % 2];
-#pragma unroll
-      for (uint i = 0; i < 2; ++i) {
-        store_down((local float*)own->points[4 * i] + item(), PRODUCT_ITEMS,
-                   (next[i] - load_four(centre, first + 4 * i, dims)) * scale);
-      }
-      if (item() < 2 * CENTROID_TILE)
-        store_down((local float*)own->centroids[centroid_half()] + item() % CENTROID_TILE, CENTROID_TILE, next[2]);
+      store_slabs(&slabs[turn % 2], next, load_four(centre, first + own_half(), dims), scale);
       // Two buffers take turns, so this also keeps the fast off the one that the slow are reading.
       barrier(CLK_LOCAL_MEM_FENCE);
       // These arrive during the arithmetic.
       const uint then = first + SLAB < width ? first + SLAB : 0;
-      next[0] = load_four(row, then, dims);
-      next[1] = load_four(row, then + 4, dims);
-      next[2] = load_centroid(centroids, width,
-                              min(first_slot + (then == 0 ? CENTROID_TILE : 0), centroid_slots - CENTROID_TILE), then);
-      add_slab(scores, own);
+      const ulong then_slot = min(first_slot + (then == 0 ? CENTROID_TILE : 0), centroid_slots - CENTROID_TILE);
+      load_slabs(next, upper, lower, dims, centroids + then_slot * width, then);
+      add_slab(scores, &slabs[turn % 2]);
     }
 #pragma unroll
     for (uint i = 0; i < OWN_POINTS * CHUNKS; ++i)

@@ -96,7 +96,7 @@ Plan tiled_product(const Job& job, Workspace& gpu) {
 
   const auto update = [=] {
     update_centroid(Grid(arrays.slots, update_items), shape, job.stopping.limit, cl_uint{job.stopping.is_exact},
-                    totals.sums, totals.counts, totals.scales.of_columns, job.centroids, arrays.centre, arrays.width,
+                    totals.sums, totals.counts, totals.scales.of_columns, job.centroids, arrays.centre, arrays.width, arrays.chunks * chunk_size,
                     arrays.centroids, arrays.centroid_half_norms, arrays.drifts, arrays.extremes, arrays.list_counts,
                     loop.progress);
   };

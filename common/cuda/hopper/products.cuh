@@ -57,6 +57,28 @@ __device__ void start_product(float (&sums)[64], std::uint64_t a, std::uint64_t 
       : "l"(a), "l"(b), "r"(static_cast<unsigned>(adds_to_sums)), "n"(static_cast<int>(in_b)));
 }
 
+// For a b whose rows have only 16 bytes, and lie one after the other. Terms 8 to 15 then repeat the first eight.
+inline __device__ std::uint64_t describe_short_rows(const void* rows) {
+  constexpr std::uint64_t bytes_to_eighth_row = 128;
+  return (in_shared(rows) & 0x3FFFF) / 16 | bytes_to_eighth_row / 16 << 32;
+}
+
+// Starts to set the sums to a product of bfloat16s over eight terms. Lane 4r + c holds terms 2c and 2c + 1 of its warp's
+// rows r and r + 8 of a.
+inline __device__ void start_short_product(float (&sums)[128], const unsigned (&a)[2], std::uint64_t b) {
+  asm volatile("wgmma.mma_async.sync.aligned.m64n256k16.f32.bf16.bf16 {" GPULAB_FIRST_64 ", " GPULAB_SECOND_64
+               "}, {%128, %129, %130, %130}, %131, 0, 1, 1, 0;"
+               : GPULAB_64(0), GPULAB_64(64)
+               : "r"(a[0]), "r"(a[1]), "r"(0), "l"(b));
+}
+
+inline __device__ void start_short_product(float (&sums)[64], const unsigned (&a)[2], std::uint64_t b) {
+  asm volatile("wgmma.mma_async.sync.aligned.m64n128k16.f32.bf16.bf16 {" GPULAB_FIRST_64
+               "}, {%64, %65, %66, %66}, %67, 0, 1, 1, 0;"
+               : GPULAB_64(0)
+               : "r"(a[0]), "r"(a[1]), "r"(0), "l"(b));
+}
+
 // Ends a batch of products.
 inline __device__ void end_products() { asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory"); }
 

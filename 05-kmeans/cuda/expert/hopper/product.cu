@@ -47,14 +47,14 @@ struct Shared {
   };
   // These come with the first stage of a tile.
   struct Notes {
-    float half_norms[tile_slots];
+    uint4 norm_rows[tile_slots];
     PointMeasure measures[tile_points];
     std::uint32_t points[tile_points];
   };
 
   Stage ring[stages];
   Notes notes[stages];
-  ShortlistTable<tile_points> table;
+  ShortlistTable<half_tile> table;  // for each consumer in turn
   Barrier is_full[stages];
   Barrier is_free[stages];
   Barrier may_start[consumers];
@@ -99,9 +99,9 @@ class Producer {
 #pragma unroll 1
         for (std::uint32_t first = 0; first < in_.width; first += depth) {
           fill_stage(own, gathered, first_slot, first);
-          if (tune.prefetch && first_slot + tile_slots == in_.centroid_slots && tile % at_once != at_once - 1) {
-            asm volatile("prefetch.global.L2 [%0];" ::"l"(in_.points + std::size_t{ahead[1].x} * in_.width + first));
-            asm volatile("prefetch.global.L2 [%0];" ::"l"(in_.points + std::size_t{ahead[1].y} * in_.width + first));
+          if (tune.prefetch == 1 && first == 0 && first_slot + tile_slots == in_.centroid_slots && tile % at_once != at_once - 1) {
+            asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(in_.points + std::size_t{ahead[1].x} * in_.width), "r"(in_.width * 2));
+            asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(in_.points + std::size_t{ahead[1].y} * in_.width), "r"(in_.width * 2));
           }
         }
       }
@@ -132,7 +132,7 @@ class Producer {
     for (unsigned i = 0; i < 2; ++i) places[i] = in_shared(&rows[gathered_row(i)][part ^ gathered_row(i)]);
 #pragma unroll
     for (unsigned i = 0; i < copies; ++i)
-      start_copy_from_row(places[i % 2] + i / 2 * 8 * sizeof(rows[0]), in_.points + d, points[i], in_.width * sizeof(__half));
+      start_copy_from_row(tune.prefetch == 2, places[i % 2] + i / 2 * 8 * sizeof(rows[0]), in_.points + d, points[i], in_.width * sizeof(__half));
   }
 
   __device__ void fill_stage(const OwnPoint (&own)[2], const std::uint32_t (&gathered)[copies], std::uint32_t first_slot,
@@ -143,13 +143,13 @@ class Producer {
     wait_bounded(shared_.is_free[turn_ % stages], turn_ / stages - 1);
     if (own_row(0) == 0) {
       const unsigned half = blockIdx.x % tune.cluster_size * (tile_slots / 2);
-      is_full.arrive_and_expect(sizeof(stage.centroids) + (first == 0 ? sizeof(notes.half_norms) : 0));
+      is_full.arrive_and_expect(sizeof(stage.centroids) + (first == 0 ? sizeof(notes.norm_rows) : 0));
       if (tune.cluster_size == 2) load_box_for_both(stage.centroids[half], centroids_, first_slot + half, first, is_full);
       else {
         load_box(stage.centroids[0], centroids_, first_slot, first, is_full);
         load_box(stage.centroids[tile_slots / 2], centroids_, first_slot + tile_slots / 2, first, is_full);
       }
-      if (first == 0) load_bytes(notes.half_norms, in_.half_norms + first_slot, sizeof(notes.half_norms), is_full);
+      if (first == 0) load_bytes(notes.norm_rows, in_.norm_rows + first_slot, sizeof(notes.norm_rows), is_full);
     }
     gather(stage.points + own_half() * half_tile, gathered, first);
     for (unsigned i = 0; i < 2 && first == 0; ++i) {
@@ -178,29 +178,28 @@ __device__ void judge_all(Shared<tile_slots>& shared, const Operands<__half>& in
   const Extremes extremes = *in.extremes;
   for (unsigned round = 0, first_point = blockIdx.x * tile_points; has_work(first_point, count, tune);
        ++round, first_point += gridDim.x * tile_points) {
-    wait_bounded(shared.table_is_full[own_half()], round);
 #pragma unroll 1
-    for (unsigned row = lane(); row < half_tile; row += warp_size)
-      shared.table.judge(own_half() * half_tile + row, in, extremes);
-    arrive_together(shared.table_is_free[own_half()]);
+    for (unsigned consumer = 0; consumer < consumers; ++consumer) {
+      wait_bounded(shared.table_is_full[consumer], round);
+      shared.table.judge(threadIdx.x % half_tile, in, extremes);
+      arrive_together(shared.table_is_free[1 - consumer]);
+    }
   }
 }
 
 __device__ unsigned km_clocks[2][8];
-#define TICK(i) { const unsigned now = clock(); spent_[i] += now - last_; last_ = now; }
+#define TICK(i) if constexpr (ticks) { const unsigned now = clock(); spent_[i] += now - last_; last_ = now; }
 
-template <unsigned tile_slots>
+template <unsigned tile_slots, bool ticks>
 class Consumer {
  public:
   __device__ Consumer(Shared<tile_slots>& shared, const Operands<__half>& in, Tune tune) : shared_(shared), in_(in), tune_(tune) {}
 
   __device__ void run(unsigned count) {
-    Scores scores;
+    Scores scores = {};
     wait_for_stage();
     last_ = clock();
     read_notes();
-#pragma unroll
-    for (unsigned chunk = 0; chunk < chunks; chunk += 2) start_two_chunks(scores, chunk);
     bool is_last_tile = false;
     for (unsigned round = 0, first_point = blockIdx.x * tile_points; !is_last_tile; ++round) {
       first_point += gridDim.x * tile_points;
@@ -213,15 +212,22 @@ class Consumer {
         is_last_tile = first_slot + tile_slots == in_.centroid_slots && !has_work(first_point, count, tune_);
         if (!is_last_tile) wait_for_stage();
         TICK(2)
-        offer_and_start(scores, shortlists, first_slot / chunk_size);
+        read_notes();
+#pragma unroll
+        for (unsigned p = 0; p < 2; ++p) {
+          const auto score = [&](unsigned chunk, unsigned column) {
+            return scores[16 * chunk + column / 2 * 4 + 2 * p + column % 2];
+          };
+          shortlists[p].offer<chunks>(first_slot / chunk_size, in_.chunk_mask, score);
+        }
         TICK(3)
       }
-      wait_bounded(shared_.table_is_free[number_], round - 1);
-      for (unsigned p = 0; p < 2; ++p) shared_.table.put(own_row(p), shortlists[p], notes[p]);
+      wait_bounded(shared_.table_is_free[number_], round + number_ - 1);
+      for (unsigned p = 0; p < 2; ++p) shared_.table.put(own_row(p) % half_tile, lane() % point_sharers, shortlists[p], notes[p]);
       arrive_together(shared_.table_is_full[number_]);
       TICK(4)
     }
-    if (blockIdx.x == 0 && threadIdx.x % warpgroup == 0 && count == in_.shape.n) {
+    if (ticks && blockIdx.x == 0 && threadIdx.x % warpgroup == 0 && count == in_.shape.n) {
       for (int i = 0; i < 5; ++i) km_clocks[number_][i] = spent_[i];
       km_clocks[number_][5] = tiles_;
     }
@@ -237,55 +243,30 @@ class Consumer {
   static __device__ unsigned own_row(unsigned p) {
     return threadIdx.x / warp_size * 16 + 8 * p + threadIdx.x % warp_size / point_sharers;
   }
-  static __device__ float& score_of(Scores& scores, unsigned p, unsigned chunk, unsigned column) {
-    return scores[16 * chunk + column / 2 * 4 + 2 * p + column % 2];
-  }
 
-  __device__ void wait_for_stage() { wait_bounded(shared_.is_full[turn_ % stages], turn_ / stages); }
+  __device__ void wait_for_stage() {
+    wait_bounded(shared_.is_full[turn_ % stages], turn_ / stages);
+    if (tune_.fence) show_writes_to_copies();
+  }
 
   __device__ void read_notes() {
     const auto& notes = shared_.notes[turn_ % stages];
+    const unsigned sharer = lane() % point_sharers;
     for (unsigned p = 0; p < 2; ++p) {
       const PointMeasure measure = notes.measures[own_row(p)];
-      half_norms_[p] = measure.half_norm;
-      notes_[p] = shared_.table.note_of(notes.points[own_row(p)], measure);
-    }
-  }
-
-  __device__ void start_two_chunks(Scores& scores, unsigned first_chunk) const {
-    const float* half_norms = shared_.notes[turn_ % stages].half_norms;
-#pragma unroll
-    for (unsigned i = 0; i < 2 * own_columns; i += 2) {
-      const unsigned chunk = first_chunk + i / own_columns;
-      const unsigned column = i % own_columns;
-      const auto two = *reinterpret_cast<const float2*>(
-          &half_norms[chunk * chunk_size + place_in_chunk(threadIdx.x % point_sharers, column)]);
-      for (unsigned p = 0; p < 2; ++p) {
-        score_of(scores, p, chunk, column) = half_norms_[p] + two.x;
-        score_of(scores, p, chunk, column + 1) = half_norms_[p] + two.y;
-      }
-    }
-  }
-
-  // Comparing and adding are done by different units, so starting the next tile's scores in between costs little.
-  __device__ void offer_and_start(Scores& scores, Shortlist (&shortlists)[2], std::uint32_t first_chunk) {
-    read_notes();
-#pragma unroll
-    for (unsigned chunk = 0; chunk < chunks; chunk += 2) {
-#pragma unroll
-      for (unsigned p = 0; p < 2; ++p) {
-        const auto score = [&](unsigned c, unsigned column) { return score_of(scores, p, chunk + c, column); };
-        shortlists[p].offer<2>(first_chunk + chunk, in_.chunk_mask, score);
-      }
-      start_two_chunks(scores, chunk);
+      const uint2 half = sharer < 2 ? in_three_parts(measure.half_norm) : three_ones();
+      norm_rows_[p] = sharer % 2 == 0 ? half.x : half.y;
+      notes_[p] = shared_.table.note_of(sharer, notes.points[own_row(p)], measure);
     }
   }
 
   __device__ void add_products(Scores& scores) {
-    wait_for_sums<0>(scores);  // none are running, but this keeps the compiler from putting off their start
     if (tune_.lead) wait_bounded(shared_.may_start[number_], tiles_ - (number_ == 0 ? 1 : 0));
     ++tiles_;
     TICK(0)
+    begin_products();
+    start_short_product(scores, norm_rows_, describe_short_rows(shared_.notes[turn_ % stages].norm_rows));
+    end_products();
     std::uint32_t first = 0;
 #pragma unroll 1
     for (; first + depth <= in_.width; first += depth) add_stage<depth>(scores, first);
@@ -301,7 +282,6 @@ class Consumer {
     const std::uint64_t points = describe(stage.points[number_ * (tile_points / consumers)]);
     const std::uint64_t centroids = describe(stage.centroids);
     if (first > 0) wait_for_stage();
-    if (tune_.fence) show_writes_to_copies();
     begin_products();
 #pragma unroll
     for (unsigned part = 0; part < coordinates / 8; part += 2)  // a description counts in parts of 16 bytes
@@ -327,11 +307,11 @@ class Consumer {
   unsigned number_ = __shfl_sync(0xFFFFFFFF, threadIdx.x / warpgroup, 0);
   unsigned turn_ = 0;   // the stages that it has multiplied
   unsigned tiles_ = 0;  // and the tiles that it has started
-  float half_norms_[2] = {};
+  unsigned norm_rows_[2] = {};
   int notes_[2] = {};
 };
 
-template <unsigned tile_slots>
+template <unsigned tile_slots, bool ticks>
 __global__ __launch_bounds__(block_size, 1) void find_candidates(const __grid_constant__ CUtensorMap centroids,
                                                                  const __grid_constant__ Operands<__half> in, Tune tune) {
   extern __shared__ __align__(1024) unsigned char bytes[];  // the swizzle repeats every 1024
@@ -345,7 +325,7 @@ __global__ __launch_bounds__(block_size, 1) void find_candidates(const __grid_co
   if (threadIdx.x < consumers) {
     shared.may_start[threadIdx.x].set_up(warps);
     shared.table_is_full[threadIdx.x].set_up(warps);
-    shared.table_is_free[threadIdx.x].set_up(1);
+    shared.table_is_free[threadIdx.x].set_up(half_tile / warp_size);
   }
   sync_cluster();  // neither block may use the other's barriers before they are set up
   if (threadIdx.x / warpgroup == consumers) {
@@ -357,7 +337,7 @@ __global__ __launch_bounds__(block_size, 1) void find_candidates(const __grid_co
     }
   } else {
     raise_registers_to<200>();
-    Consumer<tile_slots>(shared, in, tune).run(count);
+    Consumer<tile_slots, ticks>(shared, in, tune).run(count);
   }
   sync_cluster();  // nor after the other has ended
 }
@@ -368,7 +348,7 @@ template <unsigned tile_slots>
 Product<__half> product_with(Shape shape) {
   const Tune tune{env("KM_CLUSTER", 2), env("KM_LEAD", 2), env("KM_FENCE", 1), env("KM_PREFETCH", 0)};
   constexpr std::size_t bytes = sizeof(Shared<tile_slots>);
-  const auto kernel = find_candidates<tile_slots>;
+  const auto kernel = env("KM_TICKS", 0) ? find_candidates<tile_slots, true> : find_candidates<tile_slots, false>;
   CUDA_CHECK(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
   const auto launch = [=](const Operands<__half>& in, cudaStream_t stream) {
     cudaLaunchAttribute attribute{};
@@ -380,7 +360,7 @@ Product<__half> product_with(Shape shape) {
     config.gridDim = std::min<unsigned>(clusters, gpulab::divide_up(shape.n, tune.cluster_size * tile_points)) * tune.cluster_size;
     CUDA_CHECK(cudaLaunchKernelEx(&config, kernel, in_boxes(in.centroids, in.centroid_slots, in.width, tile_slots / 2), in, tune));
   };
-  return {depth / 2, tile_slots, /*piece_rows=*/1, launch};
+  return {{/*rows=*/1, depth / 2}, tile_slots, launch};
 }
 
 }  // namespace
