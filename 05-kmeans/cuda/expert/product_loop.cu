@@ -20,7 +20,7 @@ ErrorBound bound_for(std::uint32_t dims) {
 std::uint32_t round_up(std::uint32_t count, std::uint32_t step) { return (count + step - 1) / step * step; }
 
 template <class Number>
-Operands<Number> allocate_operands(Shape shape, Workspace& gpu, const Product<Number>& product, const Number* points) {
+Operands<Number> allocate_operands(Shape shape, Workspace& gpu, const Product<Number>& product, const Number* points, const Progress* progress) {
   const std::uint32_t width = round_up(shape.dims, product.piece.width);
   const std::uint32_t slots = round_up(shape.k, product.centroid_tile);
   return {.shape = shape,
@@ -37,7 +37,8 @@ Operands<Number> allocate_operands(Shape shape, Workspace& gpu, const Product<Nu
           .extremes = gpu.scratch<Extremes>(1),
           .bound = bound_for<Number>(shape.dims),
           .findings = {gpu.scratch<std::uint32_t>(shape.n), gpu.scratch<float>(shape.n),
-                       gpu.scratch<AllCandidates>(shape.n)}};
+                       gpu.scratch<AllCandidates>(shape.n)},
+.progress = progress};
 }
 
 template <class Number>
@@ -71,9 +72,9 @@ Plan score_and_settle(const Job& job, Workspace& gpu, const Product<Number>& pro
   } else {
     points = job.points;
   }
-  const Operands<Number> in = allocate_operands(shape, gpu, product, points);
-  const List<Move> moves{gpu.scratch<Move>(shape.n), gpu.scratch<unsigned>(1)};
   const DeviceLoop loop(job, gpu);
+  const Operands<Number> in = allocate_operands(shape, gpu, product, points, loop.progress);
+  const List<Move> moves{gpu.scratch<Move>(shape.n), gpu.scratch<unsigned>(1)};
   const CentroidUpdate update{job.stopping,       loop.totals, job.centroids, gpu.scratch<float>(shape.k),
                               product.piece, moves.count, loop.progress};
   const Enqueue launch_copy = plan_copy(job, gpu, in, copy, loop.scales);

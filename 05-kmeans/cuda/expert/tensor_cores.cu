@@ -25,6 +25,7 @@ namespace {
 using gpulab::cuda::multiply_add;
 using gpulab::cuda::warp_size;
 
+constexpr unsigned all_lanes = 0xFFFFFFFF;
 constexpr unsigned block_size = 128;
 constexpr unsigned piece_rows = 8;  // a piece is 16 bytes in each lane
 constexpr unsigned piece_width = 32;
@@ -108,24 +109,22 @@ template <unsigned held>
 __global__ void __launch_bounds__(block_size, held == 1 ? 4 : 3) find_candidates(Operands<__half> in) {
   __shared__ ShortlistTable<warp_points> tables[block_size / warp_size];
   auto& table = tables[threadIdx.x / warp_size];
+  const unsigned lane = threadIdx.x % warp_size;
   const unsigned count = *in.selected.count;
-  // A spare row repeats the last point, and so only writes the same findings again.
-  const auto listed = [&](unsigned first) { return in.selected.items[min(first + threadIdx.x % warp_size, count - 1)]; };
+  // A spare lane repeats the last point.
+  const auto listed = [&](unsigned first) { return in.selected.items[min(first + lane, count - 1)]; };
   unsigned first = (threadIdx.x / warp_size * gridDim.x + blockIdx.x) * warp_points;
   if (first >= count) return;
-  for (std::uint32_t next = listed(first); first < count;) {
+  for (std::uint32_t next = listed(first); first < count; first += gridDim.x * block_size) {
+    const std::uint32_t point = next;
+    const PointMeasure measure = in.measures[point];
+    next = listed(first + gridDim.x * block_size);
+    const auto row_of = [&](unsigned p) { return static_cast<int>(p * piece_rows + lane / point_sharers); };
     std::uint32_t own[point_pieces];
-    float half_norms[point_pieces];
-    int notes[point_pieces];
-    for (unsigned p = 0; p < point_pieces; ++p) {
-      own[p] = __shfl_sync(0xFFFFFFFF, next, static_cast<int>(p * piece_rows + threadIdx.x % warp_size / 4));
-      const PointMeasure measure = in.measures[own[p]];
-      half_norms[p] = measure.half_norm;
-      notes[p] = table.note_of(threadIdx.x % point_sharers, own[p], measure);
-    }
-    first += gridDim.x * block_size;
-    next = listed(first);
+    for (unsigned p = 0; p < point_pieces; ++p) own[p] = __shfl_sync(all_lanes, point, row_of(p));
     const Points<held> points(in, own);
+    float half_norms[point_pieces];
+    for (unsigned p = 0; p < point_pieces; ++p) half_norms[p] = __shfl_sync(all_lanes, measure.half_norm, row_of(p));
     Shortlist shortlists[point_pieces];
 #pragma unroll 1
     for (std::uint32_t chunk = 0; chunk < in.centroid_slots / chunk_size; ++chunk) {
@@ -139,9 +138,9 @@ __global__ void __launch_bounds__(block_size, held == 1 ? 4 : 3) find_candidates
     }
 #pragma unroll
     for (unsigned p = 0; p < point_pieces; ++p)
-      table.put(p * piece_rows + threadIdx.x % warp_size / 4, threadIdx.x % point_sharers, shortlists[p], notes[p]);
+      table.put(row_of(p), lane % point_sharers, shortlists[p]);
     __syncwarp();  // the table is whole
-    table.judge(threadIdx.x % warp_size, in, *in.extremes);
+    if (first + lane < count) table.judge(lane, point, measure, in, *in.extremes);
     __syncwarp();  // and free again
   }
 }

@@ -104,7 +104,7 @@ __global__ void __launch_bounds__(block_size, 3) find_candidates(Operands<float>
   __shared__ PointMeasure measures[block_size];
   const unsigned count = *in.selected.count;
   if (blockIdx.x * block_size >= count) return;
-  // A spare thread repeats the last point, and so only writes the same findings again.
+  // A spare thread repeats the last point.
   const std::uint32_t point = in.selected.items[min(blockIdx.x * block_size + threadIdx.x, count - 1)];
   points[threadIdx.x] = point;
   measures[threadIdx.x] = in.measures[point];
@@ -136,9 +136,9 @@ __global__ void __launch_bounds__(block_size, 3) find_candidates(Operands<float>
   }
 #pragma unroll
   for (unsigned p = 0; p < own_points; ++p)
-    table.put(first_own + p, own_sharer(), shortlists[p], table.note_of(own_sharer(), points[first_own + p], measures[first_own + p]));
+    table.put(first_own + p, own_sharer(), shortlists[p]);
   __syncwarp();  // a warp judges its own points
-  table.judge(threadIdx.x, in, *in.extremes);
+  if (blockIdx.x * block_size + threadIdx.x < count) table.judge(threadIdx.x, point, measures[threadIdx.x], in, *in.extremes);
 }
 
 }  // namespace

@@ -10,23 +10,16 @@ namespace kmeans::cuda {
 template <unsigned points>
 class ShortlistTable {
  public:
-  // A shortlist leaves one word spare. There the four threads pass on what else the judge needs.
-  static __device__ int note_of(unsigned sharer, std::uint32_t point, PointMeasure measure) {
-    return sharer == 0 ? static_cast<int>(point) : __float_as_int(sharer == 1 ? measure.half_norm : measure.error);
-  }
-
-  __device__ void put(unsigned row, unsigned sharer, const Shortlist& list, int note) {
+  __device__ void put(unsigned row, unsigned sharer, const Shortlist& list) {
     columns_[0][sharer][row] = {list.columns[0], list.columns[1], list.columns[2], list.columns[3]};
     columns_[1][sharer][row] = {list.columns[4], list.columns[5], list.columns[6], list.columns[7]};
-    chunks_[sharer][row] = {list.chunks[0], list.chunks[1], list.chunks[2], note};
+    chunks_[sharer][row] = {list.chunks[0], list.chunks[1], list.chunks[2], 0};
   }
 
   template <class Number>
-  __device__ void judge(unsigned row, const Operands<Number>& in, const Extremes& extremes) const {
+  __device__ void judge(unsigned row, std::size_t point, PointMeasure measure, const Operands<Number>& in, const Extremes& extremes) const {
     const auto mask = static_cast<int>(in.chunk_mask);
     const int4 chunks[] = {chunks_[0][row], chunks_[1][row], chunks_[2][row], chunks_[3][row]};
-    const auto point = static_cast<std::size_t>(chunks[0].w);
-    const PointMeasure measure{__int_as_float(chunks[1].w), __int_as_float(chunks[2].w)};
     const int least = min(min(chunks[0].x, chunks[1].x), min(chunks[2].x, chunks[3].x));
     const float best = fmaxf(__int_as_float(least | mask), 0);
     const float radius = in.bound.radius(best, measure, extremes);

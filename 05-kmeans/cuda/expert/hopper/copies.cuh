@@ -16,8 +16,7 @@ __device__ void start_copy(T* to, const T* from) {
 
 // For 16 bytes, to the place in shared memory that in_shared() gave. The address is worked out here, or the compiler
 // would keep every row's offset in two registers.
-inline __device__ void start_copy_from_row(bool hint, unsigned to, const void* in_first_row, unsigned row, unsigned row_bytes) {
-  if (hint) asm volatile("{ .reg .b64 from; mad.wide.u32 from, %2, %3, %1; cp.async.cg.shared.global.L2::256B [%0], [from], 16; }" :: "r"(to), "l"(in_first_row), "r"(row), "r"(row_bytes) : "memory"); else
+inline __device__ void start_copy_from_row(unsigned to, const void* in_first_row, unsigned row, unsigned row_bytes) {
   asm volatile("{ .reg .b64 from; mad.wide.u32 from, %2, %3, %1; cp.async.cg.shared.global [%0], [from], 16; }"
                :
                : "r"(to), "l"(in_first_row), "r"(row), "r"(row_bytes)
@@ -28,5 +27,7 @@ inline __device__ void start_copy_from_row(bool hint, unsigned to, const void* i
 inline __device__ void arrive_after_copies(Barrier& barrier) {
   asm volatile("cp.async.mbarrier.arrive.noinc.shared::cta.b64 [%0];" ::"r"(in_shared(&barrier)) : "memory");
 }
+
+inline __device__ void wait_for_copies() { asm volatile("cp.async.wait_all;" ::: "memory"); }
 
 }  // namespace kmeans::cuda::hopper

@@ -28,7 +28,7 @@ constexpr unsigned warps = warpgroup / warp_size;
 constexpr unsigned half_tile = tile_points / consumers;
 constexpr unsigned parts_a_row = depth * sizeof(__half) / sizeof(uint4);
 
-struct Tune { unsigned cluster_size, lead, fence, prefetch; };
+struct Tune { unsigned cluster_size, lead, fence, snake, dense; };
 
 __device__ void wait_bounded(Barrier& b, unsigned round) {
   for (unsigned has_ended = 0, tries = 0; has_ended == 0 && tries < 20000; ++tries) {
@@ -48,8 +48,7 @@ struct Shared {
   // These come with the first stage of a tile.
   struct Notes {
     uint4 norm_rows[tile_slots];
-    PointMeasure measures[tile_points];
-    std::uint32_t points[tile_points];
+    float point_half_norms[tile_points];
   };
 
   Stage ring[stages];
@@ -67,63 +66,100 @@ __device__ unsigned lane() { return threadIdx.x % warp_size; }
 // Of a producer or a judge: the consumer that it works for.
 __device__ unsigned own_half() { return threadIdx.x / warp_size % consumers; }
 
-// Both blocks of a cluster must take the same number of turns, even if the second has only spare points left.
-__device__ bool has_work(unsigned first_point, unsigned count, Tune tune) {
-  return first_point - blockIdx.x % tune.cluster_size * tile_points < count;
-}
+// The points that this launch scores. Gathering them is slower than copying whole tiles, so if most are selected it
+// takes all. It then goes through them backwards every other time, and finds the first ones still in the L2 cache.
+class Work {
+ public:
+  static constexpr std::uint32_t no_point = UINT32_MAX;
+
+  __device__ Work(const Operands<__half>& in, Tune tune)
+      : listed_(in.selected.items),
+        count_(*in.selected.count),
+        takes_all_(count_ > in.shape.n / 10 * tune.dense),
+        is_backwards_(tune.snake && in.progress->updates % 2 == 0) {
+    if (takes_all_) count_ = in.shape.n;
+    // Both blocks of a cluster must take the same number of rounds, even if the second has only spare rows left.
+    const unsigned first = (blockIdx.x - blockIdx.x % tune.cluster_size) * tile_points;
+    rounds_ = first < count_ ? (count_ - first - 1) / (gridDim.x * tile_points) + 1 : 0;
+  }
+
+  __device__ unsigned rounds() const { return rounds_; }
+  __device__ bool takes_all() const { return takes_all_; }
+
+  // If it takes all. Like a negative number, it may wrap round.
+  __device__ std::uint32_t first_point(unsigned round) const {
+    return is_backwards_ ? count_ - tile_points - first_place(round) : first_place(round);
+  }
+
+  __device__ std::uint32_t point(unsigned round, unsigned row) const {
+    if (takes_all_) return first_point(round) + row < count_ ? first_point(round) + row : no_point;
+    return first_place(round) + row < count_ ? __ldg(&listed_[first_place(round) + row]) : no_point;
+  }
+
+  // A spare row may hold any point, since it is not judged.
+  static __device__ std::uint32_t or_any(std::uint32_t point) { return point == no_point ? 0 : point; }
+
+ private:
+  static __device__ unsigned first_place(unsigned round) { return (round * gridDim.x + blockIdx.x) * tile_points; }
+
+  const std::uint32_t* listed_;
+  unsigned count_;
+  bool takes_all_;
+  bool is_backwards_;
+  unsigned rounds_;
+};
+
+struct Matrices {
+  CUtensorMap points;
+  CUtensorMap centroids;
+};
 
 template <unsigned tile_slots>
 class Producer {
  public:
-  __device__ Producer(Shared<tile_slots>& shared, const CUtensorMap& centroids, const Operands<__half>& in, Tune tune)
-      : shared_(shared), centroids_(centroids), in_(in), tune(tune) {}
+  __device__ Producer(Shared<tile_slots>& shared, const Matrices& matrices, const Operands<__half>& in, Tune tune)
+      : shared_(shared), matrices_(matrices), in_(in), tune(tune) {}
 
-  // It reads the list for several tiles at once, since a tile can take less time than a load.
-  __device__ void run(unsigned count) {
+  // It reads the list for several rounds at once, since a round can take less time than a load.
+  __device__ void run(const Work& work) {
     constexpr unsigned at_once = 4;
-    const unsigned stride = gridDim.x * tile_points;
-    // A spare row repeats the last point, and so only writes the same findings again.
-    const auto listed = [&](unsigned first, unsigned i) { return &in_.selected.items[min(first + own_row(i), count - 1)]; };
     uint2 ahead[at_once] = {};
-    for (unsigned tile = 0, first_point = blockIdx.x * tile_points; has_work(first_point, count, tune);
-         ++tile, first_point += stride) {
+    for (unsigned round = 0; round < work.rounds(); ++round) {
       for (unsigned i = 0; i + 1 < at_once; ++i) ahead[i] = ahead[i + 1];
-      for (unsigned i = 0; i < at_once && tile % at_once == 0; ++i)
-        ahead[i] = {*listed(first_point + i * stride, 0), *listed(first_point + i * stride, 1)};
-      const OwnPoint own[] = {{ahead[0].x, listed(first_point, 0)}, {ahead[0].y, listed(first_point, 1)}};
+      for (unsigned i = 0; i < at_once && round % at_once == 0; ++i)
+        ahead[i] = {work.point(round + i, own_row(0)), work.point(round + i, own_row(1))};
+      const std::uint32_t own[] = {Work::or_any(ahead[0].x), Work::or_any(ahead[0].y)};
+      if (work.takes_all()) {
+        fill_stages(own, [&](Rows rows, std::uint32_t first, Barrier& is_full) {
+          if (own_row(0) != half_tile) return;
+          is_full.arrive_and_expect(tile_points * sizeof(rows[0]));
+          load_box(rows, matrices_.points, work.first_point(round), first, is_full);
+        });
+        continue;
+      }
       std::uint32_t gathered[copies];
 #pragma unroll
       for (unsigned i = 0; i < copies; ++i)
-        gathered[i] = __shfl_sync(all_lanes, own[i / parts_a_row].point, static_cast<int>(gathered_row(i) % warp_size));
-      for (std::uint32_t first_slot = 0; first_slot < in_.centroid_slots; first_slot += tile_slots) {
-#pragma unroll 1
-        for (std::uint32_t first = 0; first < in_.width; first += depth) {
-          fill_stage(own, gathered, first_slot, first);
-          if (tune.prefetch == 1 && first == 0 && first_slot + tile_slots == in_.centroid_slots && tile % at_once != at_once - 1) {
-            asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(in_.points + std::size_t{ahead[1].x} * in_.width), "r"(in_.width * 2));
-            asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(in_.points + std::size_t{ahead[1].y} * in_.width), "r"(in_.width * 2));
-          }
-        }
-      }
+        gathered[i] = __shfl_sync(all_lanes, own[i / parts_a_row], static_cast<int>(gathered_row(i) % warp_size));
+      fill_stages(own, [&](Rows rows, std::uint32_t first, Barrier& is_full) {
+        if (own_row(0) == half_tile) is_full.arrive();
+        gather(rows + own_half() * half_tile, gathered, first);
+      });
     }
-    asm volatile("cp.async.wait_all;" ::: "memory");
+    wait_for_copies();
   }
 
  private:
   static constexpr unsigned stages = Shared<tile_slots>::stages;
   static constexpr unsigned copies = half_tile * parts_a_row / warp_size;  // of a thread, for each stage
-
-  struct OwnPoint {
-    std::uint32_t point;
-    const std::uint32_t* in_list;
-  };
+  using Rows = uint4 (*)[parts_a_row];
 
   // A lane brings the notes of two rows, and one part of sixteen.
   static __device__ unsigned own_row(unsigned i) { return own_half() * half_tile + i * warp_size + lane(); }
   static __device__ unsigned gathered_row(unsigned i) { return i * (warp_size / parts_a_row) + lane() / parts_a_row; }
 
   // It swizzles the parts of a row as load_box() would.
-  __device__ void gather(uint4 (*rows)[parts_a_row], const std::uint32_t (&points)[copies], std::uint32_t first) const {
+  __device__ void gather(Rows rows, const std::uint32_t (&points)[copies], std::uint32_t first) const {
     const unsigned part = lane() % parts_a_row;
     const std::uint32_t d = first + part * (depth / parts_a_row);
     if (d >= in_.width) return;
@@ -132,36 +168,43 @@ class Producer {
     for (unsigned i = 0; i < 2; ++i) places[i] = in_shared(&rows[gathered_row(i)][part ^ gathered_row(i)]);
 #pragma unroll
     for (unsigned i = 0; i < copies; ++i)
-      start_copy_from_row(tune.prefetch == 2, places[i % 2] + i / 2 * 8 * sizeof(rows[0]), in_.points + d, points[i], in_.width * sizeof(__half));
+      start_copy_from_row(places[i % 2] + i / 2 * 8 * sizeof(rows[0]), in_.points + d, points[i], in_.width * sizeof(__half));
   }
 
-  __device__ void fill_stage(const OwnPoint (&own)[2], const std::uint32_t (&gathered)[copies], std::uint32_t first_slot,
-                             std::uint32_t first) {
-    auto& stage = shared_.ring[turn_ % stages];
-    auto& notes = shared_.notes[turn_ % stages];
+  __device__ void load_centroids(std::uint32_t first_slot, std::uint32_t first) {
+    auto& rows = shared_.ring[turn_ % stages].centroids;
+    auto& norm_rows = shared_.notes[turn_ % stages].norm_rows;
     Barrier& is_full = shared_.is_full[turn_ % stages];
-    wait_bounded(shared_.is_free[turn_ % stages], turn_ / stages - 1);
-    if (own_row(0) == 0) {
-      const unsigned half = blockIdx.x % tune.cluster_size * (tile_slots / 2);
-      is_full.arrive_and_expect(sizeof(stage.centroids) + (first == 0 ? sizeof(notes.norm_rows) : 0));
-      if (tune.cluster_size == 2) load_box_for_both(stage.centroids[half], centroids_, first_slot + half, first, is_full);
-      else {
-        load_box(stage.centroids[0], centroids_, first_slot, first, is_full);
-        load_box(stage.centroids[tile_slots / 2], centroids_, first_slot + tile_slots / 2, first, is_full);
+    const unsigned half = blockIdx.x % tune.cluster_size * (tile_slots / 2);
+    is_full.arrive_and_expect(sizeof(rows) + (first == 0 ? sizeof(norm_rows) : 0));
+    if (tune.cluster_size == 2) load_box_for_both(rows[half], matrices_.centroids, first_slot + half, first, is_full);
+    else {
+      load_box(rows[0], matrices_.centroids, first_slot, first, is_full);
+      load_box(rows[tile_slots / 2], matrices_.centroids, first_slot + tile_slots / 2, first, is_full);
+    }
+    if (first == 0) load_bytes(norm_rows, in_.norm_rows + first_slot, sizeof(norm_rows), is_full);
+  }
+
+  // All those of one round.
+  template <class LoadPoints>
+  __device__ void fill_stages(const std::uint32_t (&own)[2], const LoadPoints& load_points) {
+#pragma unroll 1
+    for (std::uint32_t first_slot = 0; first_slot < in_.centroid_slots; first_slot += tile_slots) {
+#pragma unroll 1
+      for (std::uint32_t first = 0; first < in_.width; first += depth, ++turn_) {
+        Barrier& is_full = shared_.is_full[turn_ % stages];
+        wait_bounded(shared_.is_free[turn_ % stages], turn_ / stages - 1);
+        if (own_row(0) == 0) load_centroids(first_slot, first);
+        load_points(shared_.ring[turn_ % stages].points, first, is_full);
+        for (unsigned i = 0; i < 2 && first == 0; ++i)
+          start_copy(&shared_.notes[turn_ % stages].point_half_norms[own_row(i)], &in_.measures[own[i]].half_norm);
+        arrive_after_copies(is_full);
       }
-      if (first == 0) load_bytes(notes.norm_rows, in_.norm_rows + first_slot, sizeof(notes.norm_rows), is_full);
     }
-    gather(stage.points + own_half() * half_tile, gathered, first);
-    for (unsigned i = 0; i < 2 && first == 0; ++i) {
-      start_copy(&notes.measures[own_row(i)], &in_.measures[own[i].point]);
-      start_copy(&notes.points[own_row(i)], own[i].in_list);
-    }
-    arrive_after_copies(is_full);
-    ++turn_;
   }
 
   Shared<tile_slots>& shared_;
-  const CUtensorMap& centroids_;
+  const Matrices& matrices_;
   const Operands<__half>& in_;
   Tune tune;
   unsigned turn_ = 0;  // the stages that it has filled
@@ -173,17 +216,24 @@ __device__ void arrive_together(Barrier& barrier) {
   if (threadIdx.x % warp_size == 0) barrier.arrive();
 }
 
+// The consumers fill the table in turn. A judge asks for each point two turns early, and for its measure one.
 template <unsigned tile_slots>
-__device__ void judge_all(Shared<tile_slots>& shared, const Operands<__half>& in, unsigned count, Tune tune) {
+__device__ void judge_all(Shared<tile_slots>& shared, const Operands<__half>& in, const Work& work) {
   const Extremes extremes = *in.extremes;
-  for (unsigned round = 0, first_point = blockIdx.x * tile_points; has_work(first_point, count, tune);
-       ++round, first_point += gridDim.x * tile_points) {
+  const unsigned row = threadIdx.x % half_tile;
+  const auto point_of = [&](unsigned turn) { return work.point(turn / consumers, turn % consumers * half_tile + row); };
+  std::uint32_t points[] = {point_of(0), point_of(1)};
+  PointMeasure next_measure = in.measures[Work::or_any(points[0])];
 #pragma unroll 1
-    for (unsigned consumer = 0; consumer < consumers; ++consumer) {
-      wait_bounded(shared.table_is_full[consumer], round);
-      shared.table.judge(threadIdx.x % half_tile, in, extremes);
-      arrive_together(shared.table_is_free[1 - consumer]);
-    }
+  for (unsigned turn = 0; turn < consumers * work.rounds(); ++turn) {
+    const std::uint32_t point = points[0];
+    const PointMeasure measure = next_measure;
+    points[0] = points[1];
+    points[1] = point_of(turn + 2);
+    next_measure = in.measures[Work::or_any(points[0])];
+    wait_bounded(shared.table_is_full[turn % consumers], turn / consumers);
+    if (point != Work::no_point) shared.table.judge(row, point, measure, in, extremes);
+    arrive_together(shared.table_is_free[(turn + 1) % consumers]);
   }
 }
 
@@ -195,22 +245,18 @@ class Consumer {
  public:
   __device__ Consumer(Shared<tile_slots>& shared, const Operands<__half>& in, Tune tune) : shared_(shared), in_(in), tune_(tune) {}
 
-  __device__ void run(unsigned count) {
+  __device__ void run(unsigned rounds) {
     Scores scores = {};
     wait_for_stage();
     last_ = clock();
     read_notes();
-    bool is_last_tile = false;
-    for (unsigned round = 0, first_point = blockIdx.x * tile_points; !is_last_tile; ++round) {
-      first_point += gridDim.x * tile_points;
-      const int notes[] = {notes_[0], notes_[1]};
+    for (unsigned round = 0; round < rounds; ++round) {
       Shortlist shortlists[2];
 #pragma unroll 1
       for (std::uint32_t first_slot = 0; first_slot < in_.centroid_slots; first_slot += tile_slots) {
         add_products(scores);
         TICK(1)
-        is_last_tile = first_slot + tile_slots == in_.centroid_slots && !has_work(first_point, count, tune_);
-        if (!is_last_tile) wait_for_stage();
+        if (round + 1 < rounds || first_slot + tile_slots < in_.centroid_slots) wait_for_stage();
         TICK(2)
         read_notes();
 #pragma unroll
@@ -223,11 +269,11 @@ class Consumer {
         TICK(3)
       }
       wait_bounded(shared_.table_is_free[number_], round + number_ - 1);
-      for (unsigned p = 0; p < 2; ++p) shared_.table.put(own_row(p) % half_tile, lane() % point_sharers, shortlists[p], notes[p]);
+      for (unsigned p = 0; p < 2; ++p) shared_.table.put(own_row(p) % half_tile, lane() % point_sharers, shortlists[p]);
       arrive_together(shared_.table_is_full[number_]);
       TICK(4)
     }
-    if (ticks && blockIdx.x == 0 && threadIdx.x % warpgroup == 0 && count == in_.shape.n) {
+    if (ticks && blockIdx.x == 0 && threadIdx.x % warpgroup == 0 && in_.progress->updates == 2) {
       for (int i = 0; i < 5; ++i) km_clocks[number_][i] = spent_[i];
       km_clocks[number_][5] = tiles_;
     }
@@ -253,10 +299,8 @@ class Consumer {
     const auto& notes = shared_.notes[turn_ % stages];
     const unsigned sharer = lane() % point_sharers;
     for (unsigned p = 0; p < 2; ++p) {
-      const PointMeasure measure = notes.measures[own_row(p)];
-      const uint2 half = sharer < 2 ? in_three_parts(measure.half_norm) : three_ones();
+      const uint2 half = sharer < 2 ? in_three_parts(notes.point_half_norms[own_row(p)]) : three_ones();
       norm_rows_[p] = sharer % 2 == 0 ? half.x : half.y;
-      notes_[p] = shared_.table.note_of(sharer, notes.points[own_row(p)], measure);
     }
   }
 
@@ -308,18 +352,17 @@ class Consumer {
   unsigned turn_ = 0;   // the stages that it has multiplied
   unsigned tiles_ = 0;  // and the tiles that it has started
   unsigned norm_rows_[2] = {};
-  int notes_[2] = {};
 };
 
 template <unsigned tile_slots, bool ticks>
-__global__ __launch_bounds__(block_size, 1) void find_candidates(const __grid_constant__ CUtensorMap centroids,
+__global__ __launch_bounds__(block_size, 1) void find_candidates(const __grid_constant__ Matrices matrices,
                                                                  const __grid_constant__ Operands<__half> in, Tune tune) {
   extern __shared__ __align__(1024) unsigned char bytes[];  // the swizzle repeats every 1024
   auto& shared = *reinterpret_cast<Shared<tile_slots>*>(bytes);
-  const unsigned count = *in.selected.count;
-  if (!has_work(blockIdx.x * tile_points, count, tune)) return;
+  const Work work(in, tune);
+  if (work.rounds() == 0) return;
   if (threadIdx.x < shared.stages) {
-    shared.is_full[threadIdx.x].set_up(consumers * warp_size + 1);
+    shared.is_full[threadIdx.x].set_up(consumers * warp_size + 2);
     shared.is_free[threadIdx.x].set_up(tune.cluster_size * consumers * warps);
   }
   if (threadIdx.x < consumers) {
@@ -331,13 +374,13 @@ __global__ __launch_bounds__(block_size, 1) void find_candidates(const __grid_co
   if (threadIdx.x / warpgroup == consumers) {
     lower_registers_to<104>();
     if (threadIdx.x % warpgroup < consumers * warp_size) {
-      Producer<tile_slots>(shared, centroids, in, tune).run(count);
+      Producer<tile_slots>(shared, matrices, in, tune).run(work);
     } else {
-      judge_all(shared, in, count, tune);
+      judge_all(shared, in, work);
     }
   } else {
     raise_registers_to<200>();
-    Consumer<tile_slots, ticks>(shared, in, tune).run(count);
+    Consumer<tile_slots, ticks>(shared, in, tune).run(work.rounds());
   }
   sync_cluster();  // nor after the other has ended
 }
@@ -346,7 +389,7 @@ unsigned env(const char* name, unsigned usual) { return getenv(name) ? atoi(gete
 
 template <unsigned tile_slots>
 Product<__half> product_with(Shape shape) {
-  const Tune tune{env("KM_CLUSTER", 2), env("KM_LEAD", 2), env("KM_FENCE", 1), env("KM_PREFETCH", 0)};
+  const Tune tune{env("KM_CLUSTER", 2), env("KM_LEAD", 2), env("KM_FENCE", 1), env("KM_SNAKE", 1), env("KM_DENSE", 6)};
   constexpr std::size_t bytes = sizeof(Shared<tile_slots>);
   const auto kernel = env("KM_TICKS", 0) ? find_candidates<tile_slots, true> : find_candidates<tile_slots, false>;
   CUDA_CHECK(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
@@ -358,7 +401,7 @@ Product<__half> product_with(Shape shape) {
     int clusters = 0;
     CUDA_CHECK(cudaOccupancyMaxActiveClusters(&clusters, kernel, &config));
     config.gridDim = std::min<unsigned>(clusters, gpulab::divide_up(shape.n, tune.cluster_size * tile_points)) * tune.cluster_size;
-    CUDA_CHECK(cudaLaunchKernelEx(&config, kernel, in_boxes(in.centroids, in.centroid_slots, in.width, tile_slots / 2), in, tune));
+    CUDA_CHECK(cudaLaunchKernelEx(&config, kernel, Matrices{in_boxes(in.points, shape.n, in.width, tile_points), in_boxes(in.centroids, in.centroid_slots, in.width, tile_slots / 2)}, in, tune));
   };
   return {{/*rows=*/1, depth / 2}, tile_slots, launch};
 }
