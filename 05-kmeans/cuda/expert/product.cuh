@@ -6,7 +6,6 @@
 #include "cuda/job.hpp"
 #include "error_bound.cuh"
 #include "expert/product_plan.hpp"
-#include "expert/progress.hpp"
 
 namespace kmeans::cuda {
 
@@ -83,7 +82,6 @@ struct Operands {
   Extremes* extremes;
   ErrorBound bound;
   Findings findings;
-  const Progress* progress;
 };
 
 // The copy of the centroids is stored in pieces, each of which has so many rows and coordinates.

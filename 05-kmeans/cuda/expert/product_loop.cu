@@ -20,7 +20,7 @@ ErrorBound bound_for(std::uint32_t dims) {
 std::uint32_t round_up(std::uint32_t count, std::uint32_t step) { return (count + step - 1) / step * step; }
 
 template <class Number>
-Operands<Number> allocate_operands(Shape shape, Workspace& gpu, const Product<Number>& product, const Number* points, const Progress* progress) {
+Operands<Number> allocate_operands(Shape shape, Workspace& gpu, const Product<Number>& product, const Number* points) {
   const std::uint32_t width = round_up(shape.dims, product.piece.width);
   const std::uint32_t slots = round_up(shape.k, product.centroid_tile);
   return {.shape = shape,
@@ -37,8 +37,7 @@ Operands<Number> allocate_operands(Shape shape, Workspace& gpu, const Product<Nu
           .extremes = gpu.scratch<Extremes>(1),
           .bound = bound_for<Number>(shape.dims),
           .findings = {gpu.scratch<std::uint32_t>(shape.n), gpu.scratch<float>(shape.n),
-                       gpu.scratch<AllCandidates>(shape.n)},
-.progress = progress};
+                       gpu.scratch<AllCandidates>(shape.n)}};
 }
 
 template <class Number>
@@ -73,14 +72,14 @@ Plan score_and_settle(const Job& job, Workspace& gpu, const Product<Number>& pro
     points = job.points;
   }
   const DeviceLoop loop(job, gpu);
-  const Operands<Number> in = allocate_operands(shape, gpu, product, points, loop.progress);
+  const Operands<Number> in = allocate_operands(shape, gpu, product, points);
   const List<Move> moves{gpu.scratch<Move>(shape.n), gpu.scratch<unsigned>(1)};
   const CentroidUpdate update{job.stopping,       loop.totals, job.centroids, gpu.scratch<float>(shape.k),
                               product.piece, moves.count, loop.progress};
   const Enqueue launch_copy = plan_copy(job, gpu, in, copy, loop.scales);
   const Enqueue launch_moves = plan_moves(job, gpu, moves, loop);
   const auto launch_update = [&](cudaStream_t stream) {
-    update_centroid<<<in.centroid_slots, std::min(round_up(in.width, warp_size), 512U), 0, stream>>>(in, update);
+    update_centroid<<<in.centroid_slots, std::min(round_up(in.width, warp_size), 1024U), 0, stream>>>(in, update);
   };
   const unsigned rounds = std::min(gpu.blocks_for(shape.n, gpu.resident_blocks(threads) / 2 * threads), most_settle_rounds);
 

@@ -6,7 +6,6 @@
 #include <type_traits>
 
 #include "device_loop.cuh"
-#include "lanes.cuh"
 #include "product.cuh"
 
 namespace kmeans::cuda {
@@ -31,6 +30,18 @@ inline __device__ float scale_for(float extent) {
   int exponent = 0;
   frexpf(extent, &exponent);
   return ldexpf(1, min(quantised_exponent - exponent, int{greatest_scale_exponent}));
+}
+
+// These two are for a whole warp. This one adds up each run of so many neighbouring lanes.
+template <unsigned lanes>
+__device__ float sum_of_lanes(float own) {
+  for (int flip = lanes / 2; flip > 0; flip /= 2) own += __shfl_xor_sync(all_lanes, own, flip);
+  return own;
+}
+
+inline __device__ float greatest_of_lanes(float own) {
+  for (int flip = warp_size / 2; flip > 0; flip /= 2) own = fmaxf(own, __shfl_xor_sync(all_lanes, own, flip));
+  return own;
 }
 
 // A warp for each column. Any centre gives the right answer, and one amid the points gives it sooner. This is the mean
@@ -190,7 +201,7 @@ inline __device__ float3 sums_of_block(float3 own) {
 
 // A block for each slot. Before the first iteration every count is zero, so it only makes the copy.
 template <class Number>
-__global__ void update_centroid(Operands<Number> in, CentroidUpdate update) {
+__global__ void __launch_bounds__(1024) update_centroid(Operands<Number> in, CentroidUpdate update) {
   if (thread_index() == 0) *in.selected.count = *update.move_count = 0;
   if (!begin_update(update.progress, update.stopping)) return;
   const std::uint32_t slot = blockIdx.x;

@@ -42,9 +42,15 @@ template <unsigned held>
 class Points {
  public:
   __device__ Points(const Operands<__half>& in, const std::uint32_t (&own)[point_pieces]) {
+    // The instruction wants its registers in another order than a load leaves them. With a zero that it does not know,
+    // the compiler moves them once, and not before every instruction.
+    const unsigned zero = in.width % piece_width;
     for (unsigned p = 0; p < point_pieces; ++p) {
       rows_[p] = reinterpret_cast<const uint4*>(in.points + std::size_t{own[p]} * in.width) + threadIdx.x % 4;
-      for (unsigned s = 0; s != held; ++s) held_[p][s] = load(p, s);
+      for (unsigned s = 0; s != held; ++s) {
+ const uint4 bits = load(p, s);
+ held_[p][s] = {bits.x ^ zero, bits.y ^ zero, bits.z ^ zero, bits.w ^ zero};
+}
     }
   }
   __device__ uint4 get(unsigned p, std::uint32_t s) const { return held > 0 ? held_[p][s] : load(p, s); }
@@ -140,7 +146,7 @@ __global__ void __launch_bounds__(block_size, held == 1 ? 4 : 3) find_candidates
     for (unsigned p = 0; p < point_pieces; ++p)
       table.put(row_of(p), lane % point_sharers, shortlists[p]);
     __syncwarp();  // the table is whole
-    if (first + lane < count) table.judge(lane, point, measure, in, *in.extremes);
+    if (first + lane < count) judge(table.take(lane), point, measure, in, *in.extremes);
     __syncwarp();  // and free again
   }
 }
@@ -160,7 +166,7 @@ Plan tensor_cores(const Job& job, Workspace& gpu) {
 #ifdef GPULAB_HAS_HOPPER
   if (gpu.properties().major == 9 && (getenv("KM_HOP") ? atoi(getenv("KM_HOP")) : hopper::pays(job.shape))) {
     gpu.note("with Hopper's own instructions");
-    return score_and_settle(job, gpu, hopper::product(job.shape));
+    return score_and_settle(job, gpu, hopper::product(job.shape, gpu));
   }
 #endif
   int each = 0;

@@ -97,7 +97,10 @@ __device__ void start_scores(Scores& scores, const float* half_norms, const Poin
   }
 }
 
+// `dims` is a multiple of `alignment`. Where that is four, the compiler drops load_four()'s slower way.
+template <unsigned alignment>
 __global__ void __launch_bounds__(block_size, 3) find_candidates(Operands<float> in) {
+  in.shape.dims -= in.shape.dims % alignment;
   __shared__ Slabs slabs[2];
   __shared__ ShortlistTable<block_size> table;
   __shared__ std::uint32_t points[block_size];
@@ -138,15 +141,16 @@ __global__ void __launch_bounds__(block_size, 3) find_candidates(Operands<float>
   for (unsigned p = 0; p < own_points; ++p)
     table.put(first_own + p, own_sharer(), shortlists[p]);
   __syncwarp();  // a warp judges its own points
-  if (blockIdx.x * block_size + threadIdx.x < count) table.judge(threadIdx.x, point, measures[threadIdx.x], in, *in.extremes);
+  if (blockIdx.x * block_size + threadIdx.x < count) judge(table.take(threadIdx.x), point, measures[threadIdx.x], in, *in.extremes);
 }
 
 }  // namespace
 
 Plan tiled_product(const Job& job, Workspace& gpu) {
   const unsigned blocks = gpu.blocks_for(job.shape.n, block_size);
+  const auto kernel = job.shape.dims % 4 == 0 ? find_candidates<4> : find_candidates<1>;
   const auto launch = [=](const Operands<float>& in, cudaStream_t stream) {
-    find_candidates<<<blocks, block_size, 0, stream>>>(in);
+    kernel<<<blocks, block_size, 0, stream>>>(in);
   };
   return score_and_settle<float>(job, gpu, {{centroid_tile, slab}, centroid_tile, launch});
 }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "device_loop.cuh"
-#include "lanes.cuh"
 
 namespace kmeans::cuda {
 
@@ -39,32 +38,31 @@ static __global__ void __launch_bounds__(member_threads)
     raise(members[cluster], own[cluster]);
 }
 
-// A warp for each cluster. Two points a distance r apart give a cluster a squared width of at least r^2 / (2 n).
+inline constexpr unsigned width_threads = 128;
+
+// A block for each cluster. Two points a distance r apart give a cluster a squared width of at least r^2 / (2 n).
 // Asking for twice that allows for rounding.
-static __global__ void test_widths(Shape shape, const float* __restrict__ points, const float* __restrict__ centroids,
-                                   const float* __restrict__ scales, const Members* members, unsigned* has_doubt) {
+static __global__ void test_widths(Shape shape, const float* points, const float* centroids, const float* scales,
+                                   const Members* members, unsigned* has_doubt) {
   constexpr float harmless_share = 0x1p-16F;
-  const std::size_t cluster = thread_index() / warp_size;
-  if (cluster >= shape.k) return;
-  const Members two = members[cluster];
-  float loss = 0;  // the most that a coordinate can lose, if it is so near zero that float32 is finer
-#pragma unroll 8
-  for (std::uint32_t d = lane(); d < shape.dims; d += warp_size) {
-    const float half_step = __fdividef(0.5F, scales[d]);  // exact, since the scale is a power of two
-    loss = fmaxf(loss, fabsf(centroids[cluster * shape.dims + d]) * 0x1p-24F <= half_step ? half_step : 0);
-  }
-  loss = greatest_of_lanes(loss);
-  if (loss == 0) return;
+  const Members two = members[blockIdx.x];
+  const float* centroid = centroids + std::size_t{blockIdx.x} * shape.dims;
   const float* first = points + std::size_t{two.past_last > 0 ? shape.n - two.first_from_end : 0} * shape.dims;
   const float* last = points + std::size_t{two.past_last > 0 ? two.past_last - 1 : 0} * shape.dims;
-  const float over_needed_width = harmless_share / loss;
-  float squared = 0;
-#pragma unroll 8
-  for (std::uint32_t d = lane(); d < shape.dims; d += warp_size) {
-    const float gap = (first[d] - last[d]) * over_needed_width;
-    squared += gap * gap;
+  float loss = 0;  // the most that a coordinate can lose, if it is so near zero that float32 is finer
+  float distance = 0;  // in the column where it is greatest, which is no more than r
+  for (std::uint32_t d = threadIdx.x; d < shape.dims; d += width_threads) {
+    distance = fmaxf(distance, fabsf(first[d] - last[d]));
+    const float half_step = 0.5F / scales[d];
+    loss = fmaxf(loss, fabsf(centroid[d]) * 0x1p-24F <= half_step ? half_step : 0);
   }
-  if (sum_of_lanes<warp_size>(squared) < 4 * static_cast<float>(shape.n) && lane() == 0) atomicOr(has_doubt, 1U);
+  __shared__ float greatest_loss;
+  if (threadIdx.x == 0) greatest_loss = 0;
+  __syncthreads();  // nobody raises it before it is zero
+  if (loss > 0) raise_to(&greatest_loss, loss);
+  __syncthreads();  // nobody reads it before all have raised it
+  const bool is_wide = distance >= 2 * sqrtf(static_cast<float>(shape.n)) * greatest_loss / harmless_share;
+  if (__syncthreads_or(is_wide) == 0 && threadIdx.x == 0) atomicOr(has_doubt, 1U);
 }
 
 // Returns what ends a run, in the place of Scales::require_fine_enough().
@@ -84,7 +82,7 @@ inline gpulab::Action plan_test_of_rounding(const Job& job, Workspace& gpu, cons
     zero(members, shape.k, stream);
     zero(has_doubt, 1, stream);
     find_members<<<member_blocks, member_threads, 0, stream>>>(shape, stride, job.labels, members);
-    test_widths<<<gpu.blocks_for(shape.k, threads / warp_size), threads, 0, stream>>>(
+    test_widths<<<shape.k, width_threads, 0, stream>>>(
         shape, job.points, job.centroids, loop.scales.of_columns, members, has_doubt);
     copy(static_cast<unsigned*>(on_host.get()), has_doubt, 1, stream);
   });

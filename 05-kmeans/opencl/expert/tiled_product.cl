@@ -2,7 +2,8 @@
 // This is part 3 of product_plan.hpp; tiled_product.cpp launches all the parts.
 //
 // A work-group takes 128 points, and meets 64 centroids at a time, eight coordinates at a time. Each work-item holds
-// 4 x 16 of the scores. The host defines CHUNKS as 2, or as 1 where 32 centroids at a time are enough.
+// 4 x 16 of the scores. The host defines CHUNKS as 2, or as 1 where 32 centroids at a time are enough, and
+// ALIGNMENT as 4 or 1, of which `dims` is a multiple.
 //
 // Still slow because: it all runs on the float32 units. OpenCL C 1.2 cannot reach the tensor cores.
 #include "shortlist.cl"
@@ -131,6 +132,7 @@ kernel __attribute__((reqd_work_group_size(PRODUCT_ITEMS, 1, 1))) void find_cand
     global const Extremes* extremes, global uint* verdicts, global float* gaps, global Candidates* candidates) {
   local Slabs slabs[2];
   local Meeting meeting;
+  dims -= dims % ALIGNMENT;  // nothing, but with 4 the compiler drops load_four()'s slower way
   const uint count = list_counts->selected;
   const uint first_place = get_group_id(0) * PRODUCT_ITEMS;
   if (first_place >= count) return;

@@ -91,7 +91,7 @@ Plan tiled_product(const Job& job, Workspace& gpu) {
   const Kernel update_centroid = kernels_of("centred_copy.cl", gpu)("update_centroid");
   const Kernel select_points = kernels_of("settle.cl", gpu)("select_points");
   const Kernel settle = kernels_of("settle.cl", gpu)("settle");
-  const Kernel find_candidates = kernel_with("tiled_product.cl", "find_candidates", define("CHUNKS", arrays.chunks), gpu);
+  const Kernel find_candidates = kernel_with("tiled_product.cl", "find_candidates", define("CHUNKS", arrays.chunks) + define("ALIGNMENT", shape.dims % 4 == 0 ? 4 : 1), gpu);
   const gpulab::Action apply_moves = plan_moves(job, gpu, arrays, loop);
 
   const auto update = [=] {

@@ -10,6 +10,6 @@ namespace kmeans::cuda::hopper {
 // Its smallest tile has 128 centroids. For few, the other kernel keeps up with the memory.
 constexpr bool pays(Shape shape) { return shape.k > 64 || shape.dims > 128; }
 
-Product<__half> product(Shape shape);
+Product<__half> product(Shape shape, const Workspace& gpu);
 
 }  // namespace kmeans::cuda::hopper
