@@ -6,7 +6,6 @@
 #include <type_traits>
 
 #include "device_loop.cuh"
-#include "lanes.cuh"
 #include "product.cuh"
 
 namespace kmeans::cuda {
@@ -31,6 +30,18 @@ inline __device__ float scale_for(float extent) {
   int exponent = 0;
   frexpf(extent, &exponent);
   return ldexpf(1, min(quantised_exponent - exponent, int{greatest_scale_exponent}));
+}
+
+// These two are for a whole warp. This one adds up each run of so many neighbouring lanes.
+template <unsigned lanes>
+__device__ float sum_of_lanes(float own) {
+  for (int flip = lanes / 2; flip > 0; flip /= 2) own += __shfl_xor_sync(all_lanes, own, flip);
+  return own;
+}
+
+inline __device__ float greatest_of_lanes(float own) {
+  for (int flip = warp_size / 2; flip > 0; flip /= 2) own = fmaxf(own, __shfl_xor_sync(all_lanes, own, flip));
+  return own;
 }
 
 // A warp for each column. Any centre gives the right answer, and one amid the points gives it sooner. This is the mean
@@ -171,7 +182,7 @@ struct CentroidUpdate {
   Totals totals;
   float* centroids;
   float* drifts;
-  std::uint32_t piece_rows;
+  Piece piece;
   unsigned* move_count;
   Progress* progress;
 };
@@ -190,32 +201,31 @@ inline __device__ float3 sums_of_block(float3 own) {
 
 // A block for each slot. Before the first iteration every count is zero, so it only makes the copy.
 template <class Number>
-__global__ void update_centroid(Operands<Number> in, CentroidUpdate update) {
+__global__ void __launch_bounds__(1024) update_centroid(Operands<Number> in, CentroidUpdate update) {
   if (thread_index() == 0) *in.selected.count = *update.move_count = 0;
   if (!begin_update(update.progress, update.stopping)) return;
-  const std::size_t slot = blockIdx.x;
+  const std::uint32_t slot = blockIdx.x;
   const bool is_spare = slot >= in.shape.k;
-  const std::size_t rows = update.piece_rows;
-  Number* copy = in.centroids + slot / rows * rows * in.width + slot % rows * piece_width;
   const float scale = *in.frame.scale;
   Quantiser<Number> quantiser;
   float squared_drift = 0;
   for (std::uint32_t d = threadIdx.x; d < in.width; d += blockDim.x) {
     float exact = 0;
     if (!is_spare && d < in.shape.dims) {
-      const std::size_t value = slot * in.shape.dims + d;
+      const std::size_t value = std::size_t{slot} * in.shape.dims + d;
       const float before = update.centroids[value];
       update.totals.move_centroid(in.shape, value, update.centroids);
       const float step = (update.centroids[value] - before) * scale;
       squared_drift += step * step;
       exact = (in.frame.centre[d] - update.centroids[value]) * scale;
     }
-    copy[d / piece_width * rows * piece_width + d % piece_width] = quantiser(exact);
+    in.centroids[update.piece.place_of(slot, d, in.width)] = quantiser(exact);
   }
   const auto [squared_length, squared_error, drift_of_all] =
       sums_of_block({quantiser.squared_length, quantiser.squared_error, squared_drift});
   if (threadIdx.x != 0) return;
   in.half_norms[slot] = is_spare ? spare_half_norm : squared_length / 2;
+  in.norm_rows[slot] = norm_row_of(in.half_norms[slot]);
   if (is_spare) return;
   const float length = sqrtf(squared_length);
   const float error = error_of_copy(squared_length, squared_error) - in.bound.flushed;

@@ -16,6 +16,18 @@ inline __device__ std::uint64_t describe(const void* tile, unsigned bytes_to_nex
          bytes_to_eighth_row / 16 << 32 | swizzle_of_128_bytes << 62;
 }
 
+// The same for 16 columns with no swizzle: 8 rows of the first 8 columns, those rows of the other 8, and so on down.
+inline __device__ std::uint64_t describe_unswizzled(const void* tile) {
+  constexpr std::uint64_t bytes_to_eighth_column = 128;
+  constexpr std::uint64_t bytes_to_eighth_row = 256;
+  return (in_shared(tile) & 0x3FFFF) / 16 | bytes_to_eighth_column / 16 << 16 | bytes_to_eighth_row / 16 << 32;
+}
+
+// The description of a like tile that lies so many bytes further on.
+inline __device__ std::uint64_t further_on(std::uint64_t description, unsigned bytes) {
+  return description >> 32 << 32 | (static_cast<unsigned>(description) + bytes / 16);
+}
+
 // What lies side by side in b: the 16 terms of one sum, as in a, or one term of neighbouring sums.
 enum class SideBySide : std::uint8_t { terms, columns };
 
@@ -55,6 +67,28 @@ __device__ void start_product(float (&sums)[64], std::uint64_t a, std::uint64_t 
       "{" GPULAB_FIRST_64 "}, %64, %65, adds, 1, 1, 0, %67; }"
       : GPULAB_64(0)
       : "l"(a), "l"(b), "r"(static_cast<unsigned>(adds_to_sums)), "n"(static_cast<int>(in_b)));
+}
+
+// For a b whose rows have only 16 bytes, and lie one after the other. Terms 8 to 15 then repeat the first eight.
+inline __device__ std::uint64_t describe_short_rows(const void* rows) {
+  constexpr std::uint64_t bytes_to_eighth_row = 128;
+  return (in_shared(rows) & 0x3FFFF) / 16 | bytes_to_eighth_row / 16 << 32;
+}
+
+// Starts to set the sums to a product of bfloat16s over eight terms. Lane 4r + c holds terms 2c and 2c + 1 of its warp's
+// rows r and r + 8 of a.
+inline __device__ void start_short_product(float (&sums)[128], const unsigned (&a)[2], std::uint64_t b) {
+  asm volatile("wgmma.mma_async.sync.aligned.m64n256k16.f32.bf16.bf16 {" GPULAB_FIRST_64 ", " GPULAB_SECOND_64
+               "}, {%128, %129, %130, %130}, %131, 0, 1, 1, 0;"
+               : GPULAB_64(0), GPULAB_64(64)
+               : "r"(a[0]), "r"(a[1]), "r"(0), "l"(b));
+}
+
+inline __device__ void start_short_product(float (&sums)[64], const unsigned (&a)[2], std::uint64_t b) {
+  asm volatile("wgmma.mma_async.sync.aligned.m64n128k16.f32.bf16.bf16 {" GPULAB_FIRST_64
+               "}, {%64, %65, %66, %66}, %67, 0, 1, 1, 0;"
+               : GPULAB_64(0)
+               : "r"(a[0]), "r"(a[1]), "r"(0), "l"(b));
 }
 
 // Ends a batch of products.
