@@ -13,16 +13,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 #include <vector>
 
 #include "lloyd.hpp"
 
 namespace kmeans {
-
-inline unsigned tune(const char* name, unsigned usual) {
-  return std::getenv(name) ? std::atoi(std::getenv(name)) : usual;
-}
 
 inline constexpr unsigned bundle_size = 1024;  // at most
 inline constexpr unsigned bundle_threads = 128;
@@ -53,11 +48,8 @@ struct Stage {
   std::uint32_t levels;
 };
 
-// More cells have fewer candidates each, but each must find its own. That pays while a cell has some hundreds of
-// points, and a cluster no more than some hundreds of cells.
-inline std::vector<Stage> stages_for(Shape shape) {
-  const std::uint32_t cells = std::min(shape.n / tune("CELL", 500), shape.k * tune("PER", 1024));
-  const unsigned levels = std::min<unsigned>(std::bit_width(cells / 2), 2 * Stage::most_levels);
+// For a tree of so many levels.
+inline std::vector<Stage> stages_for(unsigned levels) {
   if (levels <= Stage::most_levels) return {{1, levels}};
   return {{1, levels / 2}, {1U << levels / 2, levels - levels / 2}};
 }
@@ -97,6 +89,6 @@ struct alignas(16) Visit {
 constexpr unsigned sum_entries(unsigned width) { return width <= 3 ? 256 : width <= 8 ? 128 : 64; }
 
 // With few centroids, searching them all once more is quicker than bringing the labels back out of the sorted order.
-inline bool labels_by_search(Shape shape) { return shape.k * (2 * shape.dims + 3) <= tune("SEARCH", 256); }
+constexpr bool labels_by_search(Shape shape) { return shape.k * (2 * shape.dims + 3) <= 256; }
 
 }  // namespace kmeans

@@ -16,7 +16,8 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(graph, "the pipeline as a graph of events, with the convergence test on the device").expert(),
       GPULAB_STEP(movers, "prove that most points stay; assign and sum only the rest").expert(),
       GPULAB_STEP(tiled_product, "for many dimensions: a matrix product with the argmin fused in").expert(),
-      GPULAB_STEP(cells, "for few dimensions: sort once, then decide for 256 points at a time").expert(),
+      GPULAB_STEP(cells, "for few dimensions: sort once, then decide for a bundle of points at a time").expert(),
+      GPULAB_AUTO("picks one of these from the shape and the data"),
   };
 }
 

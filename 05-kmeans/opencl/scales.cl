@@ -22,9 +22,14 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void measure_columns(S
   const float scale = measures_losses ? scales[column] : 1;
   const float step = ldexp(1.0F, -ilogb(scale));
   float farthest = 0;
+  if (measures_losses) {
 #pragma unroll 8
-  for (ulong i = global_index(); i < end; i += stride) {
-    farthest = fmax(farthest, fabs(points[i] - (measures_losses ? rint(points[i] * scale) * step : first)));
+    for (ulong i = global_index(); i < end; i += stride) {
+      farthest = fmax(farthest, fabs(points[i] - rint(points[i] * scale) * step));
+    }
+  } else {
+#pragma unroll 8
+    for (ulong i = global_index(); i < end; i += stride) farthest = fmax(farthest, fabs(points[i] - first));
   }
   atomic_max(&own_reach[item % shape.dims], as_uint(farthest));  // the place of the first work-item in this column
   barrier(CLK_LOCAL_MEM_FENCE);                                  // nobody reads before all have raised theirs

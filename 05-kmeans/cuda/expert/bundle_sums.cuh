@@ -1,4 +1,4 @@
-// A block's sums in shared memory, for the few clusters that the points of one bundle leave and join.
+// A block's sums in shared memory, for the few clusters that nearby points leave and join.
 //
 // Which clusters those are is not known beforehand, so they claim slots in a small hash table. There are several copies
 // of the table, for the reason that lane_sums.cuh gives.
@@ -13,70 +13,60 @@ namespace kmeans::cuda {
 // The greatest power of two that is not above `number`.
 inline __device__ unsigned power_within(unsigned number) { return 1U << (31 - __clz(static_cast<int>(number))); }
 
-// The count goes with the first coordinate.
-inline __device__ void add_to_cluster(const Totals& totals, unsigned dims, std::uint32_t cluster, unsigned d, Fixed sum,
-                                      unsigned count) {
-  if (sum != 0) atomicAdd(&totals.sums[cluster * dims + d], sum);
-  if (count != 0 && d == 0) atomicAdd(&totals.counts[cluster], count);
-}
-
 // Every thread of the block must make one, and call finish().
 template <unsigned width>
 class BundleSums {
  public:
-  // Nobody may add before the block's next barrier.
-  __device__ BundleSums(Shape shape, const Totals& totals, unsigned candidates)
+  // About so many `clusters` are expected. Nobody may add before the block's next barrier.
+  __device__ BundleSums(Shape shape, const Totals& totals, unsigned clusters)
       : dims_(dims_within(width, shape)),
         totals_(totals),
-        slots_(min(4 * power_within(candidates + 1), sum_entries(width))),
+        slots_(min(4 * power_within(clusters + 1), sum_entries(width))),
         copies_(min(sum_entries(width) / slots_, most_copies)) {
     __shared__ __align__(16) Entry table[sum_entries(width)];
     table_ = table;
-    for (unsigned i = threadIdx.x; i < slots_ * copies_ * sizeof(Entry) / sizeof(uint4); i += bundle_threads) {
+    for (unsigned i = threadIdx.x; i < slots_ * copies_ * sizeof(Entry) / sizeof(uint4); i += blockDim.x) {
       reinterpret_cast<uint4*>(table)[i] = {};
     }
   }
 
-  // A `sign` of -1 takes the point out again. A cluster that finds no slot goes straight to the totals.
+  // A `sign` of -1 takes the point out again.
   __device__ void add(std::uint32_t cluster, const Point<width>& point, int sign) const {
     Fixed values[width];
     for (unsigned d = 0; d < width; ++d) {
       values[d] = to_fixed(point[d], static_cast<float>(sign) * __ldg(&totals_.scales[min(d, dims_ - 1)]));
     }
-    Entry* entry = claim_entry(cluster);
-    if (entry == nullptr) {
-      for (unsigned d = 0; d < width; ++d) {
-        if (d < dims_) add_to_cluster(totals_, dims_, cluster, d, values[d], static_cast<unsigned>(sign));
-      }
-      return;
-    }
-    // This is add_in_halves(), but no coordinate waits for the one before.
-    atomicAdd(&entry->count, static_cast<unsigned>(sign));
-    for (unsigned d = 0; d < width; ++d) values[d] += atomicAdd(&entry->halves[d][0], static_cast<unsigned>(values[d]));
-    for (unsigned d = 0; d < width; ++d) atomicAdd(&entry->halves[d][1], static_cast<unsigned>(values[d] >> 32));
+    add_sums(cluster, values, static_cast<unsigned>(sign));
+  }
+
+  // The same, for `count` points whose sums are known.
+  __device__ void add(std::uint32_t cluster, const Fixed* sums, unsigned count, int sign) const {
+    Fixed values[width];
+    for (unsigned d = 0; d < width; ++d) values[d] = sign > 0 ? sums[d] : -sums[d];
+    add_sums(cluster, values, sign > 0 ? count : -count);
   }
 
   // A thread for each sum. The copies of one slot nearly always belong to one cluster, and then go out as one.
   __device__ void finish() const {
     __syncthreads();  // nobody reads before all have added
-    for (unsigned value = threadIdx.x; value < slots_ * width; value += bundle_threads) {
+    for (unsigned value = threadIdx.x; value < slots_ * width; value += blockDim.x) {
       const unsigned d = value % width;
+      const unsigned slot = value / width;
       unsigned tag = 0;
+      for (unsigned number = 0; number < most_copies; ++number) tag = max(tag, entry_of(slot, slot + number).tag);
+      if (tag == 0 || d >= dims_) continue;
       unsigned count = 0;
       Fixed sum = 0;
-      for (unsigned number = 0; number < copies_ && d < dims_; ++number) {
-        const Entry& entry = entry_of(value / width, number + value / width);
-        if (entry.tag == 0) continue;
-        if (entry.tag != tag) {
-          add_to_cluster(totals_, dims_, tag - 1, d, sum, count);
-          tag = entry.tag;
-          count = 0;
-          sum = 0;
-        }
-        count += entry.count;
-        sum += entry.halves[d][0] | Fixed{entry.halves[d][1]} << 32;
+#pragma unroll
+      for (unsigned number = 0; number < most_copies; ++number) {
+        const Entry& entry = entry_of(slot, slot + number);
+        const Fixed own = entry.halves[d][0] | Fixed{entry.halves[d][1]} << 32;
+        const unsigned own_tag = number < copies_ ? entry.tag : 0;
+        count += own_tag == tag ? entry.count : 0;
+        sum += own_tag == tag ? own : 0;
+        if (own_tag != tag && own_tag != 0) add_to_totals(own_tag - 1, d, own, entry.count);
       }
-      add_to_cluster(totals_, dims_, tag - 1, d, sum, count);
+      add_to_totals(tag - 1, d, sum, count);
     }
   }
 
@@ -109,9 +99,30 @@ class BundleSums {
     return claimed;
   }
 
+  // A cluster that finds no slot goes straight to the totals.
+  __device__ void add_sums(std::uint32_t cluster, Fixed (&values)[width], unsigned count) const {
+    Entry* entry = claim_entry(cluster);
+    if (entry == nullptr) {
+      for (unsigned d = 0; d < width; ++d) {
+        if (d < dims_) add_to_totals(cluster, d, values[d], count);
+      }
+      return;
+    }
+    // This is add_in_halves(), but no coordinate waits for the one before.
+    atomicAdd(&entry->count, count);
+    for (unsigned d = 0; d < width; ++d) values[d] += atomicAdd(&entry->halves[d][0], static_cast<unsigned>(values[d]));
+    for (unsigned d = 0; d < width; ++d) atomicAdd(&entry->halves[d][1], static_cast<unsigned>(values[d] >> 32));
+  }
+
+  // The count goes with the first coordinate.
+  __device__ void add_to_totals(std::uint32_t cluster, unsigned d, Fixed sum, unsigned count) const {
+    if (sum != 0) atomicAdd(&totals_.sums[cluster * dims_ + d], sum);
+    if (count != 0 && d == 0) atomicAdd(&totals_.counts[cluster], count);
+  }
+
   unsigned dims_;
   const Totals& totals_;
-  unsigned slots_;   // a power of two, and over twice the candidates if there is room
+  unsigned slots_;   // a power of two, and over twice the clusters if there is room
   unsigned copies_;  // also a power of two
   Entry* table_;
 };

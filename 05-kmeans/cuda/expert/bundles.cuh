@@ -2,8 +2,9 @@
 #pragma once
 
 #include "box.cuh"
+#include "bundle_sums.cuh"
 #include "cell_tree.cuh"
-#include "expert/progress.hpp"
+#include "device_loop.cuh"
 
 namespace kmeans::cuda {
 
@@ -16,7 +17,7 @@ struct Bundles {
         pieces(gpu.scratch<Piece>(count)),
         boxes(gpu.scratch<Box<width>>(count)),
         sums(gpu.scratch<Fixed>(bundles * width)),
-        owners(gpu.scratch<std::uint32_t>(count)),
+        owners(gpu.scratch<std::uint16_t>(count)),
         candidates(gpu.scratch<unsigned>(bundles * candidate_words(shape))),
         visits(gpu.scratch<Visit>(count)),
         visit_counts(gpu.scratch<unsigned>(2)) {}
@@ -27,19 +28,19 @@ struct Bundles {
 
   unsigned count;
   const Point<width>* points;
-  std::uint16_t* labels;
+  std::uint16_t* labels;  // they are kept only while the bundle has no owner
   Piece* pieces;
   Box<width>* boxes;
   Fixed* sums;  // of all its points, so that a bundle can change its owner unread
-  std::uint32_t* owners;
+  std::uint16_t* owners;
   unsigned* candidates;
   Visit* visits;
   unsigned* visit_counts;  // iterations take turns, so that each can zero the next one's
 };
 
-static __global__ void cut_bundles(Parts cells, unsigned size, Piece* pieces, unsigned* visit_counts) {
+static __global__ void cut_bundles(Parts cells, Piece* pieces, unsigned* visit_counts) {
   if (thread_index() == 0) visit_counts[0] = 0;
-  if (thread_index() < cells.count) cut_into_pieces(cells[thread_index()], size, pieces, 0, 1);
+  if (thread_index() < cells.count) cut_into_pieces(cells[thread_index()], bundle_size, pieces, 0, 1);
 }
 
 // A block for each bundle. The stride is a whole number of points, so each thread stays in one column.
@@ -51,8 +52,8 @@ __global__ void __launch_bounds__(bundle_threads)
   __shared__ float lows[bundle_threads];
   __shared__ float highs[bundle_threads];
   __shared__ Fixed sums[bundle_threads];
-  const Piece bundle = bundles.pieces[blockIdx.x];
-  if (bundle.count == 0) return;
+  const unsigned number = last_block_first();
+  const Piece bundle = bundles.pieces[number];
   const auto* values = reinterpret_cast<const float*>(bundles.points + bundle.first);
   const float scale = scales[min(threadIdx.x % width, shape.dims - 1)];
   const unsigned end = bundle.count * width;
@@ -79,10 +80,10 @@ __global__ void __launch_bounds__(bundle_threads)
     high = fmaxf(high, highs[other]);
     sum += sums[other];
   }
-  bundles.boxes[blockIdx.x].low.coordinates[threadIdx.x] = low;
-  bundles.boxes[blockIdx.x].high.coordinates[threadIdx.x] = high;
-  bundles.sums[blockIdx.x * width + threadIdx.x] = sum;
-  if (threadIdx.x == 0) bundles.owners[blockIdx.x] = no_cluster;
+  bundles.boxes[number].low.coordinates[threadIdx.x] = low;
+  bundles.boxes[number].high.coordinates[threadIdx.x] = high;
+  bundles.sums[number * width + threadIdx.x] = sum;
+  if (threadIdx.x == 0) bundles.owners[number] = no_cluster;
 }
 
 // What the threads that share a bundle find out together.
@@ -129,22 +130,40 @@ struct ClusterShare {
   unsigned step;
 };
 
-// Neighbouring threads take different bundles and the same centroids, so that one load serves a warp. The bundles that
-// have several candidates, or a new owner, are listed for a visit.
+// A bundle that has an owner, and had one before or no labels at all, changes hands unread. Any other that has several
+// candidates or a new owner is listed for a visit. Returns whether any label has changed already.
+template <unsigned width>
+__device__ bool hand_over_or_list(const Bundles<width>& bundles, Visit visit, std::uint32_t updates,
+                                  const BundleSums<width>& sums) {
+  if (visit.owner != no_cluster && visit.owner == visit.old_owner) return false;
+  bundles.owners[visit.bundle] = visit.owner;
+  if (visit.owner == no_cluster || (visit.old_owner == no_cluster && updates > 0)) {
+    bundles.visits[atomicAdd(&bundles.visit_counts[updates % 2], 1U)] = visit;
+    return false;
+  }
+  const Fixed* own_sums = bundles.sums + std::size_t{visit.bundle} * width;
+  if (updates > 0) sums.add(visit.old_owner, own_sums, visit.count, -1);
+  sums.add(visit.owner, own_sums, visit.count, 1);
+  return true;
+}
+
+// Neighbouring threads take different bundles and the same centroids, so that one load serves a warp.
 template <unsigned width>
 __global__ void __launch_bounds__(threads)
-    find_candidates(Shape shape, Bundles<width> bundles, const float* __restrict__ centroids, unsigned sharers,
-                    const Progress* progress) {
+    find_candidates(Shape shape, Bundles<width> bundles, const float* __restrict__ centroids, Totals totals,
+                    unsigned sharers, Progress* progress) {
+  constexpr unsigned usual_owners = 6;  // of one block's bundles
   __shared__ Findings findings[threads];
   const unsigned bundles_a_block = threads / sharers;
   const unsigned bundle = blockIdx.x * bundles_a_block + threadIdx.x % bundles_a_block;
   const ClusterShare share{shape, centroids, threadIdx.x / bundles_a_block, sharers};
   const Piece piece = bundle < bundles.count ? bundles.pieces[bundle] : Piece{};
+  const Box<width> box = bundles.boxes[min(bundle, bundles.count - 1)];
+  const std::uint16_t old_owner = bundle < bundles.count ? bundles.owners[bundle] : no_cluster;
+  const std::uint32_t updates = progress->updates;
   if (progress->iterations > 0) return;
-  const unsigned turn = progress->updates % 2;
-  if (thread_index() == 0) bundles.visit_counts[1 - turn] = 0;
-  const Box<width> box = piece.count > 0 ? bundles.boxes[bundle] : Box<width>{};
-  const std::uint32_t old_owner = piece.count > 0 ? bundles.owners[bundle] : no_cluster;
+  if (thread_index() == 0) bundles.visit_counts[(updates + 1) % 2] = 0;
+  const BundleSums<width> sums(shape, totals, usual_owners);
   Findings& found = findings[threadIdx.x % bundles_a_block];
   findings[threadIdx.x] = {UINT32_MAX, 0};
   __syncthreads();  // nobody reports before all is ready
@@ -152,14 +171,23 @@ __global__ void __launch_bounds__(threads)
   __syncthreads();  // each sharer needs the favourite of all
   if (piece.count > 0) share.seek_rivals(box, bundles, bundle, found);
   __syncthreads();  // and the first needs all the candidates
-  if (piece.count == 0 || share.first_word > 0) return;
 
-  const std::uint32_t owner = found.candidates == 1 ? found.favourite_rank & no_cluster : no_cluster;
-  if (owner != no_cluster && owner == old_owner) return;
-  bundles.owners[bundle] = owner;
   const auto narrow = [](std::uint32_t number) { return static_cast<std::uint16_t>(number); };
-  bundles.visits[atomicAdd(&bundles.visit_counts[turn], 1U)] = {
-      bundle, piece.first, narrow(piece.count), narrow(found.candidates), narrow(owner), narrow(old_owner)};
+  const std::uint16_t owner = narrow(found.candidates == 1 ? found.favourite_rank : no_cluster);
+  const Visit visit{bundle, piece.first, narrow(piece.count), narrow(found.candidates), owner, old_owner};
+  const bool has_changed = piece.count > 0 && share.first_word == 0 && hand_over_or_list(bundles, visit, updates, sums);
+  sums.finish();
+  report_assignment(progress, has_changed);
+}
+
+// A block for each bundle, at the end of the run.
+template <unsigned width>
+__global__ void label_owned_bundles(Bundles<width> bundles) {
+  const Piece bundle = bundles.pieces[blockIdx.x];
+  const std::uint16_t owner = bundles.owners[blockIdx.x];
+  for (unsigned i = threadIdx.x; i < bundle.count && owner != no_cluster; i += bundle_threads) {
+    bundles.labels[bundle.first + i] = owner;
+  }
 }
 
 }  // namespace kmeans::cuda

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cell_tree.cuh"
+#include "expert/forecasts.hpp"
 
 namespace kmeans::cuda {
 
@@ -66,7 +67,7 @@ struct TileShare {
 template <unsigned width>
 __global__ void __launch_bounds__(threads) count_leaves(StageArrays<width> arrays) {
   __shared__ unsigned counts[Stage::most_leaves];
-  const Piece tile = arrays.tiles[blockIdx.x];
+  const Piece tile = arrays.tiles[last_block_first()];
   if (tile.count == 0) return;
   const TileShare<width> own(arrays, tile, counts);
   for (unsigned p = 0; p < own.size; ++p) {
@@ -149,7 +150,7 @@ class CellSort {
   CellSort(const Job& job, Workspace& gpu, float* reach) : cells{job.shape.n} {
     Shape shape = job.shape;
     const float* from = job.points;
-    for (const Stage stage : stages_for(shape)) {
+    for (const Stage stage : stages_for(best_levels(shape, job.stopping))) {
       sorted = gpu.scratch<Point<width>>(shape.n);
       auto* counters = gpu.scratch<std::uint32_t>(stage.all_leaves());
       stages.push_back({stage, cells, shape, from, sorted,

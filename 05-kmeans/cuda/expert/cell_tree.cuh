@@ -29,6 +29,9 @@ inline __device__ void cut_into_pieces(Piece whole, unsigned size, Piece* pieces
   }
 }
 
+// What one pass over the points has touched last is still in the cache. So the next pass goes the other way.
+inline __device__ unsigned last_block_first() { return gridDim.x - 1 - blockIdx.x; }
+
 // Multiples of the golden ratio spread evenly, however many are taken. Even steps would see only one kind of point,
 // where the kinds take turns.
 inline __device__ std::uint32_t sample_row(unsigned number, std::uint32_t rows) {
@@ -124,19 +127,20 @@ __device__ float pick_coordinate(Point<width> point, unsigned dim) {
   return point[0];
 }
 
+// A node is named by its offset in bytes, which spares an instruction at each level.
 template <unsigned width, unsigned count>
 __device__ void find_leaves(const Split* tree, Stage stage, const Point<width> (&points)[count],
                             unsigned (&leaves)[count]) {
-  for (unsigned& node : leaves) node = 1;
+  constexpr unsigned node_bytes = sizeof(Split);
+  for (unsigned& offset : leaves) offset = node_bytes;
   for (unsigned level = 0; level < stage.levels; ++level) {
 #pragma unroll
     for (unsigned p = 0; p < count; ++p) {
-      const Split split = tree[leaves[p]];
-      leaves[p] *= 2;
-      if (pick_coordinate(points[p], split.dim) > split.threshold) ++leaves[p];
+      const Split split = *reinterpret_cast<const Split*>(reinterpret_cast<const char*>(tree) + leaves[p]);
+      leaves[p] = 2 * leaves[p] + (pick_coordinate(points[p], split.dim) > split.threshold ? node_bytes : 0);
     }
   }
-  for (unsigned& node : leaves) node -= stage.leaves();
+  for (unsigned& offset : leaves) offset = offset / node_bytes - stage.leaves();
 }
 
 }  // namespace kmeans::cuda

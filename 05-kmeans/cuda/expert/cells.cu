@@ -30,19 +30,6 @@ struct Room {
   unsigned listed;
 };
 
-// For a whole block, where all the points have one new label, and had one old label or none.
-template <unsigned width>
-__device__ void hand_over(Shape shape, const Bundles<width>& bundles, Visit visit, const Totals& totals) {
-  for (unsigned i = threadIdx.x; i < visit.count; i += bundle_threads) {
-    bundles.labels[visit.first + i] = visit.owner;
-  }
-  const unsigned d = threadIdx.x;
-  if (d >= shape.dims) return;
-  const Fixed sum = bundles.sums[visit.bundle * width + d];
-  add_to_cluster(totals, shape.dims, visit.owner, d, sum, visit.count);
-  if (visit.old_owner != no_cluster) add_to_cluster(totals, shape.dims, visit.old_owner, d, -sum, 0U - visit.count);
-}
-
 // For a whole block. The list is in no order.
 template <unsigned width>
 __device__ void list_candidates(Shape shape, const Bundles<width>& bundles, unsigned bundle, std::uint16_t* list,
@@ -78,6 +65,7 @@ __device__ void search_candidates(Shape shape, const Point<width> (&points)[own]
 template <unsigned width>
 __device__ void assign_points(Shape shape, const Bundles<width>& bundles, Visit visit, const float* centroids,
                               const std::uint16_t* list, bool has_labels, Room& room) {
+  const bool reads_labels = has_labels && visit.old_owner == no_cluster;
   for (unsigned start = (threadIdx.x - lane()) * own; start < visit.count; start += bundle_threads * own) {
     const unsigned first = start + lane();
     const Point<width>* own_rows = bundles.points + visit.first + first;
@@ -87,7 +75,7 @@ __device__ void assign_points(Shape shape, const Bundles<width>& bundles, Visit 
     std::uint16_t old[own];
     for (std::size_t p = 0; p < own; ++p) {
       if (has(p)) points[p] = own_rows[p * warp_size];
-      old[p] = has(p) && has_labels ? labels[p * warp_size] : no_cluster;
+      old[p] = has(p) && reads_labels ? labels[p * warp_size] : visit.old_owner;
     }
     std::uint16_t nearest[own];
     search_candidates(shape, points, centroids, list, visit.candidates, nearest);
@@ -95,8 +83,8 @@ __device__ void assign_points(Shape shape, const Bundles<width>& bundles, Visit 
     for (unsigned p = 0; p < own; ++p) moved += has(p) && nearest[p] != old[p] ? 1 : 0;
     unsigned entry = moved > 0 ? atomicAdd(&room.move_count, moved) : 0;
     for (std::size_t p = 0; p < own; ++p) {
+      if (has(p) && (nearest[p] != old[p] || !reads_labels)) labels[p * warp_size] = nearest[p];
       if (!has(p) || nearest[p] == old[p]) continue;
-      labels[p * warp_size] = nearest[p];
       room.moves[entry++] = {static_cast<std::uint16_t>(first + p * warp_size), old[p], nearest[p]};
     }
   }
@@ -134,13 +122,10 @@ __global__ void __launch_bounds__(bundle_threads, width <= 3 ? 10 : width <= 8 ?
   const uint2 visit_counts = *reinterpret_cast<const uint2*>(bundles.visit_counts);
   const bool has_labels = progress->updates > 0;
   const unsigned visits = progress->updates % 2 == 0 ? visit_counts.x : visit_counts.y;
-  if (progress->iterations > 0 || (blockIdx.x > 0 && blockIdx.x >= visits)) return;
+  if (progress->iterations > 0 || blockIdx.x >= visits) return;
   bool has_changed = false;
   for (unsigned number = blockIdx.x; number < visits; number += gridDim.x) {
-    const Visit visit = bundles.visits[number];
-    const bool moves_whole = visit.owner != no_cluster && (visit.old_owner != no_cluster || !has_labels);
-    if (moves_whole) hand_over(shape, bundles, visit, totals);
-    has_changed |= moves_whole || visit_bundle(shape, bundles, visit, centroids, totals, has_labels);
+    has_changed |= visit_bundle(shape, bundles, bundles.visits[number], centroids, totals, has_labels);
   }
   report_assignment(progress, has_changed);
 }
@@ -176,7 +161,7 @@ __global__ void fetch_labels(std::uint32_t n, const std::uint32_t* __restrict__ 
 }
 
 template <unsigned width>
-Enqueue plan_labels(const Job& job, const Workspace& gpu, const CellSort<width>& sort, const std::uint16_t* sorted) {
+Enqueue plan_labels(const Job& job, const Workspace& gpu, const CellSort<width>& sort, const Bundles<width>& bundles) {
   const std::uint32_t* first_places = sort.stages[0].places;
   const std::uint32_t* second_places = sort.stages.size() > 1 ? sort.stages[1].places : nullptr;
   const unsigned blocks = gpu.blocks_for(job.shape.n, first_places == nullptr ? tile_size<width> : threads * own);
@@ -184,7 +169,8 @@ Enqueue plan_labels(const Job& job, const Workspace& gpu, const CellSort<width>&
     if (first_places == nullptr) {
       search_labels<width><<<blocks, threads, 0, stream>>>(job.shape, job.points, job.centroids, job.labels);
     } else {
-      fetch_labels<<<blocks, threads, 0, stream>>>(job.shape.n, first_places, second_places, sorted, job.labels);
+      label_owned_bundles<<<bundles.count, bundle_threads, 0, stream>>>(bundles);
+      fetch_labels<<<blocks, threads, 0, stream>>>(job.shape.n, first_places, second_places, bundles.labels, job.labels);
     }
   };
 }
@@ -194,27 +180,26 @@ Plan plan_cells(const Job& job, Workspace& gpu) {
   const Shape shape = job.shape;
   const DeviceLoop loop(job, gpu);
   const CellSort<width> sort(job, gpu, loop.scales.reach);
-  const unsigned size = tune("BUNDLE", bundle_size);
-  const Bundles<width> bundles(shape, gpu, most_pieces(shape, sort.cells.count, size), sort.sorted);
+  const Bundles<width> bundles(shape, gpu, most_pieces(shape, sort.cells.count, bundle_size), sort.sorted);
   const unsigned cell_blocks = gpu.blocks_for(sort.cells.count, threads);
   const unsigned sharers = sharers_for(shape, bundles.count);
   const unsigned finding_blocks = gpu.blocks_for(bundles.count, threads / sharers);
-  const unsigned visiting_blocks = std::min(bundles.count, gpu.resident_blocks(bundle_threads) * tune("VISIT", 40) / 16);
+  const unsigned visiting_blocks = std::min(bundles.count, 2 * gpu.resident_blocks(bundle_threads));
   const std::size_t list_bytes = std::min(shape.k, most_listed) * sizeof(std::uint16_t);
 
   const auto prepare = [&](cudaStream_t stream) {
     loop.scales.zero_reach(stream);
     sort.launch(stream);
     loop.scales.choose(stream);
-    cut_bundles<<<cell_blocks, threads, 0, stream>>>(sort.cells, size, bundles.pieces, bundles.visit_counts);
+    cut_bundles<<<cell_blocks, threads, 0, stream>>>(sort.cells, bundles.pieces, bundles.visit_counts);
     measure_bundles<<<bundles.count, bundle_threads, 0, stream>>>(shape, bundles, loop.totals.scales);
   };
   const auto iterate = [&](cudaStream_t stream) {
-    find_candidates<<<finding_blocks, threads, 0, stream>>>(shape, bundles, job.centroids, sharers, loop.progress);
+    find_candidates<<<finding_blocks, threads, 0, stream>>>(shape, bundles, job.centroids, loop.totals, sharers, loop.progress);
     visit_bundles<<<visiting_blocks, bundle_threads, list_bytes, stream>>>(shape, bundles, job.centroids, loop.totals, loop.progress);
     loop.launch_new_centroid(job, gpu, stream);
   };
-  const auto finish = [=, give_labels = plan_labels(job, gpu, sort, bundles.labels)] {
+  const auto finish = [=, give_labels = plan_labels(job, gpu, sort, bundles)] {
     give_labels(loop.stream);
     loop.scales.require_fine_enough(loop.stream);
   };

@@ -1,6 +1,7 @@
 // The bundles of cell_tree.hpp: the kernel that measures them once, and the one that finds their candidates.
 // cuda/expert/bundles.cuh gives the reasons.
 #include "box.cl"
+#include "bundle_sums.cl"
 #include "pieces.cl"
 #include "progress.cl"
 
@@ -18,26 +19,26 @@ typedef struct {
 } Visit;
 
 // Iterations take turns with the two `visit_counts`, so that each can zero the next one's.
-kernel void cut_bundles(uint n, uint cells, global const uint* ends, uint size, global Piece* pieces,
+kernel void cut_bundles(uint n, uint cells, global const uint* ends, global Piece* pieces,
                         global uint* visit_counts) {
   if (global_index() == 0) visit_counts[0] = 0;
   if (global_index() >= cells) return;
   Piece cell;
   find_part(n, cells, ends, global_index(), &cell);
-  cut_into_pieces(&cell, size, pieces, 0, 1);
+  cut_into_pieces(&cell, BUNDLE, pieces, 0, 1);
 }
 
 // A work-group for each bundle. The stride is a whole number of points, so each work-item stays in one column. A box is
 // two rows of `corners`.
 kernel BUNDLE_GROUP void measure_bundles(global const float* restrict sorted, global const Piece* pieces,
                                          global const float* scales, global float* corners, global ulong* bundle_sums,
-                                         global uint* owners) {
+                                         global ushort* owners) {
   local float lows[BUNDLE_ITEMS];
   local float highs[BUNDLE_ITEMS];
   local ulong sums[BUNDLE_ITEMS];
   const uint stride = BUNDLE_ITEMS / KNOWN_DIMS * KNOWN_DIMS;
   const uint at_once = 8;  // loads in flight, for each work-item
-  const uint bundle = get_group_id(0);
+  const uint bundle = last_group_first();
   const uint end = pieces[bundle].count * KNOWN_DIMS;
   global const float* values = sorted + (ulong)pieces[bundle].first * KNOWN_DIMS;
   const float scale = scales[item() % KNOWN_DIMS];
@@ -57,7 +58,7 @@ kernel BUNDLE_GROUP void measure_bundles(global const float* restrict sorted, gl
   highs[item()] = high;
   sums[item()] = sum;
   barrier(CLK_LOCAL_MEM_FENCE);  // the first work-item of each column needs the others' results
-  if (item() >= KNOWN_DIMS || end == 0) return;
+  if (item() >= KNOWN_DIMS) return;
 #pragma unroll 8
   for (uint other = item() + KNOWN_DIMS; other < stride; other += KNOWN_DIMS) {
     low = fmin(low, lows[other]);
@@ -111,36 +112,71 @@ void seek_rivals(Shape shape, const ClusterShare* share, const Box* box, global 
   }
 }
 
-// Neighbouring work-items take different bundles and the same centroids. The bundles that have several candidates, or a
-// new owner, are listed for a visit.
+// A bundle that has an owner, and had one before or no labels at all, changes hands unread. Any other that has several
+// candidates or a new owner is listed for a visit. Returns whether any label has changed already.
+bool hand_over_or_list(const Visit* visit, uint updates, global ushort* owners, global const ulong* bundle_sums,
+                       global Visit* visits, global uint* visit_counts, const BundleSums* own) {
+  if (visit->owner != NO_CLUSTER && visit->owner == visit->old_owner) return false;
+  owners[visit->bundle] = visit->owner;
+  if (visit->owner == NO_CLUSTER || (visit->old_owner == NO_CLUSTER && updates > 0)) {
+    visits[atomic_inc(&visit_counts[updates % 2])] = *visit;
+    return false;
+  }
+  global const ulong* own_sums = bundle_sums + visit->bundle * KNOWN_DIMS;
+  if (updates > 0) add_many_points(own, visit->old_owner, own_sums, visit->count, -1);
+  add_many_points(own, visit->owner, own_sums, visit->count, 1);
+  return true;
+}
+
+// Neighbouring work-items take different bundles and the same centroids.
 kernel WHOLE_GROUP void find_candidates(Shape shape, uint bundles, global const Piece* restrict pieces,
                                         global const float* restrict corners, global const float* restrict centroids,
-                                        uint sharers, global uint* restrict owners, global uint* restrict candidates,
+                                        uint sharers, global ushort* restrict owners,
+                                        global const ulong* restrict bundle_sums, global uint* restrict candidates,
                                         global Visit* restrict visits, global uint* restrict visit_counts,
-                                        global const Progress* progress) {
+                                        global uint* sums, global uint* counts, global Progress* progress) {
   local Findings findings[ITEMS];
+  local Entry table[SUM_ENTRIES] __attribute__((aligned(16)));
+  local uint flag;
+  const uint usual_owners = 6;  // of one work-group's bundles
   const uint bundles_a_group = ITEMS / sharers;
-  const uint bundle = get_group_id(0) * bundles_a_group + item() % bundles_a_group;
+  const uint wanted = get_group_id(0) * bundles_a_group + item() % bundles_a_group;
+  const uint bundle = min(wanted, bundles - 1);
   const ClusterShare share = {centroids, item() / bundles_a_group, sharers};
-  const uint count = bundle < bundles && progress->iterations == 0 ? pieces[bundle].count : 0;
-  const uint turn = progress->updates % 2;
-  if (global_index() == 0) visit_counts[1 - turn] = 0;
+  const Piece piece = pieces[bundle];
   Box box;
-  box.low = count > 0 ? load_point(shape, corners, 2 * bundle) : (Point)0;
-  box.high = count > 0 ? load_point(shape, corners, 2 * bundle + 1) : (Point)0;
-  const uint old_owner = count > 0 && share.first_word == 0 ? owners[bundle] : NO_CLUSTER;
+  box.low = load_point(shape, corners, 2 * bundle);
+  box.high = load_point(shape, corners, 2 * bundle + 1);
+  const bool is_first_sharer = wanted < bundles && share.first_word == 0;
+  const uint old_owner = is_first_sharer ? owners[bundle] : NO_CLUSTER;
+  const uint updates = progress->updates;
+  const bool is_running = progress->iterations == 0;
+  const bool has_work = is_running && wanted < bundles && piece.count > 0;
+  if (global_index() == 0) visit_counts[(updates + 1) % 2] = 0;
+  BundleSums own = {0, sums, counts, table, 0, 0};
+  begin_table(&own, usual_owners);
   local Findings* found = &findings[item() % bundles_a_group];
   findings[item()] = (Findings){UINT_MAX, 0};
+  if (item() == 0) flag = 0;
   barrier(CLK_LOCAL_MEM_FENCE);  // nobody reports before all is ready
-  if (count > 0) seek_favourite(shape, &share, &box, found);
+  if (has_work) seek_favourite(shape, &share, &box, found);
   barrier(CLK_LOCAL_MEM_FENCE);  // each sharer needs the favourite of all
-  if (count > 0) seek_rivals(shape, &share, &box, candidates + bundle, bundles, found);
+  if (has_work) seek_rivals(shape, &share, &box, candidates + bundle, bundles, found);
   barrier(CLK_LOCAL_MEM_FENCE);  // and the first needs all the candidates
-  if (count == 0 || share.first_word > 0) return;
 
   const uint owner = found->candidates == 1 ? found->favourite_rank & NO_CLUSTER : NO_CLUSTER;
-  if (owner != NO_CLUSTER && owner == old_owner) return;
-  owners[bundle] = owner;
-  visits[atomic_inc(&visit_counts[turn])] =
-      (Visit){bundle, pieces[bundle].first, count, found->candidates, owner, old_owner};
+  const Visit visit = {bundle, piece.first, piece.count, found->candidates, owner, old_owner};
+  if (has_work && is_first_sharer && hand_over_or_list(&visit, updates, owners, bundle_sums, visits, visit_counts, &own)) {
+    atomic_inc(&flag);
+  }
+  finish_table(&own);  // has a barrier
+  if (is_running) report_change(progress, flag != 0);
+}
+
+// A work-group for each bundle, at the end of the run. Until then a bundle's labels are kept only while it has no owner.
+kernel BUNDLE_GROUP void label_owned_bundles(global const Piece* pieces, global const ushort* owners,
+                                             global ushort* labels) {
+  const Piece bundle = pieces[get_group_id(0)];
+  const ushort owner = owners[get_group_id(0)];
+  for (uint i = item(); i < bundle.count && owner != NO_CLUSTER; i += BUNDLE_ITEMS) labels[bundle.first + i] = owner;
 }

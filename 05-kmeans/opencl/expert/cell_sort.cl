@@ -42,7 +42,7 @@ kernel WHOLE_GROUP void count_leaves(Shape shape, Stage stage, global const floa
                                      global const Piece* tiles, global const Split* trees, global uint* counters) {
   local Split tree[MOST_LEAVES];
   local uint counts[MOST_LEAVES];
-  const Piece tile = tiles[get_group_id(0)];
+  const Piece tile = tiles[last_group_first()];
   Point points[OWN];
   uint leaves[OWN];
   load_share(shape, stage.levels, &tile, from, trees, tree, counts, points, leaves);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "expert/cell_tree.hpp"
+#include "expert/forecasts.hpp"
 #include "opencl/expert/widths.hpp"
 
 namespace kmeans::opencl {
@@ -20,7 +21,7 @@ class CellSort {
         search_labels_(kernel("search_labels", gpu)),
         fetch_labels_(kernel("fetch_labels", gpu)) {
     const Shape shape = job.shape;
-    for (const Stage stage : stages_for(shape)) {
+    for (const Stage stage : stages_for(best_levels(shape, job.stopping))) {
       const std::size_t tiles = most_pieces(shape, stage.parts, tile_size_);
       stages_.push_back({stage, Grid(tiles, group_items), gpu.scratch<float>(job.host_points->size()),
                          gpu.scratch<Piece>(tiles), gpu.scratch<Split>(stage.all_leaves()),

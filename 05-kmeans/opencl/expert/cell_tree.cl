@@ -11,9 +11,6 @@ typedef struct __attribute__((aligned(8))) {
   uint dim;
 } Split;
 
-// Multiples of the golden ratio spread evenly, however many are taken.
-uint sample_row(uint number, uint rows) { return mul_hi(number * 2654435769U, rows); }
-
 // A tree while it grows, a level at a time. Each node is split by the first few samples that reach it.
 typedef struct {
   Split splits[MOST_NODES];
@@ -99,16 +96,18 @@ float pick_coordinate(Point point, uint dim) {
   return KNOWN_DIMS > 1 && (dim & 1) != 0 ? two.hi : two.lo;
 }
 
+// A node is named by its offset in bytes, which spares an instruction at each level.
 void find_leaves(const local Split* tree, uint levels, const Point* points, uint* leaves) {
+  const uint node_bytes = sizeof(Split);
 #pragma unroll
-  for (uint p = 0; p < OWN; ++p) leaves[p] = 1;
+  for (uint p = 0; p < OWN; ++p) leaves[p] = node_bytes;
   for (uint level = 0; level < levels; ++level) {
 #pragma unroll
     for (uint p = 0; p < OWN; ++p) {
-      const Split split = tree[leaves[p]];
-      leaves[p] = 2 * leaves[p] + (pick_coordinate(points[p], split.dim) > split.threshold);
+      const Split split = *(const local Split*)((const local char*)tree + leaves[p]);
+      leaves[p] = 2 * leaves[p] + (pick_coordinate(points[p], split.dim) > split.threshold ? node_bytes : 0);
     }
   }
 #pragma unroll
-  for (uint p = 0; p < OWN; ++p) leaves[p] -= 1U << levels;
+  for (uint p = 0; p < OWN; ++p) leaves[p] = leaves[p] / node_bytes - (1U << levels);
 }

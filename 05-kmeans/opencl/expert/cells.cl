@@ -3,7 +3,6 @@
 //
 // Still slow because: the sort costs as much as several iterations, so a short run loses. And with each further
 // dimension that the points really fill, a box has more candidates.
-#include "bundle_sums.cl"
 #include "bundles.cl"
 
 // What a work-group keeps in local memory while it visits a bundle, apart from its sums and its list of candidates.
@@ -21,16 +20,6 @@ typedef struct {
   ulong word_step;  // from one word of them to the next
   local ushort* list;
 } Bundle;
-
-// For a whole work-group, where all the points have one new label, and had one old label or none.
-void hand_over(const Bundle* bundle, const Visit* visit, global const ulong* bundle_sums, const BundleSums* own) {
-  for (uint i = item(); i < visit->count; i += BUNDLE_ITEMS) bundle->labels[i] = visit->owner;
-  const uint d = item();
-  if (d >= KNOWN_DIMS) return;
-  const ulong sum = bundle_sums[visit->bundle * KNOWN_DIMS + d];
-  add_to_cluster(own, visit->owner, d, sum, visit->count);
-  if (visit->old_owner != NO_CLUSTER) add_to_cluster(own, visit->old_owner, d, -sum, -visit->count);
-}
 
 // For a whole work-group. The list is in no order.
 void list_candidates(Shape shape, const Bundle* bundle, local uint* listed) {
@@ -65,6 +54,7 @@ void search_candidates(Shape shape, const Point* points, global const float* cen
 // A team takes neighbouring points, so that a small bundle keeps only a few teams busy.
 void assign_points(Shape shape, const Bundle* bundle, const Visit* visit, global const float* centroids,
                    bool has_labels, local Room* room) {
+  const bool reads_labels = has_labels && visit->old_owner == NO_CLUSTER;
   for (uint start = item() / TEAM * TEAM * OWN; start < visit->count; start += BUNDLE_ITEMS * OWN) {
     const uint first = start + item() % TEAM;
     const uint left = visit->count - min(first, (uint)visit->count);
@@ -75,7 +65,7 @@ void assign_points(Shape shape, const Bundle* bundle, const Visit* visit, global
 #pragma unroll
     for (uint p = 0; p < OWN; ++p) {
       points[p] = p * TEAM < left ? load_point(shape, own_rows, p * TEAM) : (Point)0;
-      old[p] = p * TEAM < left && has_labels ? labels[p * TEAM] : NO_CLUSTER;
+      old[p] = p * TEAM < left && reads_labels ? labels[p * TEAM] : visit->old_owner;
     }
     ushort nearest[OWN];
     search_candidates(shape, points, centroids, bundle->list, visit->candidates, nearest);
@@ -85,8 +75,8 @@ void assign_points(Shape shape, const Bundle* bundle, const Visit* visit, global
     uint entry = moved > 0 ? atomic_add(&room->move_count, moved) : 0;
 #pragma unroll
     for (uint p = 0; p < OWN; ++p) {
+      if (p * TEAM < left && (nearest[p] != old[p] || !reads_labels)) labels[p * TEAM] = nearest[p];
       if (p * TEAM >= left || nearest[p] == old[p]) continue;
-      labels[p * TEAM] = nearest[p];
       room->moves[entry++] = (ushort4)((ushort)(first + p * TEAM), old[p], nearest[p], (ushort)0);
     }
   }
@@ -106,8 +96,8 @@ bool visit_bundle(Shape shape, const Bundle* bundle, const Visit* visit, global 
   for (uint m = item(); m < move_count; m += BUNDLE_ITEMS) {
     const ushort4 move = room->moves[m];
     const Point point = load_point(shape, bundle->points, move.x);
-    if (has_labels) add_to_table(own, move.y, point, -1);
-    add_to_table(own, move.z, point, 1);
+    if (has_labels) add_one_point(own, move.y, point, -1);
+    add_one_point(own, move.z, point, 1);
   }
   finish_table(own);  // has a barrier
   return move_count > 0;
@@ -115,7 +105,7 @@ bool visit_bundle(Shape shape, const Bundle* bundle, const Visit* visit, global 
 
 // A work-group takes a bundle at a time.
 kernel BUNDLE_GROUP void visit_bundles(Shape shape, uint bundles, global const float* restrict sorted,
-                                       global ushort* restrict labels, global const ulong* restrict bundle_sums,
+                                       global ushort* restrict labels,
                                        global const uint* restrict candidates, global const Visit* restrict visits,
                                        global const uint2* restrict visit_counts,
                                        global const float* restrict centroids, global const float* restrict scales,
@@ -133,9 +123,7 @@ kernel BUNDLE_GROUP void visit_bundles(Shape shape, uint bundles, global const f
     const Visit visit = visits[number];
     const Bundle bundle = {sorted + (ulong)visit.first * KNOWN_DIMS, labels + visit.first, candidates + visit.bundle,
                            bundles, list};
-    const bool moves_whole = visit.owner != NO_CLUSTER && (visit.old_owner != NO_CLUSTER || !has_labels);
-    if (moves_whole) hand_over(&bundle, &visit, bundle_sums, &own);
-    has_changed |= moves_whole || visit_bundle(shape, &bundle, &visit, centroids, has_labels, &own, &room);
+    has_changed |= visit_bundle(shape, &bundle, &visit, centroids, has_labels, &own, &room);
   }
   if (is_running) report_change(progress, has_changed);
 }

@@ -1,5 +1,4 @@
 // Launches movers.cl.
-#include "expert/cell_tree.hpp"
 #include "expert/drift.hpp"
 #include "expert/lane_room.hpp"
 #include "opencl/expert/device_loop.hpp"
@@ -31,7 +30,8 @@ Plan movers(const Job& job, Workspace& gpu) {
   const cl::Buffer last_seen = gpu.scratch<float>(shape.centroid_values());
   const LaneRoom room(shape, local_bytes(gpu) - room_bytes);
   const cl_uint mask = label_mask(shape.k);
-  const std::uint32_t stretch = stretch_for(shape.n, gpu.resident_groups(group_items) * tune("EIGHTHS", 6) / 8);
+  // Half of what the device holds is about what the registers leave room for on an H100.
+  const std::uint32_t stretch = stretch_for(shape.n, gpulab::divide_up(gpu.resident_groups(group_items), 2));
   const Grid point_grid(gpulab::divide_up(shape.n, stretch), group_items);
 
   const auto follow = [=](bool is_first) {

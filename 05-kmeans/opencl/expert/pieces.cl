@@ -6,6 +6,12 @@ typedef struct {
   uint count;
 } Piece;
 
+// Multiples of the golden ratio spread evenly, however many are taken.
+uint sample_row(uint number, uint rows) { return mul_hi(number * 2654435769U, rows); }
+
+// What one pass over the points has touched last is still in the cache. So the next pass goes the other way.
+uint last_group_first(void) { return get_num_groups(0) - 1 - get_group_id(0); }
+
 // `ends` is not read if there is only one part.
 void find_part(uint n, uint parts, global const uint* ends, uint part, Piece* whole) {
   whole->part = part;
