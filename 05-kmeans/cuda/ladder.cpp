@@ -18,6 +18,7 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(tiled_product, "for many dimensions: a matrix product with the argmin fused in").expert(),
       GPULAB_STEP(tensor_cores, "the product in half precision, with close calls settled exactly").expert(),
       GPULAB_STEP(cells, "for few dimensions: sort once, then decide for 256 points at a time").expert(),
+      GPULAB_AUTO("picks among the expert steps, by the shape and the data"),
       GPULAB_STEP(thrust, "the library: sort by label, then sum by key").library(),
   };
 }

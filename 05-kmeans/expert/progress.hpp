@@ -32,4 +32,7 @@ constexpr std::uint32_t batch_size(Stopping stopping) {
   return (assignments + batches - 1) / batches;
 }
 
+// From a good start, clear clusters settle in two or three iterations. So where the end is not known, this comes first.
+inline constexpr std::uint32_t short_batch = 3;
+
 }  // namespace kmeans

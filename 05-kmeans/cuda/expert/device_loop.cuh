@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <utility>
 
 #include "expert/progress.hpp"
 #include "totals.cuh"
@@ -94,13 +95,18 @@ class DeviceLoop {
       copy(job.centroids, job.start, job.shape.centroid_values(), into);
       prepare(into);
     });
-    const gpulab::Action launch_batch = record(stream, [&](cudaStream_t into) {
-      for (std::uint32_t i = 0; i < batch_size(job.stopping); ++i) iterate(into);
-      copy_progress(into);
-    });
+    const auto record_batch = [&](std::uint32_t size) {
+      return record(stream, [&](cudaStream_t into) {
+        for (std::uint32_t i = 0; i < size; ++i) iterate(into);
+        copy_progress(into);
+      });
+    };
+    const gpulab::Action launch_batch = record_batch(batch_size(job.stopping));
+    const gpulab::Action launch_first = job.stopping.is_exact ? launch_batch : record_batch(short_batch);
     return {[=, *this] {
       launch_start();
-      *job.iterations = run(launch_batch);
+      bool is_first = true;
+      *job.iterations = run([&] { std::exchange(is_first, false) ? launch_first() : launch_batch(); });
       finish();
     }};
   }

@@ -146,7 +146,7 @@ __global__ void __launch_bounds__(block_size, held == 1 ? 4 : 3) find_candidates
     for (unsigned p = 0; p < point_pieces; ++p)
       table.put(row_of(p), lane % point_sharers, shortlists[p]);
     __syncwarp();  // the table is whole
-    if (first + lane < count) judge(table.take(lane), point, measure, in, *in.extremes);
+    if (first + lane < count) judge(table.take(lane), measure, in, *in.extremes).write(in.findings, point);
     __syncwarp();  // and free again
   }
 }

@@ -51,9 +51,22 @@ inline __device__ unsigned columns_below(const int4 (&halves)[2], float threshol
   return bits;
 }
 
+struct Verdict {
+  __device__ void write(const Findings& findings, std::size_t point) const {
+    findings.verdicts[point] = count > 1 ? in_doubt | count : label;
+    findings.gaps[point] = count > 1 ? 0 : gap;
+    if (count > 1) findings.candidates[point] = candidates;
+  }
+
+  AllCandidates candidates;
+  unsigned count;
+  std::uint32_t label;  // these two count only if there is one candidate
+  float gap;
+};
+
 template <class Number>
-__device__ void judge(const Shortlists& lists, std::size_t point, PointMeasure measure, const Operands<Number>& in,
-                      const Extremes& extremes) {
+__device__ Verdict judge(const Shortlists& lists, PointMeasure measure, const Operands<Number>& in,
+                         const Extremes& extremes) {
   const auto mask = static_cast<int>(in.chunk_mask);
   const int least = min(min(lists.chunks[0].x, lists.chunks[1].x), min(lists.chunks[2].x, lists.chunks[3].x));
   const float best = fmaxf(__int_as_float(least | mask), 0);
@@ -80,12 +93,9 @@ __device__ void judge(const Shortlists& lists, std::size_t point, PointMeasure m
   // If there is one candidate, any other centroid is in another column than that, or else in another chunk.
   const float next =
       fminf(__int_as_float(threshold) + __uint_as_float(least_excess), __int_as_float(least_second & ~mask));
-  const float gap = in.bound.gap(radius, next, measure);
   const unsigned winner = __ffs(static_cast<int>(all_columns)) - 1;
   const std::uint32_t label = (least & mask) * chunk_size + place_in_chunk(winner / own_columns, winner % own_columns);
-  in.findings.verdicts[point] = count > 1 ? in_doubt | count : label;
-  in.findings.gaps[point] = count > 1 ? 0 : gap;
-  if (count > 1) in.findings.candidates[point] = candidates;
+  return {candidates, count, label, in.bound.gap(radius, next, measure)};
 }
 
 }  // namespace kmeans::cuda

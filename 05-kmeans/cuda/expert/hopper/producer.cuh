@@ -103,7 +103,7 @@ class Producer {
 #pragma unroll 1
       for (std::uint32_t first = 0; first < in_.width; first += depth, ++turn_) {
         Barrier& is_full = shared_.is_full[turn_ % stages];
-        wait_bounded(shared_.is_free[turn_ % stages], turn_ / stages - 1);
+        shared_.is_free[turn_ % stages].wait_for(turn_ / stages - 1);
         if (own_row(0) == 0) load_centroids(first_slot, first);
         load_points(shared_.ring[turn_ % stages], first, is_full);
         for (unsigned i = 0; i < 2 && first == 0; ++i)

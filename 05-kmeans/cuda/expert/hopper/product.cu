@@ -38,7 +38,7 @@ class Consumer {
           shortlists[p].offer<tile_slots / chunk_size>(first_slot / chunk_size, in_.chunk_mask, score);
         }
       }
-      wait_bounded(shared_.table_is_free[number_], round + number_ - 1);  // the first consumer goes first
+      shared_.table_is_free[number_].wait_for(round + number_ - 1);  // the first consumer goes first
       for (unsigned p = 0; p < 2; ++p) shared_.table.put(own_row(p) % half_tile, lane() % point_sharers, shortlists[p]);
       arrive_together(shared_.table_is_full[number_]);
     }
@@ -54,7 +54,7 @@ class Consumer {
   }
 
   __device__ void wait_for_stage() {
-    wait_bounded(shared_.is_full[turn_ % stages], turn_ / stages);
+    shared_.is_full[turn_ % stages].wait_for(turn_ / stages);
     show_writes_to_copies();  // the producers' own small copies count as ordinary writes
   }
 
@@ -118,29 +118,30 @@ class Consumer {
   float half_norms_[2] = {};
 };
 
-// The consumers fill the table in turn. A judge asks for each point two rounds early, and for its measure one.
+// A warp for each consumer, with two points in each lane, so that one's arithmetic fills the other's waits. It asks for
+// the points two rounds early, and for their measures one.
 template <unsigned tile_slots>
 __device__ void judge_all(Shared<tile_slots>& shared, const Operands<__half>& in, const Work& work) {
   const Extremes extremes = *in.extremes;
-  const unsigned row = threadIdx.x % half_tile;
-  std::uint32_t points[consumers];
-  std::uint32_t next_points[consumers];
-  PointMeasure measures[consumers];
-  for (unsigned c = 0; c < consumers; ++c) {
-    points[c] = work.point(0, c * half_tile + row);
-    next_points[c] = work.point(1, c * half_tile + row);
-    measures[c] = in.measures[points[c]];
-  }
+  const unsigned consumer = threadIdx.x / warp_size % consumers;
+  const auto row = [&](unsigned i) { return consumer * half_tile + i * warp_size + lane(); };
+  std::uint32_t next_points[] = {work.point(0, row(0)), work.point(0, row(1))};
+  std::uint32_t later_points[] = {work.point(1, row(0)), work.point(1, row(1))};
+  PointMeasure next_measures[] = {in.measures[next_points[0]], in.measures[next_points[1]]};
+#pragma unroll 1
   for (unsigned round = 0; work.has(round); ++round) {
-#pragma unroll
-    for (unsigned c = 0; c < consumers; ++c) {
-      wait_bounded(shared.table_is_full[c], round);
-      const Shortlists shortlists = shared.table.take(row);
-      arrive_together(shared.table_is_free[(c + 1) % consumers]);
-      if (work.has(round, c * half_tile + row)) judge(shortlists, points[c], measures[c], in, extremes);
-      points[c] = next_points[c];
-      measures[c] = in.measures[points[c]];
-      next_points[c] = work.point(round + 2, c * half_tile + row);
+    const std::uint32_t points[] = {next_points[0], next_points[1]};
+    const PointMeasure measures[] = {next_measures[0], next_measures[1]};
+    for (unsigned i = 0; i < 2; ++i) next_points[i] = later_points[i];
+    for (unsigned i = 0; i < 2; ++i) next_measures[i] = in.measures[next_points[i]];
+    for (unsigned i = 0; i < 2; ++i) later_points[i] = work.point(round + 2, row(i));
+
+    shared.table_is_full[consumer].wait_for(round);
+    const Shortlists lists[] = {shared.table.take(lane()), shared.table.take(warp_size + lane())};
+    arrive_together(shared.table_is_free[(consumer + 1) % consumers]);
+    const Verdict verdicts[] = {judge(lists[0], measures[0], in, extremes), judge(lists[1], measures[1], in, extremes)};
+    for (unsigned i = 0; i < 2; ++i) {
+      if (work.has(round, row(i))) verdicts[i].write(in.findings, points[i]);
     }
   }
 }
@@ -157,15 +158,15 @@ __global__ __launch_bounds__(block_size, 1) void find_candidates(const __grid_co
   }
   if (threadIdx.x < consumers) {
     shared.table_is_full[threadIdx.x].set_up(warpgroup / warp_size);
-    shared.table_is_free[threadIdx.x].set_up(half_tile / warp_size);
+    shared.table_is_free[threadIdx.x].set_up(1);
   }
   __syncthreads();  // nobody uses a barrier before it is set up
   if (!work.has(0)) return;
   if (threadIdx.x / warpgroup < consumers) {
-    raise_registers_to<192>();
+    raise_registers_to<176>();
     Consumer<tile_slots>(shared, in).run(work);
   } else {
-    lower_registers_to<120>();
+    lower_registers_to<152>();
     if (threadIdx.x % warpgroup < producer_threads) {
       Producer<tile_slots>(shared, matrices, in).run(work);
     } else {

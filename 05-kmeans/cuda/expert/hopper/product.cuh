@@ -7,8 +7,8 @@
 
 namespace kmeans::cuda::hopper {
 
-// Its smallest tile has 128 centroids. For few, the other kernel keeps up with the memory.
-constexpr bool pays(Shape shape) { return shape.k > 64 || shape.dims > 128; }
+// For few and short centroids the other kernel is as fast, since judging the points is then most of the work.
+constexpr bool pays(Shape shape) { return shape.dims > 96 || shape.k > (shape.dims > 32 ? 96 : 192); }
 
 Product<__half> product(Shape shape, const Workspace& gpu);
 
