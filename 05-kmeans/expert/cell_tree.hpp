@@ -60,6 +60,13 @@ constexpr unsigned sort_share(unsigned width) { return width <= 3 ? 8 : 24 / wid
 // And the samples from which a tree is grown, in 16 KiB.
 constexpr unsigned sample_share(unsigned width) { return std::min(16 / width, 4U); }
 
+// Multiples of the golden ratio spread evenly, however many are taken. Even steps would see only one kind of point,
+// where the kinds take turns.
+constexpr std::uint32_t sample_row(std::uint32_t number, std::uint32_t rows) {
+  const std::uint32_t fraction = number * 2654435769U;
+  return static_cast<std::uint32_t>(std::uint64_t{fraction} * rows >> 32);
+}
+
 // Each part may end in a piece that is not full.
 constexpr std::size_t most_pieces(Shape shape, unsigned parts, std::size_t size) { return shape.n / size + parts; }
 

@@ -6,12 +6,11 @@
 // cluster and of a cell. The stand-in centroids that lie within reach of both are counted as its candidates.
 #pragma once
 
-#include <algorithm>
 #include <functional>
-#include <string>
 
+#include "expert/forecasts.hpp"
+#include "expert/picking.hpp"
 #include "expert/widths.hpp"
-#include "harness/workspace.hpp"
 
 namespace kmeans {
 
@@ -24,24 +23,19 @@ struct Probe {
   std::uint32_t cells;
 };
 
-struct Method {
-  std::string name;
-  std::function<gpulab::Plan()> plan;
-};
+// Returns the candidates of all the queries together.
+using RunProbe = std::function<std::uint32_t()>;
 
 // What a back end has to offer.
 struct FewDimsMethods {
-  Method graph;
+  Method plain;  // every point meets every centroid, and is summed afresh
   Method movers;
   Method cells;
   Method product;
-  bool has_tensor_cores;
-  // The function that this returns runs the probe, and gives the candidates of all its queries together.
-  std::function<std::function<std::uint32_t()>(Probe)> plan_probe;
+  BackendTraits traits;
+  std::function<RunProbe(Probe)> plan_probe;
 };
 
-// `say` is called with the method's name whenever one is picked, in the set-up or in a run.
-gpulab::Plan pick_among(const FewDimsMethods& methods, Shape shape, Stopping stopping,
-                        const std::function<void(const std::string&)>& say);
+gpulab::Plan pick_among(const FewDimsMethods& methods, Shape shape, Stopping stopping, gpulab::GpuWorkspace& gpu);
 
 }  // namespace kmeans

@@ -2,6 +2,8 @@
 #include "global_index.cl"
 #include "lloyd.cl"
 
+#define AT_ONCE 8  // loads in flight, for each work-item
+
 // How far each column's farthest value lies from its first; or with `measures_losses`, from its own fixed-point form.
 //
 // The stride is a whole number of rows, so each work-item stays in one column. Floats that are not negative have the
@@ -22,14 +24,14 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void measure_columns(S
   const float scale = measures_losses ? scales[column] : 1;
   const float step = ldexp(1.0F, -ilogb(scale));
   float farthest = 0;
-  if (measures_losses) {
-#pragma unroll 8
-    for (ulong i = global_index(); i < end; i += stride) {
-      farthest = fmax(farthest, fabs(points[i] - rint(points[i] * scale) * step));
+  for (ulong i = global_index(); i < end; i += AT_ONCE * stride) {
+    float values[AT_ONCE];
+#pragma unroll
+    for (uint m = 0; m < AT_ONCE; ++m) values[m] = i + m * stride < end ? points[i + m * stride] : first;
+#pragma unroll
+    for (uint m = 0; m < AT_ONCE; ++m) {
+      farthest = fmax(farthest, fabs(values[m] - (measures_losses ? rint(values[m] * scale) * step : first)));
     }
-  } else {
-#pragma unroll 8
-    for (ulong i = global_index(); i < end; i += stride) farthest = fmax(farthest, fabs(points[i] - first));
   }
   atomic_max(&own_reach[item % shape.dims], as_uint(farthest));  // the place of the first work-item in this column
   barrier(CLK_LOCAL_MEM_FENCE);                                  // nobody reads before all have raised theirs

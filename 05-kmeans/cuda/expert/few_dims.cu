@@ -2,12 +2,15 @@
 #include "cuda/expert/few_dims.hpp"
 
 #include <memory>
+#include <numeric>
 
-#include "cell_tree.cuh"
+#include "expert/cell_tree.hpp"
+#include "point.cuh"
+#include "totals.cuh"
 
 namespace kmeans::cuda {
 
-Plan graph(const Job& job, Workspace& gpu);
+Plan graph_without_transfers(const Job& job, Workspace& gpu);
 Plan movers(const Job& job, Workspace& gpu);
 Plan cells(const Job& job, Workspace& gpu);
 
@@ -39,7 +42,7 @@ __global__ void __launch_bounds__(probe_threads) count_candidates(Shape shape, c
   if (threadIdx.x == 0) counts[blockIdx.x] = max(count, 1U);
 }
 
-std::function<std::uint32_t()> plan_probe(const Job& job, Workspace& gpu, Probe probe) {
+RunProbe plan_probe(const Job& job, Workspace& gpu, Probe probe) {
   auto* counts = gpu.scratch<std::uint32_t>(Probe::queries);
   const std::shared_ptr<void> pinned = gpulab::cuda::make_pinned_memory(Probe::queries * sizeof(std::uint32_t));
   return [=, stream = gpu.stream()] {
@@ -53,15 +56,14 @@ std::function<std::uint32_t()> plan_probe(const Job& job, Workspace& gpu, Probe 
 
 }  // namespace
 
-Plan pick_for_few_dims(const Job& job, Workspace& gpu, const Method& product, bool has_tensor_cores,
-                       const std::function<void(const std::string&)>& say) {
-  const FewDimsMethods methods{{"graph", [&] { return graph(job, gpu); }},
-                               {"movers", [&] { return movers(job, gpu); }},
-                               {"cells", [&] { return cells(job, gpu); }},
-                               product,
-                               has_tensor_cores,
-                               [&](Probe probe) { return plan_probe(job, gpu, probe); }};
-  return pick_among(methods, job.shape, job.stopping, say);
+Plan pick_for_few_dims(const Job& job, Workspace& gpu, const Method& product, bool has_tensor_cores) {
+  const FewDimsMethods methods{.plain = {"graph", [&] { return graph_without_transfers(job, gpu); }},
+                               .movers = {"movers", [&] { return movers(job, gpu); }},
+                               .cells = {"cells", [&] { return cells(job, gpu); }},
+                               .product = product,
+                               .traits = {.has_tensor_cores = has_tensor_cores},
+                               .plan_probe = [&](Probe probe) { return plan_probe(job, gpu, probe); }};
+  return pick_among(methods, job.shape, job.stopping, gpu);
 }
 
 }  // namespace kmeans::cuda

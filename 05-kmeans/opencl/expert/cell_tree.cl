@@ -93,7 +93,7 @@ float pick_coordinate(Point point, uint dim) {
   const float4 four = point;
 #endif
   const float2 two = KNOWN_DIMS > 2 && (dim & 2) != 0 ? four.hi : four.lo;
-  return KNOWN_DIMS > 1 && (dim & 1) != 0 ? two.hi : two.lo;
+  return KNOWN_DIMS > 1 && (KNOWN_DIMS == 2 ? dim : dim & 1) != 0 ? two.hi : two.lo;
 }
 
 // A node is named by its offset in bytes, which spares an instruction at each level.

@@ -6,7 +6,7 @@ typedef struct {
   uint count;
 } Piece;
 
-// Multiples of the golden ratio spread evenly, however many are taken.
+// As in cell_tree.hpp.
 uint sample_row(uint number, uint rows) { return mul_hi(number * 2654435769U, rows); }
 
 // What one pass over the points has touched last is still in the cache. So the next pass goes the other way.
