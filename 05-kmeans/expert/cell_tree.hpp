@@ -76,10 +76,12 @@ constexpr std::uint32_t candidate_words(Shape shape) { return (shape.k + 31) / 3
 // While it is visited, they are a list in shared memory. If they are more than that holds, every cluster is tried.
 inline constexpr std::uint32_t most_listed = 4096;
 
-// The threads that share the search for one bundle's candidates: enough to fill a GPU, but no more than there are words.
+// The threads that share the search for one bundle's candidates: enough to fill a GPU, but no more than there are
+// words.
 constexpr unsigned sharers_for(Shape shape, std::size_t bundles) {
   constexpr std::size_t enough_threads = 1 << 17;
-  return static_cast<unsigned>(std::bit_ceil(std::min<std::size_t>({candidate_words(shape), enough_threads / bundles, 64})));
+  return static_cast<unsigned>(
+      std::bit_ceil(std::min<std::size_t>({candidate_words(shape), enough_threads / bundles, 64})));
 }
 
 // A bundle that has to be looked at in this iteration. An owner is a bundle's only candidate, or no_cluster.

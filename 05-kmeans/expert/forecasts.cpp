@@ -86,7 +86,8 @@ double cells_us(Shape shape, Stopping stopping, BackendTraits traits, unsigned l
   return once + assignments(stopping) * iteration;
 }
 
-// Measured in clusters, the side of a cell is the d-th root of its volume. A few sides' worth of clusters reach into it.
+// Measured in clusters, the side of a cell is the d-th root of its volume. A few sides' worth of clusters reach into
+// it.
 double candidates_when_filled(Shape shape, unsigned levels) {
   const double side = std::pow(std::ldexp(shape.k, -static_cast<int>(levels)), 1.0 / shape.dims);
   return std::min<double>(std::pow(1 + 3 * side, shape.dims), shape.k);

@@ -27,8 +27,9 @@ Arguments write_table(const TemporaryFolder& folder, std::size_t rows, std::size
 double scatter(std::size_t row, std::size_t d) { return Random(4, row).normal(d); }
 
 Arguments normal_points(int n, int dims, int k, int iterations) {
-  return {"--size", std::to_string(n), "--dims", std::to_string(dims), "-k", std::to_string(k),
-          "--generate", "normal", "--init", "first", "--iterations", std::to_string(iterations)};
+  return {"--size", std::to_string(n), "--dims",       std::to_string(dims),
+          "-k",     std::to_string(k), "--generate",   "normal",
+          "--init", "first",           "--iterations", std::to_string(iterations)};
 }
 
 // On the CPU, `cells` alone is of this kind.
@@ -74,7 +75,9 @@ TEST_P(FewDims, AreRightInClumpsFarApart) {
 TEST_P(FewDims, TakeOutliersAndAConstantColumn) {
   const TemporaryFolder folder;
   for (const std::size_t outlier : {0U, 9U}) {
-    const auto value = [&](std::size_t row, std::size_t d) { return d == 1 ? 5 : row == outlier ? -1e4 : scatter(row, d); };
+    const auto value = [&](std::size_t row, std::size_t d) {
+      return d == 1 ? 5 : row == outlier ? -1e4 : scatter(row, d);
+    };
     solve(write_table(folder, 2300, 2, value) + bounded_steps(GetParam()) + Arguments{"-k", "4", "--iterations", "2"});
   }
 }
@@ -91,14 +94,19 @@ TEST_P(FewDims, SortOrderedPointsInTwoStages) {
   constexpr kmeans::Shape shape{17'001, 2, 100};
   ASSERT_GT(kmeans::best_levels(shape, {8, true}), 7);
   const TemporaryFolder folder;
-  const auto line = [](std::size_t row, std::size_t d) { return (d == 0 ? 0.01 * static_cast<double>(row) : 0) + scatter(row, d); };
-  solve(write_table(folder, shape.n, 2, line) + Arguments{"--variant", GetParam() + "/cells", "-k", "100", "--iterations", "8"});
+  const auto line = [](std::size_t row, std::size_t d) {
+    return (d == 0 ? 0.01 * static_cast<double>(row) : 0) + scatter(row, d);
+  };
+  solve(write_table(folder, shape.n, 2, line) +
+        Arguments{"--variant", GetParam() + "/cells", "-k", "100", "--iterations", "8"});
 }
 
 GPULAB_TEST_ON(FewDimsAtSize, "cuda", "opencl");
 
 // In so many dimensions, every centroid is a candidate of some boxes.
-TEST_P(FewDimsAtSize, TakeMoreCandidatesThanAListHolds) { solve(bounded_steps(GetParam()) + normal_points(5003, 11, 4200, 1)); }
+TEST_P(FewDimsAtSize, TakeMoreCandidatesThanAListHolds) {
+  solve(bounded_steps(GetParam()) + normal_points(5003, 11, 4200, 1));
+}
 
 // Returns all that the program printed, which says what it picked.
 std::string run_auto(const std::string& backend, const Arguments& arguments) {

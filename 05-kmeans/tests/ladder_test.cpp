@@ -59,8 +59,7 @@ TEST_P(Ladder, IsRightInSeededShapes) {
            std::to_string(dim), "--generate", round % 2 == 0 ? "normal" : "blobs", "--init",
            round % 3 == 0 ? "kmeans++" : "first", round % 4 == 1 ? "--iterations" : "--max-iterations",
            std::to_string(pick(2, 1, is_quick ? 40 : 10))},
-          (dim > 16 ? narrow_only() : Arguments{}) +
-              out_of_room(k, dim));
+          (dim > 16 ? narrow_only() : Arguments{}) + out_of_room(k, dim));
   }
 }
 
@@ -153,8 +152,8 @@ TEST_P(Step, IsRightWithManySums) {
   };
   solve(only("lane-sums") +
         Arguments{"--size", "301", "-k", "9", "--dims", "7", "--block-size", "5,33"});  // more sums than threads
-  solve(only("movers") + Arguments{"--size", "256", "-k", "256", "--dims", "4"});  // room for one copy of the sums
-  solve(only("fused") + Arguments{"--size", "40", "-k", "12", "--dims", "520"});   // and for none
+  solve(only("movers") + Arguments{"--size", "256", "-k", "256", "--dims", "4"});       // room for one copy of the sums
+  solve(only("fused") + Arguments{"--size", "40", "-k", "12", "--dims", "520"});        // and for none
   solve(only("tiled-product") + Arguments{"--size", "451", "-k", "390", "--dims", "3"});  // nor for a slice of them
 }
 

@@ -52,7 +52,9 @@ TEST_P(Product, IsRightAroundItsTiles) {
 
 // The points lie along a line, where centroids creep for many iterations. Most points are skipped in most of them.
 TEST_P(Product, SkipsNoPointThatMoves) {
-  const auto line = [](std::size_t row, std::size_t d) { return (d == 0 ? static_cast<double>(row) : 0) + noise(row, d); };
+  const auto line = [](std::size_t row, std::size_t d) {
+    return (d == 0 ? static_cast<double>(row) : 0) + noise(row, d);
+  };
   for (const Json& result : solve(on_points(150, 17, line) + Arguments{"-k", "3"})) EXPECT_GT(result["iterations"], 8);
 }
 
@@ -60,7 +62,9 @@ TEST_P(Product, SkipsNoPointThatMoves) {
 // the candidates are, which then lie in more chunks than a shortlist can name.
 TEST_P(Product, IsRightWhereTheErrorBoundIsDefeated) {
   for (const std::size_t clumps : {2U, 32U}) {
-    const auto value = [&](std::size_t row, std::size_t d) { return 2e3 * noise(1000 + row % clumps, d) + noise(row, d); };
+    const auto value = [&](std::size_t row, std::size_t d) {
+      return 2e3 * noise(1000 + row % clumps, d) + noise(row, d);
+    };
     solve(on_points(260, 18, value) + Arguments{"-k", "100", "--iterations", "1"});
   }
 }

@@ -84,8 +84,8 @@ class BundleSums {
     return table_[(slot & (slots_ - 1)) * copies_ + (number & (copies_ - 1))];
   }
 
-  // Null if the few slots that it tries belong to other clusters. After a loop around atomicCAS the compiler may let the
-  // lanes of a warp run on apart, so this one is unrolled.
+  // Null if the few slots that it tries belong to other clusters. After a loop around atomicCAS the compiler may let
+  // the lanes of a warp run on apart, so this one is unrolled.
   __device__ Entry* claim_entry(std::uint32_t cluster) const {
     constexpr unsigned tries = 4;
     Entry* claimed = nullptr;

@@ -26,7 +26,7 @@ struct StageArrays {
   Split* trees;
   std::uint32_t* counters;  // of each leaf: its count, then its next free place, and so at last its end
   std::uint32_t* places;    // to which each point has gone; null if nobody will ask
-  float* reach;  // of each column, as in scales.hpp; null after the first stage
+  float* reach;             // of each column, as in scales.hpp; null after the first stage
 };
 
 // A block for each part.
@@ -121,7 +121,8 @@ __global__ void __launch_bounds__(threads) scatter(StageArrays<width> arrays) {
     ranks[p] = own.place(p) < tile.count ? atomicAdd(&starts[own.leaves[p]], 1U) : 0;
   }
   __syncthreads();  // the counts are complete, and so is the reach
-  if (arrays.reach != nullptr && threadIdx.x < arrays.shape.dims) raise_to(&arrays.reach[threadIdx.x], own_reach[threadIdx.x]);
+  if (arrays.reach != nullptr && threadIdx.x < arrays.shape.dims)
+    raise_to(&arrays.reach[threadIdx.x], own_reach[threadIdx.x]);
   if (const unsigned count = threadIdx.x < arrays.stage.leaves() ? starts[threadIdx.x] : 0; count > 0) {
     const unsigned place = atomicAdd(&arrays.counters[tile.part * arrays.stage.leaves() + threadIdx.x], count);
     starts[threadIdx.x] = atomicAdd(&gathered_count, count);
@@ -156,7 +157,8 @@ class CellSort {
       stages.push_back({stage, cells, shape, from, sorted,
                         gpu.scratch<Piece>(most_pieces(shape, stage.parts, tile_size<width>)),
                         gpu.scratch<Split>(stage.all_leaves()), counters,
-                        labels_by_search(job.shape) ? nullptr : gpu.scratch<std::uint32_t>(shape.n), stages.empty() ? reach : nullptr});
+                        labels_by_search(job.shape) ? nullptr : gpu.scratch<std::uint32_t>(shape.n),
+                        stages.empty() ? reach : nullptr});
       cells = {shape.n, stage.all_leaves(), counters};
       from = reinterpret_cast<const float*>(sorted);
       shape.dims = width;

@@ -116,7 +116,9 @@ __device__ bool visit_bundle(Shape shape, const Bundles<width>& bundles, Visit v
 
 // A block takes a bundle at a time.
 template <unsigned width>
-__global__ void __launch_bounds__(bundle_threads, width <= 3 ? 10 : width <= 8 ? 6 : 4)
+__global__ void __launch_bounds__(bundle_threads, width <= 3   ? 10
+                                                  : width <= 8 ? 6
+                                                               : 4)
     visit_bundles(Shape shape, Bundles<width> bundles, const float* __restrict__ centroids, Totals totals,
                   Progress* progress) {
   const uint2 visit_counts = *reinterpret_cast<const uint2*>(bundles.visit_counts);
@@ -170,7 +172,8 @@ Enqueue plan_labels(const Job& job, const Workspace& gpu, const CellSort<width>&
       search_labels<width><<<blocks, threads, 0, stream>>>(job.shape, job.points, job.centroids, job.labels);
     } else {
       label_owned_bundles<<<bundles.count, bundle_threads, 0, stream>>>(bundles);
-      fetch_labels<<<blocks, threads, 0, stream>>>(job.shape.n, first_places, second_places, bundles.labels, job.labels);
+      fetch_labels<<<blocks, threads, 0, stream>>>(job.shape.n, first_places, second_places, bundles.labels,
+                                                   job.labels);
     }
   };
 }
@@ -195,8 +198,10 @@ Plan plan_cells(const Job& job, Workspace& gpu) {
     measure_bundles<<<bundles.count, bundle_threads, 0, stream>>>(shape, bundles, loop.totals.scales);
   };
   const auto iterate = [&](cudaStream_t stream) {
-    find_candidates<<<finding_blocks, threads, 0, stream>>>(shape, bundles, job.centroids, loop.totals, sharers, loop.progress);
-    visit_bundles<<<visiting_blocks, bundle_threads, list_bytes, stream>>>(shape, bundles, job.centroids, loop.totals, loop.progress);
+    find_candidates<<<finding_blocks, threads, 0, stream>>>(shape, bundles, job.centroids, loop.totals, sharers,
+                                                            loop.progress);
+    visit_bundles<<<visiting_blocks, bundle_threads, list_bytes, stream>>>(shape, bundles, job.centroids, loop.totals,
+                                                                           loop.progress);
     loop.launch_new_centroid(job, gpu, stream);
   };
   const auto finish = [=, give_labels = plan_labels(job, gpu, sort, bundles)] {

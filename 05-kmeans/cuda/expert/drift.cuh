@@ -21,7 +21,9 @@ inline __device__ float quick_root(float squared) {
 
 // Bounds on a distance whose square has been computed.
 inline __device__ float at_least(float squared) { return quick_root(squared) * (1 - rounding_share); }
-inline __device__ float at_most(float squared) { return quick_root(squared) * (1 + rounding_share) + underflow_distance; }
+inline __device__ float at_most(float squared) {
+  return quick_root(squared) * (1 + rounding_share) + underflow_distance;
+}
 
 // A centroid, measured from the first point, for the scores of scores.hpp.
 template <unsigned width>

@@ -98,7 +98,8 @@ class Pairs {
   }
 
   // For a whole warp.
-  static __device__ float squared_distance(const float* point, const float* centroid, std::uint32_t dims, unsigned team) {
+  static __device__ float squared_distance(const float* point, const float* centroid, std::uint32_t dims,
+                                           unsigned team) {
     float squared = 0;
     for (std::uint32_t first = lane() % team * 4; first < dims; first += at_once * team * 4) {
       float4 own[at_once];
@@ -109,7 +110,8 @@ class Pairs {
       }
       for (unsigned i = 0; i < at_once; ++i) squared = add_squared_gaps(squared, own[i], its[i]);
     }
-    for (auto flip = static_cast<int>(team / 2); flip > 0; flip /= 2) squared += __shfl_xor_sync(all_lanes, squared, flip);
+    for (auto flip = static_cast<int>(team / 2); flip > 0; flip /= 2)
+      squared += __shfl_xor_sync(all_lanes, squared, flip);
     return squared;
   }
 

@@ -19,12 +19,17 @@ namespace {
 constexpr unsigned probe_threads = 1024;
 
 // A block for each query. Floats that are not negative have the same order as their bits.
-__global__ void __launch_bounds__(probe_threads) count_candidates(Shape shape, const float* __restrict__ points, Probe probe, std::uint32_t* counts) {
+__global__ void __launch_bounds__(probe_threads)
+    count_candidates(Shape shape, const float* __restrict__ points, Probe probe, std::uint32_t* counts) {
   __shared__ unsigned radii[2];  // of a cluster, and of a cell
   __shared__ unsigned count;
-  const auto sample = [&](unsigned number) { return Point<greatest_width>::load(shape, points, sample_row(number, shape.n)); };
+  const auto sample = [&](unsigned number) {
+    return Point<greatest_width>::load(shape, points, sample_row(number, shape.n));
+  };
   const auto query = sample(blockIdx.x);
-  const auto distance_to = [&](unsigned other) { return sqrtf(squared_distance(query, sample(Probe::queries + other))); };
+  const auto distance_to = [&](unsigned other) {
+    return sqrtf(squared_distance(query, sample(Probe::queries + other)));
+  };
   if (threadIdx.x == 0) radii[0] = radii[1] = __float_as_uint(infinity);
   if (threadIdx.x == 0) count = 0;
   __syncthreads();  // nobody lowers a radius before that

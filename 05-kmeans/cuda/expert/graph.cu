@@ -133,6 +133,8 @@ Plan graph(const Job& job, Workspace& gpu) {
 }
 
 // For `auto`, which may have to run another method after it.
-Plan graph_without_transfers(const Job& job, Workspace& gpu) { return {record_compute(job, gpu, DeviceLoop(job, gpu))}; }
+Plan graph_without_transfers(const Job& job, Workspace& gpu) {
+  return {record_compute(job, gpu, DeviceLoop(job, gpu))};
+}
 
 }  // namespace kmeans::cuda

@@ -134,8 +134,8 @@ __device__ void give_label(Round round, Labelled point, std::uint32_t label, flo
 
 // Test 2, for a whole block. A warp takes neighbouring entries, so that a short queue keeps only a few warps busy.
 template <unsigned width>
-__device__ void renew_labels(Shape shape, Round round, const float* first_point,
-                             const Drift<width>& drift, Room<width>& room) {
+__device__ void renew_labels(Shape shape, Round round, const float* first_point, const Drift<width>& drift,
+                             Room<width>& room) {
   const unsigned count = room.expired_count;
   for (unsigned done = 0; done < count; done += threads * own) {
     const unsigned first = done + (threadIdx.x - lane()) * own + lane();
@@ -157,7 +157,8 @@ __device__ void renew_labels(Shape shape, Round round, const float* first_point,
     score_all(shape, centred, has_work, drift, room, scores);
 #pragma unroll
     for (unsigned p = 0; p < own && first + p * warp_size < count; ++p) {
-      const Labelled point{place_of(p), static_cast<std::uint16_t>(round.has_labels ? drift.label_in(words[p]) : no_cluster)};
+      const Labelled point{place_of(p),
+                           static_cast<std::uint16_t>(round.has_labels ? drift.label_in(words[p]) : no_cluster)};
       if (const float gap = gap_by_scores(centred[p], scores[p]); gap > 0) {
         give_label(round, point, scores[p].label, gap, drift, room);
       } else {
@@ -229,9 +230,11 @@ __device__ void apply_moves(Shape shape, Round round, const Drift<width>& drift,
 
 // A block takes a stretch of the points, round by round.
 template <unsigned width>
-__global__ void __launch_bounds__(threads, width <= 4 ? 4 : width <= 8 ? 3 : 2)
-    cluster(Shape shape, const float* __restrict__ points, std::uint32_t* words,
-            Drift<width> drift, Totals totals, unsigned copies, unsigned stretch, Progress* progress) {
+__global__ void __launch_bounds__(threads, width <= 4   ? 4
+                                           : width <= 8 ? 3
+                                                        : 2)
+    cluster(Shape shape, const float* __restrict__ points, std::uint32_t* words, Drift<width> drift, Totals totals,
+            unsigned copies, unsigned stretch, Progress* progress) {
   __shared__ Room<width> room;
   if (progress->iterations > 0) return;
   const bool has_labels = progress->updates > 0;
@@ -276,7 +279,8 @@ Plan plan_movers(const Job& job, Workspace& gpu) {
   const LaneRoom room(shape, gpu.properties().sharedMemPerBlock - sizeof(Room<width>));
   const unsigned stretch = stretch_for(shape.n, lasting_blocks(cluster<width>, room, shape.n, gpu));
   const unsigned blocks = gpu.blocks_for(shape.n, stretch);
-  const unsigned drift_threads = std::min(gpu.blocks_for(shape.centroid_values(), warp_size) * warp_size, most_drift_threads);
+  const unsigned drift_threads =
+      std::min(gpu.blocks_for(shape.centroid_values(), warp_size) * warp_size, most_drift_threads);
   const unsigned word_blocks = gpu.blocks_for(shape.n, threads * own_words);
 
   const auto follow = [&](bool is_first, cudaStream_t stream) {

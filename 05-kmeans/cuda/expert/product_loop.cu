@@ -74,14 +74,15 @@ Plan score_and_settle(const Job& job, Workspace& gpu, const Product<Number>& pro
   const DeviceLoop loop(job, gpu);
   const Operands<Number> in = allocate_operands(shape, gpu, product, points);
   const List<Move> moves{gpu.scratch<Move>(shape.n), gpu.scratch<unsigned>(1)};
-  const CentroidUpdate update{job.stopping,       loop.totals, job.centroids, gpu.scratch<float>(shape.k),
+  const CentroidUpdate update{job.stopping,  loop.totals, job.centroids, gpu.scratch<float>(shape.k),
                               product.piece, moves.count, loop.progress};
   const Enqueue launch_copy = plan_copy(job, gpu, in, copy, loop.scales);
   const Enqueue launch_moves = plan_moves(job, gpu, moves, loop);
   const auto launch_update = [&](cudaStream_t stream) {
     update_centroid<<<in.centroid_slots, std::min(round_up(in.width, warp_size), 1024U), 0, stream>>>(in, update);
   };
-  const unsigned rounds = std::min(gpu.blocks_for(shape.n, gpu.resident_blocks(threads) / 2 * threads), most_settle_rounds);
+  const unsigned rounds =
+      std::min(gpu.blocks_for(shape.n, gpu.resident_blocks(threads) / 2 * threads), most_settle_rounds);
 
   const auto prepare = [&](cudaStream_t stream) {
     launch_copy(stream);

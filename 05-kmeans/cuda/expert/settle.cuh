@@ -44,9 +44,9 @@ inline __device__ void settle_doubts(Docket& docket, const Rows& rows, std::uint
   const unsigned team = Pairs::team_for(rows.shape.dims, docket.pair_count);
   for (unsigned doubt = threadIdx.x; doubt < batches * threads; doubt += threads) {
     const unsigned place = docket.doubts[min(doubt, count - 1)];
-    const std::uint32_t label = takes_pairs
-                                    ? pairs.nearest(rows, first_point + place, doubt < count ? candidates : nullptr, team)
-                                    : all_centroids.nearest(rows, first_point + place);
+    const std::uint32_t label =
+        takes_pairs ? pairs.nearest(rows, first_point + place, doubt < count ? candidates : nullptr, team)
+                    : all_centroids.nearest(rows, first_point + place);
     if (doubt < count) docket.enter(place, label);
   }
 }

@@ -48,9 +48,9 @@ class Points {
     for (unsigned p = 0; p < point_pieces; ++p) {
       rows_[p] = reinterpret_cast<const uint4*>(in.points + std::size_t{own[p]} * in.width) + threadIdx.x % 4;
       for (unsigned s = 0; s != held; ++s) {
- const uint4 bits = load(p, s);
- held_[p][s] = {bits.x ^ zero, bits.y ^ zero, bits.z ^ zero, bits.w ^ zero};
-}
+        const uint4 bits = load(p, s);
+        held_[p][s] = {bits.x ^ zero, bits.y ^ zero, bits.z ^ zero, bits.w ^ zero};
+      }
     }
   }
   __device__ uint4 get(unsigned p, std::uint32_t s) const { return held > 0 ? held_[p][s] : load(p, s); }
@@ -143,8 +143,7 @@ __global__ void __launch_bounds__(block_size, held == 1 ? 4 : 3) find_candidates
       }
     }
 #pragma unroll
-    for (unsigned p = 0; p < point_pieces; ++p)
-      table.put(row_of(p), lane % point_sharers, shortlists[p]);
+    for (unsigned p = 0; p < point_pieces; ++p) table.put(row_of(p), lane % point_sharers, shortlists[p]);
     __syncwarp();  // the table is whole
     if (first + lane < count) judge(table.take(lane), point, measure, in, *in.extremes);
     __syncwarp();  // and free again

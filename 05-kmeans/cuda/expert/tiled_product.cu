@@ -47,8 +47,9 @@ class Loads {
     const float4 centre = load_four(in.frame.centre, first + own_half(), in.shape.dims);
     for (unsigned i = 0; i < 2; ++i) {
       const float4 own = points_[i];
-      store_down(slabs.points, row(i), {(own.x - centre.x) * scale, (own.y - centre.y) * scale,
-                                        (own.z - centre.z) * scale, (own.w - centre.w) * scale});
+      store_down(slabs.points, row(i),
+                 {(own.x - centre.x) * scale, (own.y - centre.y) * scale, (own.z - centre.z) * scale,
+                  (own.w - centre.w) * scale});
     }
     // Each sharer's columns come to lie in fours, beside those of the others.
     const unsigned slot = row(0);
@@ -91,8 +92,7 @@ __device__ void start_scores(Scores& scores, const float* half_norms, const Poin
 #pragma unroll
   for (unsigned c = 0; c < chunks * own_columns; ++c) {
     const unsigned chunk = c / own_columns;
-    const float half_norm =
-        __ldg(&half_norms[chunk * chunk_size + place_in_chunk(own_sharer(), c % own_columns)]);
+    const float half_norm = __ldg(&half_norms[chunk * chunk_size + place_in_chunk(own_sharer(), c % own_columns)]);
     for (unsigned p = 0; p < own_points; ++p) scores[p][chunk][c % own_columns] = measures[p].half_norm + half_norm;
   }
 }
@@ -115,7 +115,7 @@ __global__ void __launch_bounds__(block_size, 3) find_candidates(Operands<float>
 
   const unsigned first_own = first_own_point();
   const float* const rows[] = {in.points + std::size_t{points[Loads::row(0)]} * in.shape.dims,
- in.points + std::size_t{points[Loads::row(1)]} * in.shape.dims};
+                               in.points + std::size_t{points[Loads::row(1)]} * in.shape.dims};
   const float scale = *in.frame.scale;
   Shortlist shortlists[own_points];
   Loads next(in, rows, 0, 0);
@@ -138,10 +138,10 @@ __global__ void __launch_bounds__(block_size, 3) find_candidates(Operands<float>
     }
   }
 #pragma unroll
-  for (unsigned p = 0; p < own_points; ++p)
-    table.put(first_own + p, own_sharer(), shortlists[p]);
+  for (unsigned p = 0; p < own_points; ++p) table.put(first_own + p, own_sharer(), shortlists[p]);
   __syncwarp();  // a warp judges its own points
-  if (blockIdx.x * block_size + threadIdx.x < count) judge(table.take(threadIdx.x), point, measures[threadIdx.x], in, *in.extremes);
+  if (blockIdx.x * block_size + threadIdx.x < count)
+    judge(table.take(threadIdx.x), point, measures[threadIdx.x], in, *in.extremes);
 }
 
 }  // namespace

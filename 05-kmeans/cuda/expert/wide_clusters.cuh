@@ -49,7 +49,7 @@ static __global__ void test_widths(Shape shape, const float* points, const float
   const float* centroid = centroids + std::size_t{blockIdx.x} * shape.dims;
   const float* first = points + std::size_t{two.past_last > 0 ? shape.n - two.first_from_end : 0} * shape.dims;
   const float* last = points + std::size_t{two.past_last > 0 ? two.past_last - 1 : 0} * shape.dims;
-  float loss = 0;  // the most that a coordinate can lose, if it is so near zero that float32 is finer
+  float loss = 0;      // the most that a coordinate can lose, if it is so near zero that float32 is finer
   float distance = 0;  // in the column where it is greatest, which is no more than r
   for (std::uint32_t d = threadIdx.x; d < shape.dims; d += width_threads) {
     distance = fmaxf(distance, fabsf(first[d] - last[d]));
@@ -82,8 +82,8 @@ inline gpulab::Action plan_test_of_rounding(const Job& job, Workspace& gpu, cons
     zero(members, shape.k, stream);
     zero(has_doubt, 1, stream);
     find_members<<<member_blocks, member_threads, 0, stream>>>(shape, stride, job.labels, members);
-    test_widths<<<shape.k, width_threads, 0, stream>>>(
-        shape, job.points, job.centroids, loop.scales.of_columns, members, has_doubt);
+    test_widths<<<shape.k, width_threads, 0, stream>>>(shape, job.points, job.centroids, loop.scales.of_columns,
+                                                       members, has_doubt);
     copy(static_cast<unsigned*>(on_host.get()), has_doubt, 1, stream);
   });
   return [=, stream = loop.stream] {

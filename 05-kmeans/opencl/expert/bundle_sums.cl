@@ -77,8 +77,8 @@ void add_many_points(const BundleSums* own, uint cluster, global const ulong* su
   add_to_table(own, cluster, values, sign > 0 ? count : -count);
 }
 
-// For a whole work-group, with a work-item for each sum. The copies of one slot nearly always belong to one cluster, and
-// then go out as one.
+// For a whole work-group, with a work-item for each sum. The copies of one slot nearly always belong to one cluster,
+// and then go out as one.
 void finish_table(const BundleSums* own) {
   barrier(CLK_LOCAL_MEM_FENCE);  // nobody reads before all have added
   for (uint value = item(); value < own->slots * KNOWN_DIMS; value += get_local_size(0)) {

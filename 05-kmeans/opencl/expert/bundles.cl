@@ -19,8 +19,7 @@ typedef struct {
 } Visit;
 
 // Iterations take turns with the two `visit_counts`, so that each can zero the next one's.
-kernel void cut_bundles(uint n, uint cells, global const uint* ends, global Piece* pieces,
-                        global uint* visit_counts) {
+kernel void cut_bundles(uint n, uint cells, global const uint* ends, global Piece* pieces, global uint* visit_counts) {
   if (global_index() == 0) visit_counts[0] = 0;
   if (global_index() >= cells) return;
   Piece cell;
@@ -105,7 +104,8 @@ void seek_rivals(Shape shape, const ClusterShare* share, const Box* box, global 
     uint bits = favourite / 32 == word ? 1U << favourite % 32 : 0;
 #pragma unroll 4
     for (uint cluster = 32 * word; cluster < min(32 * (word + 1), shape.k); ++cluster) {
-      if (is_rival(shape, box, favoured, slack, load_point(shape, share->centroids, cluster))) bits |= 1U << cluster % 32;
+      if (is_rival(shape, box, favoured, slack, load_point(shape, share->centroids, cluster)))
+        bits |= 1U << cluster % 32;
     }
     candidates[word * bundles] = bits;
     if (bits != 0) atomic_add(&found->candidates, popcount(bits));
@@ -166,14 +166,16 @@ kernel WHOLE_GROUP void find_candidates(Shape shape, uint bundles, global const 
 
   const uint owner = found->candidates == 1 ? found->favourite_rank & NO_CLUSTER : NO_CLUSTER;
   const Visit visit = {bundle, piece.first, piece.count, found->candidates, owner, old_owner};
-  if (has_work && is_first_sharer && hand_over_or_list(&visit, updates, owners, bundle_sums, visits, visit_counts, &own)) {
+  if (has_work && is_first_sharer &&
+      hand_over_or_list(&visit, updates, owners, bundle_sums, visits, visit_counts, &own)) {
     atomic_inc(&flag);
   }
   finish_table(&own);  // has a barrier
   if (is_running) report_change(progress, flag != 0);
 }
 
-// A work-group for each bundle, at the end of the run. Until then a bundle's labels are kept only while it has no owner.
+// A work-group for each bundle, at the end of the run. Until then a bundle's labels are kept only while it has no
+// owner.
 kernel BUNDLE_GROUP void label_owned_bundles(global const Piece* pieces, global const ushort* owners,
                                              global ushort* labels) {
   const Piece bundle = pieces[get_group_id(0)];

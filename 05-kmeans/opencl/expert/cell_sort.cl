@@ -29,7 +29,8 @@ void load_share(Shape shape, uint levels, const Piece* tile, global const float*
                 local Split* tree, local uint* counts, Point* points, uint* leaves) {
 #pragma unroll
   for (uint p = 0; p < OWN; ++p) {
- points[p] = load_point(shape, from, place_in_tile(p) < tile->count ? tile->first + place_in_tile(p) : 0);}
+    points[p] = load_point(shape, from, place_in_tile(p) < tile->count ? tile->first + place_in_tile(p) : 0);
+  }
   if (item() < 1U << levels) {
     if (item() > 0) tree[item()] = trees[(tile->part << levels) + item()];
     counts[item()] = 0;
@@ -68,8 +69,8 @@ kernel void place_leaves(Shape shape, Stage stage, global const uint* ends, glob
   counters[global_index()] = place;
 }
 
-// For a whole work-group. The points are in registers anyway, so this spares the scales a pass of their own. Floats that
-// are not negative have the same order as their bits.
+// For a whole work-group. The points are in registers anyway, so this spares the scales a pass of their own. Floats
+// that are not negative have the same order as their bits.
 void measure_reach(Shape shape, global const float* from, const Point* points, local uint* own_reach) {
   const Point first = load_point(shape, from, 0);
   Point farthest = 0;

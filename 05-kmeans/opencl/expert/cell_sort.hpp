@@ -73,7 +73,8 @@ class CellSort {
     using gpulab::opencl::define;
     const Shape shape = job_.shape;
     return kernels_for_points("cell_sort.cl", gpu, shape, sort_share(shape.dims),
-                              define("OWN_SAMPLES", sample_share(shape.dims)) + define("MOST_LEAVES", Stage::most_leaves) +
+                              define("OWN_SAMPLES", sample_share(shape.dims)) +
+                                  define("MOST_LEAVES", Stage::most_leaves) +
                                   define("KEEPS_PLACES", labels_by_search(shape) ? 0 : 1))(name);
   }
 

@@ -45,18 +45,21 @@ void measure_node(local GrowingTree* growing, uint node, uint d) {
 
 void split_node(local GrowingTree* growing, uint node) {
   uint widest = 0;
-  for (uint d = 1; d < KNOWN_DIMS; ++d) widest = growing->spreads[d][node] > growing->spreads[widest][node] ? d : widest;
+  for (uint d = 1; d < KNOWN_DIMS; ++d)
+    widest = growing->spreads[d][node] > growing->spreads[widest][node] ? d : widest;
   growing->splits[node].threshold = growing->means[widest][node];
   growing->splits[node].dim = widest;
   growing->counts[node] = 0;
 }
 
-// For a whole work-group. Grows a tree of `leaves` leaves over a sample of the part. That of an empty part is never needed.
+// For a whole work-group. Grows a tree of `leaves` leaves over a sample of the part. That of an empty part is never
+// needed.
 void grow_tree(Shape shape, global const float* rows, const Piece* part, uint leaves, global Split* tree,
                local GrowingTree* growing) {
 #pragma unroll
   for (uint s = 0; s < OWN_SAMPLES; ++s) {
-    const Point point = load_point(shape, rows, min(part->first + sample_row(s * ITEMS + item(), part->count), shape.n - 1));
+    const Point point =
+        load_point(shape, rows, min(part->first + sample_row(s * ITEMS + item(), part->count), shape.n - 1));
     FOR_EACH_DIM(d, shape) { growing->samples[s * ITEMS + item()][d] = coordinate(point, d); }
   }
   if (item() < MOST_NODES) growing->counts[item()] = 0;

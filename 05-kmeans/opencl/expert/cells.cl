@@ -33,7 +33,7 @@ void list_candidates(Shape shape, const Bundle* bundle, local uint* listed) {
 
 // A key has a squared distance's bits above a cluster's number, so the least key also gives a tie to the lowest.
 void search_candidates(Shape shape, const Point* points, global const float* centroids, const local ushort* list,
-                        uint candidates, ushort* labels) {
+                       uint candidates, ushort* labels) {
   ulong keys[OWN];
 #pragma unroll
   for (uint p = 0; p < OWN; ++p) keys[p] = ULONG_MAX;
@@ -105,9 +105,8 @@ bool visit_bundle(Shape shape, const Bundle* bundle, const Visit* visit, global 
 
 // A work-group takes a bundle at a time.
 kernel BUNDLE_GROUP void visit_bundles(Shape shape, uint bundles, global const float* restrict sorted,
-                                       global ushort* restrict labels,
-                                       global const uint* restrict candidates, global const Visit* restrict visits,
-                                       global const uint2* restrict visit_counts,
+                                       global ushort* restrict labels, global const uint* restrict candidates,
+                                       global const Visit* restrict visits, global const uint2* restrict visit_counts,
                                        global const float* restrict centroids, global const float* restrict scales,
                                        global uint* sums, global uint* counts, local ushort* list,
                                        global Progress* progress) {

@@ -14,8 +14,10 @@ Plan cells(const Job& job, Workspace& gpu) {
   const DeviceLoop loop(job, gpu);
   const Totals& totals = loop.totals;
   const CellSort sort(job, gpu);
-  const auto kernel = kernels_for_points("cells.cl", gpu, shape, own,
-      define("BUNDLE", bundle_size) + define("MOST_LISTED", most_listed) + define("BUNDLE_ITEMS", bundle_threads) + define("SUM_ENTRIES", sum_entries(shape.dims)));
+  const auto kernel =
+      kernels_for_points("cells.cl", gpu, shape, own,
+                         define("BUNDLE", bundle_size) + define("MOST_LISTED", most_listed) +
+                             define("BUNDLE_ITEMS", bundle_threads) + define("SUM_ENTRIES", sum_entries(shape.dims)));
   const Kernel cut_bundles = kernel("cut_bundles");
   const Kernel measure_bundles = kernel("measure_bundles");
   const Kernel find_candidates = kernel("find_candidates");
@@ -46,14 +48,16 @@ Plan cells(const Job& job, Workspace& gpu) {
     measure_bundles(bundle_grid, sort.sorted(), pieces, totals.scales.of_columns, corners, bundle_sums, owners);
   };
   const auto iterate = [=] {
-    find_candidates(finding_grid, shape, bundles, pieces, corners, job.centroids, sharers, owners, bundle_sums, candidates, visits, visit_counts, totals.sums, totals.counts, loop.progress);
-    visit_bundles(visiting_grid, shape, bundles, sort.sorted(), labels, candidates, visits, visit_counts,
-                  job.centroids, totals.scales.of_columns, totals.sums, totals.counts, local_array(list_bytes), loop.progress);
+    find_candidates(finding_grid, shape, bundles, pieces, corners, job.centroids, sharers, owners, bundle_sums,
+                    candidates, visits, visit_counts, totals.sums, totals.counts, loop.progress);
+    visit_bundles(visiting_grid, shape, bundles, sort.sorted(), labels, candidates, visits, visit_counts, job.centroids,
+                  totals.scales.of_columns, totals.sums, totals.counts, local_array(list_bytes), loop.progress);
     loop.new_centroid(queue);
   };
   const auto finish = [=] {
- if (!labels_by_search(shape)) label_owned_bundles(bundle_grid, pieces, owners, labels);
- sort.give_labels(labels); };
+    if (!labels_by_search(shape)) label_owned_bundles(bundle_grid, pieces, owners, labels);
+    sort.give_labels(labels);
+  };
   return {[=] { loop.run_chain_without_scales(prepare, iterate, finish); }};
 }
 

@@ -19,7 +19,8 @@ kernel __attribute__((reqd_work_group_size(SAMPLES, 1, 1))) void choose_centre(S
   const float own = values[item()] = points[(ulong)item() * shape.n / SAMPLES * shape.dims + d];
   barrier(CLK_LOCAL_MEM_FENCE);  // the sample is whole
   uint rank = 0;
-  for (uint other = 0; other < SAMPLES; ++other) rank += values[other] < own || (values[other] == own && other < item());
+  for (uint other = 0; other < SAMPLES; ++other)
+    rank += values[other] < own || (values[other] == own && other < item());
   sorted[rank] = own;
   barrier(CLK_LOCAL_MEM_FENCE);  // and in order
   if (item() != 0) return;
@@ -52,9 +53,9 @@ kernel WHOLE_GROUP void measure_points(Shape shape, global const float* points, 
 // negated, since a product can only add.
 kernel __attribute__((reqd_work_group_size(UPDATE_ITEMS, 1, 1))) void update_centroid(
     Shape shape, uint limit, uint is_exact, global const uint* sums, global const uint* counts,
-    global const float* scales, global float* centroids, global const float* centre, uint width, uint tile, global float* copy,
-    global float* half_norms, global float* drifts, global Extremes* extremes, global ListCounts* list_counts,
-    global Progress* progress) {
+    global const float* scales, global float* centroids, global const float* centre, uint width, uint tile,
+    global float* copy, global float* half_norms, global float* drifts, global Extremes* extremes,
+    global ListCounts* list_counts, global Progress* progress) {
   local float2 parts[UPDATE_ITEMS];
   if (global_index() == 0) list_counts->selected = list_counts->moves = 0;
   const bool is_running = begin_update(progress, limit, is_exact);

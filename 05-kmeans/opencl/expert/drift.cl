@@ -67,7 +67,8 @@ kernel WHOLE_GROUP void move_and_drift(Shape shape, uint limit, uint is_exact, g
     move_centroid(shape, value, sums, counts, scales, centroids);
   }
   if (item() == 0) longest_step = 0;
-  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // nobody raises it before it is zero, and the centroids are complete
+  barrier(CLK_LOCAL_MEM_FENCE |
+          CLK_GLOBAL_MEM_FENCE);  // nobody raises it before it is zero, and the centroids are complete
   const Point centre = load_point(shape, points, 0);
   float own_longest = 0;
   for (uint cluster = item(); cluster < clusters; cluster += ITEMS) {

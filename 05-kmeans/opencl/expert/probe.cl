@@ -27,7 +27,8 @@ kernel WHOLE_GROUP void count_candidates(Shape shape, global const float* restri
 #pragma unroll 4
   for (uint other = item(); other < max(probe.centroids, probe.cells); other += ITEMS) {
     const float distance = distance_to(shape, points, query, other);
-    least = fmin(least, (float2)(other < probe.centroids ? distance : INFINITY, other < probe.cells ? distance : INFINITY));
+    least =
+        fmin(least, (float2)(other < probe.centroids ? distance : INFINITY, other < probe.cells ? distance : INFINITY));
   }
   atomic_min(&radii[0], as_uint(least.x));
   atomic_min(&radii[1], as_uint(least.y));

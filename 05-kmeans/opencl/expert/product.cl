@@ -1,6 +1,7 @@
 // What the parts of product_plan.hpp share. cuda/expert/product.cuh and error_bound.cuh explain these.
 //
-// Once the run has ended the kernels find nothing to do, but do not return early: PoCL 3 gets barriers wrong after that.
+// Once the run has ended the kernels find nothing to do, but do not return early: PoCL 3 gets barriers wrong after
+// that.
 #include "progress.cl"
 
 #define POINT_SHARERS 4

@@ -110,9 +110,10 @@ kernel WHOLE_GROUP void settle(Shape shape, global const float* points, global c
   if (any_in_group(count > 0, &has_doubts)) {
     number_pairs(count, room.ends);
     const uint worth_in_pairs = (shape.k + CHUNK_SIZE - 1) / CHUNK_SIZE * CHUNK_SIZE * (ITEMS / 16);
-    const uint nearest = room.ends[ITEMS - 1] <= worth_in_pairs
-                             ? nearest_of_pairs(shape, points, centroids, candidates, count, &room)
-                             : nearest_of_all(shape, points + min(i, (ulong)shape.n - 1) * shape.dims, centroids, &room);
+    const uint nearest =
+        room.ends[ITEMS - 1] <= worth_in_pairs
+            ? nearest_of_pairs(shape, points, centroids, candidates, count, &room)
+            : nearest_of_all(shape, points + min(i, (ulong)shape.n - 1) * shape.dims, centroids, &room);
     if (count > 0) label = nearest;
   }
   const uint place = place_in_list(label != old, &list_counts->moves, &own_count);

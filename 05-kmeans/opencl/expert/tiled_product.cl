@@ -100,7 +100,8 @@ void find_thresholds(const Shortlist* shortlists, uint dims, uint chunks, int ch
     const uint own = first_own() + p;
     const float best = best_of(meeting, own, chunk_mask);
     const float radius = radius_of(best, meeting->half_norms[own], dims);
-    const int threshold = as_int(best + margin_of(radius, meeting->half_norms[own], longest_centroid, dims)) | chunk_mask;
+    const int threshold =
+        as_int(best + margin_of(radius, meeting->half_norms[own], longest_centroid, dims)) | chunk_mask;
     meeting->candidates[own][own_sharer()] = candidates_of(&shortlists[p], threshold, chunks, chunk_mask);
     meeting->nexts[own][own_sharer()] = next_of(&shortlists[p], threshold, chunk_mask);
   }

@@ -91,14 +91,16 @@ Plan tiled_product(const Job& job, Workspace& gpu) {
   const Kernel update_centroid = kernels_of("centred_copy.cl", gpu)("update_centroid");
   const Kernel select_points = kernels_of("settle.cl", gpu)("select_points");
   const Kernel settle = kernels_of("settle.cl", gpu)("settle");
-  const Kernel find_candidates = kernel_with("tiled_product.cl", "find_candidates", define("CHUNKS", arrays.chunks) + define("ALIGNMENT", shape.dims % 4 == 0 ? 4 : 1), gpu);
+  const Kernel find_candidates =
+      kernel_with("tiled_product.cl", "find_candidates",
+                  define("CHUNKS", arrays.chunks) + define("ALIGNMENT", shape.dims % 4 == 0 ? 4 : 1), gpu);
   const gpulab::Action apply_moves = plan_moves(job, gpu, arrays, loop);
 
   const auto update = [=] {
     update_centroid(Grid(arrays.slots, update_items), shape, job.stopping.limit, cl_uint{job.stopping.is_exact},
-                    totals.sums, totals.counts, totals.scales.of_columns, job.centroids, arrays.centre, arrays.width, arrays.chunks * chunk_size,
-                    arrays.centroids, arrays.centroid_half_norms, arrays.drifts, arrays.extremes, arrays.list_counts,
-                    loop.progress);
+                    totals.sums, totals.counts, totals.scales.of_columns, job.centroids, arrays.centre, arrays.width,
+                    arrays.chunks * chunk_size, arrays.centroids, arrays.centroid_half_norms, arrays.drifts,
+                    arrays.extremes, arrays.list_counts, loop.progress);
   };
   const auto prepare = [=, queue = gpu.queue()] {
     zero(queue, arrays.extremes, extremes_words);

@@ -64,7 +64,8 @@ class Consumer {
     for (unsigned p = 0; p < 2; ++p) half_norms_[p] = shared_.half_norms[turn_ % stages].of_points[own_row(p)];
   }
 
-  // A short tile looks ahead while its last products run. A long one waits mostly for memory, and frees its stage first.
+  // A short tile looks ahead while its last products run. A long one waits mostly for memory, and frees its stage
+  // first.
   __device__ void score_tile(Scores& scores, bool has_next) {
     start_with_half_norms(scores);
     std::uint32_t first = 0;

@@ -22,7 +22,9 @@ inline __device__ unsigned lane() { return threadIdx.x % warp_size; }
 inline __device__ void wait_bounded(Barrier& b, unsigned round) {
   for (unsigned has_ended = 0, tries = 0; has_ended == 0 && tries < 20000; ++tries) {
     asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
-                 : "=r"(has_ended) : "r"(in_shared(&b)), "r"(round % 2) : "memory");
+                 : "=r"(has_ended)
+                 : "r"(in_shared(&b)), "r"(round % 2)
+                 : "memory");
   }
 }
 
