@@ -60,6 +60,13 @@ constexpr unsigned sort_share(unsigned width) { return width <= 3 ? 8 : 24 / wid
 // And the samples from which a tree is grown, in 16 KiB.
 constexpr unsigned sample_share(unsigned width) { return std::min(16 / width, 4U); }
 
+// Multiples of the golden ratio spread evenly, however many are taken. Even steps would see only one kind of point,
+// where the kinds take turns.
+constexpr std::uint32_t sample_row(std::uint32_t number, std::uint32_t rows) {
+  const std::uint32_t fraction = number * 2654435769U;
+  return static_cast<std::uint32_t>(std::uint64_t{fraction} * rows >> 32);
+}
+
 // Each part may end in a piece that is not full.
 constexpr std::size_t most_pieces(Shape shape, unsigned parts, std::size_t size) { return shape.n / size + parts; }
 
@@ -69,10 +76,12 @@ constexpr std::uint32_t candidate_words(Shape shape) { return (shape.k + 31) / 3
 // While it is visited, they are a list in shared memory. If they are more than that holds, every cluster is tried.
 inline constexpr std::uint32_t most_listed = 4096;
 
-// The threads that share the search for one bundle's candidates: enough to fill a GPU, but no more than there are words.
+// The threads that share the search for one bundle's candidates: enough to fill a GPU, but no more than there are
+// words.
 constexpr unsigned sharers_for(Shape shape, std::size_t bundles) {
   constexpr std::size_t enough_threads = 1 << 17;
-  return static_cast<unsigned>(std::bit_ceil(std::min<std::size_t>({candidate_words(shape), enough_threads / bundles, 64})));
+  return static_cast<unsigned>(
+      std::bit_ceil(std::min<std::size_t>({candidate_words(shape), enough_threads / bundles, 64})));
 }
 
 // A bundle that has to be looked at in this iteration. An owner is a bundle's only candidate, or no_cluster.

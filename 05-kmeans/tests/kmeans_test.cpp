@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "checking/rounding.hpp"
-#include "expert/cells.hpp"
+#include "expert/cell_tree.hpp"
 #include "expert/task_graph.hpp"
 #include "fixed_point.hpp"
 #include "harness/random.hpp"

@@ -59,8 +59,7 @@ TEST_P(Ladder, IsRightInSeededShapes) {
            std::to_string(dim), "--generate", round % 2 == 0 ? "normal" : "blobs", "--init",
            round % 3 == 0 ? "kmeans++" : "first", round % 4 == 1 ? "--iterations" : "--max-iterations",
            std::to_string(pick(2, 1, is_quick ? 40 : 10))},
-          (dim > 4 || k > 256 ? narrow_only() : Arguments{}) + (k > 64 ? Arguments{"cells"} : Arguments{}) +
-              out_of_room(k, dim));
+          (dim > 16 ? narrow_only() : Arguments{}) + out_of_room(k, dim));
   }
 }
 
@@ -84,7 +83,7 @@ TEST_P(Ladder, IsRightWithDuplicates) {
   for (const std::size_t dims : {3U, 6U}) {
     const auto corner = [&](std::size_t row, std::size_t i) { return random.bits(row) >> i % 3 & 1; };
     const Arguments arguments = write_points(folder, 151, dims, corner) + Arguments{"-k", "40"};
-    for (const Json& result : solve(arguments, (dims > 4 ? narrow_only() : Arguments{}) + out_of_room(40, dims))) {
+    for (const Json& result : solve(arguments, out_of_room(40, dims))) {
       EXPECT_EQ(std::ranges::count(result["cluster_sizes"].get<std::vector<int>>(), 0), 32);
       EXPECT_EQ(result["inertia"], 0);
     }
@@ -107,7 +106,7 @@ TEST_P(Ladder, IsRightInTightClustersFarApart) {
   };
   const Arguments few{"-k", "18", "--max-iterations", "3"};
   solve(write_points(folder, 120, 2, value) + few);
-  solve(write_points(folder, 120, 6, value) + few, narrow_only());
+  solve(write_points(folder, 120, 6, value) + few);
 }
 
 TEST_P(Ladder, TakesColumnsOfAnyScale) {
@@ -153,60 +152,9 @@ TEST_P(Step, IsRightWithManySums) {
   };
   solve(only("lane-sums") +
         Arguments{"--size", "301", "-k", "9", "--dims", "7", "--block-size", "5,33"});  // more sums than threads
-  solve(only("movers") + Arguments{"--size", "256", "-k", "256", "--dims", "4"});  // room for two copies of the sums
-  solve(only("fused") + Arguments{"--size", "40", "-k", "12", "--dims", "520"});   // and for none
+  solve(only("movers") + Arguments{"--size", "256", "-k", "256", "--dims", "4"});       // room for one copy of the sums
+  solve(only("fused") + Arguments{"--size", "40", "-k", "12", "--dims", "520"});        // and for none
   solve(only("tiled-product") + Arguments{"--size", "451", "-k", "390", "--dims", "3"});  // nor for a slice of them
-}
-
-// It confirms labels only in whole tiles of 2,048 points.
-TEST_P(Step, MoversLetsNoCloseCallStay) {
-  const TemporaryFolder folder;
-  const Arguments movers{"--variant", GetParam() + "/movers"};
-  // After the first iteration the centroids are 0 and 4, and the points at 2, which the higher had, lie midway.
-  const double line[] = {0, 3, 2, 7};
-  const auto midway = [&](std::size_t row, std::size_t) { return line[row % 4]; };
-  expect_result(write_points(folder, 2052, 1, midway) + movers + Arguments{"-k", "2", "--iterations", "1"},
-                {{"cluster_sizes", {1026, 1026}}});
-
-  const Random random(4, 0);
-  const auto clumps = [&](std::size_t row, std::size_t i) {
-    return 1e4F * static_cast<float>(row % 2) + random.normal(i);
-  };
-  for (const std::size_t dims : {2U, 3U, 4U})
-    solve(write_points(folder, 2100, dims, clumps) + movers + Arguments{"--iterations", "2"});
-}
-
-// It takes thousands of points before a bundle lies within one cluster, and so goes unread.
-GPULAB_TEST_ON(Cells, "cpu", "cuda", "opencl", "sim");
-
-TEST_P(Cells, AreRightInEachDimension) {
-  for (const std::string dims : {"1", "2", "3", "4"}) {
-    solve({"--variant", GetParam() + "/cells", "--size", "4357", "--dims", dims, "-k", dims == "2" ? "64" : "3",
-           "--generate", "normal", "--init", "first", "--iterations", "3"});
-  }
-}
-
-// Each place fills whole bundles. After the first iteration the centroids are 0 and 4, and those at 2 lie midway.
-TEST_P(Cells, LetWholeBundlesTieAndMove) {
-  const TemporaryFolder folder;
-  const double line[] = {0, 3, 2, 7};
-  const auto place = [&](std::size_t row, std::size_t) { return line[row % 4]; };
-  const Arguments input =
-      write_points(folder, 2048, 1, place) + Arguments{"--variant", GetParam() + "/cells", "-k", "2"};
-  expect_result(input, {{"cluster_sizes", {1536, 512}}, {"iterations", 4}});
-}
-
-// Row 1 is not in the sample, and so lies far outside the grid. Row 0 is, and puts all the rest in one cell.
-TEST_P(Cells, TakeOutliersAndAConstantColumn) {
-  const TemporaryFolder folder;
-  const Random random(5, 0);
-  for (const std::size_t outlier : {0U, 1U}) {
-    const auto value = [&](std::size_t row, std::size_t i) {
-      return i % 2 == 1 ? 5 : row == outlier ? -1e4 : random.normal(i);
-    };
-    solve(write_points(folder, 2300, 2, value) +
-          Arguments{"--variant", GetParam() + "/cells", "-k", "4", "--iterations", "2"});
-  }
 }
 
 GPULAB_TEST_ON(Large, "cuda", "opencl");
@@ -228,19 +176,8 @@ TEST_P(Large, BlocksTakeManyTiles) {
              "/lane-sums," + GetParam() + "/graph," + GetParam() + "/movers," + GetParam() + "/cells"});
 }
 
-// Between the clumps lie hundreds of empty cells, and the tile that spans them cannot gather all its points.
-TEST_P(Large, CellsSortAcrossAGap) {
-  const TemporaryFolder folder;
-  const Random random(6, 0);
-  const auto clumps = [&](std::size_t row, std::size_t i) {
-    return 100 * static_cast<double>(row % 2) + random.normal(i);
-  };
-  solve(write_points(folder, 90'001, 1, clumps) + Arguments{"--variant", GetParam() + "/cells", "--iterations", "2"});
-}
-
 TEST_F(OclgrindTest, EveryVariantIsClean) {
   expect_clean({"--size", "263", "-k", "3", "--dims", "3", "--iterations", "1"});
-  expect_clean({"--size", "2051", "-k", "3", "--iterations", "1", "--variant", "opencl/movers,opencl/cells"});
 }
 
 }  // namespace

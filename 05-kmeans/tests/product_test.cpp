@@ -52,7 +52,9 @@ TEST_P(Product, IsRightAroundItsTiles) {
 
 // The points lie along a line, where centroids creep for many iterations. Most points are skipped in most of them.
 TEST_P(Product, SkipsNoPointThatMoves) {
-  const auto line = [](std::size_t row, std::size_t d) { return (d == 0 ? static_cast<double>(row) : 0) + noise(row, d); };
+  const auto line = [](std::size_t row, std::size_t d) {
+    return (d == 0 ? static_cast<double>(row) : 0) + noise(row, d);
+  };
   for (const Json& result : solve(on_points(150, 17, line) + Arguments{"-k", "3"})) EXPECT_GT(result["iterations"], 8);
 }
 
@@ -60,7 +62,9 @@ TEST_P(Product, SkipsNoPointThatMoves) {
 // the candidates are, which then lie in more chunks than a shortlist can name.
 TEST_P(Product, IsRightWhereTheErrorBoundIsDefeated) {
   for (const std::size_t clumps : {2U, 32U}) {
-    const auto value = [&](std::size_t row, std::size_t d) { return 2e3 * noise(1000 + row % clumps, d) + noise(row, d); };
+    const auto value = [&](std::size_t row, std::size_t d) {
+      return 2e3 * noise(1000 + row % clumps, d) + noise(row, d);
+    };
     solve(on_points(260, 18, value) + Arguments{"-k", "100", "--iterations", "1"});
   }
 }
@@ -88,6 +92,21 @@ TEST_P(Product, DeclinesRatherThanLosePointsBesideAHugeOne) {
   ASSERT_FALSE(outcome.runs().empty());
   for (const Json& declined : outcome.runs())
     EXPECT_THAT(declined.value("reason", ""), ::testing::HasSubstr("coordinate 1029 spans too wide a range"));
+}
+
+GPULAB_TEST_ON(AutoInManyDims, "cuda", "sim");
+
+// A point takes 100 bytes with its label. `tiled-product` needs 64 more, and `tensor-cores` another 64 for its copy.
+TEST_P(AutoInManyDims, TakesTheBestStepThatFits) {
+  const auto run_within = [](const std::string& bytes) {
+    const Outcome outcome = run({"--variant", GetParam() + "/auto", "--size", "3000", "--dims", "24", "-k", "4",
+                                 "--iterations", "1", "--no-timing", "--max-memory", bytes});
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+    return outcome.out;
+  };
+  EXPECT_THAT(run_within("900000"), ::testing::HasSubstr("picked tensor-cores"));
+  EXPECT_THAT(run_within("600000"), ::testing::HasSubstr("picked tiled-product"));
+  EXPECT_THAT(run_within("400000"), ::testing::HasSubstr("picked graph"));
 }
 
 TEST_F(OclgrindTest, ProductSettlesDoubtsCleanly) {

@@ -1,55 +1,34 @@
-// `auto`: picks the step that should be the fastest. For few dimensions, expert/few_dims.hpp says how. For more, that
-// is `tensor-cores` on any data, so the rest is about what to do where a step declines.
-#include <optional>
-
+// `auto`: picks the step that should be the fastest. In few dimensions, expert/few_dims.hpp says how.
 #include "few_dims.hpp"
 
 namespace kmeans::cuda {
 
 Plan global_atomics(const Job& job, Workspace& gpu);
-Plan fused(const Job& job, Workspace& gpu);
+Plan graph_without_transfers(const Job& job, Workspace& gpu);
 Plan tiled_product(const Job& job, Workspace& gpu);
 Plan tensor_cores(const Job& job, Workspace& gpu);
 
 namespace {
 
-// Empty if it declines, as for want of memory.
-std::optional<Plan> try_to_plan(Workspace& gpu, const std::function<Plan()>& plan) {
-  std::optional<Plan> planned;
-  gpu.try_set_up([&] { planned = plan(); });
-  return planned;
-}
-
-Plan pick_with_integer_sums(const Job& job, Workspace& gpu) {
-  const Method in_half{"tensor-cores", [&] { return tensor_cores(job, gpu); }};
-  const Method in_float{"tiled-product", [&] { return tiled_product(job, gpu); }};
-  if (has_few_dims(job.shape)) {
-    const bool has_tensor_cores = 10 * gpu.properties().major + gpu.properties().minor >= 75;
-    return pick_for_few_dims(job, gpu, has_tensor_cores ? in_half : in_float, has_tensor_cores,
-                             [&gpu](const std::string& name) { gpu.say_picked(name); });
-  }
-  for (const Method& method : {in_half, in_float}) {
-    gpu.say_picked(method.name);
-    if (const std::optional<Plan> plan = try_to_plan(gpu, method.plan)) return *plan;
-  }
-  gpu.say_picked("fused");  // which needs no memory for each point
-  return fused(job, gpu);
-}
+// `graph` has fewer launches in an iteration. They count only while its pass over the points is very short.
+constexpr bool is_tiny(Shape shape) { return shape.dims <= 24 && shape.k <= 3 && shape.n <= 60'000; }
 
 }  // namespace
 
-// Whether fixed point can hold the data is known only at the end of a run. If not, step 1 does it again in doubles.
 Plan pick_method(const Job& job, Workspace& gpu) {
-  const Plan in_doubles = global_atomics(job, gpu);
-  const std::optional<Plan> in_integers = try_to_plan(gpu, [&] { return pick_with_integer_sums(job, gpu); });
-  return {[=, &gpu] {
-    try {
-      if (in_integers) return in_integers->compute();
-    } catch (const gpulab::Skip&) {  // NOLINT(bugprone-empty-catch): what follows is the cure
-    }
-    gpu.say_picked("global-atomics");
-    in_doubles.compute();
-  }};
+  const auto method = [&](const std::string& name, Plan (*step)(const Job&, Workspace&)) {
+    return Method{name, [&job, &gpu, step] { return step(job, gpu); }};
+  };
+  const Method in_half = method("tensor-cores", tensor_cores);
+  const Method in_float = method("tiled-product", tiled_product);
+  const Method plain = method("graph", graph_without_transfers);  // which needs no memory for a point
+  const bool has_tensor_cores = 10 * gpu.properties().major + gpu.properties().minor >= 75;
+  const auto plan_fast = [&] {
+    if (has_few_dims(job.shape))
+      return pick_for_few_dims(job, gpu, has_tensor_cores ? in_half : in_float, has_tensor_cores);
+    return is_tiny(job.shape) ? first_that_fits(gpu, {plain}) : first_that_fits(gpu, {in_half, in_float, plain});
+  };
+  return fast_or_sure(gpu, plan_fast, first_that_fits(gpu, {method("global-atomics", global_atomics)}));
 }
 
 }  // namespace kmeans::cuda

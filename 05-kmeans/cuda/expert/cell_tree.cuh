@@ -32,12 +32,6 @@ inline __device__ void cut_into_pieces(Piece whole, unsigned size, Piece* pieces
 // What one pass over the points has touched last is still in the cache. So the next pass goes the other way.
 inline __device__ unsigned last_block_first() { return gridDim.x - 1 - blockIdx.x; }
 
-// Multiples of the golden ratio spread evenly, however many are taken. Even steps would see only one kind of point,
-// where the kinds take turns.
-inline __device__ std::uint32_t sample_row(unsigned number, std::uint32_t rows) {
-  return __umulhi(number * 2654435769U, rows);
-}
-
 // A tree while it grows, a level at a time. Each node is split by the first few samples that reach it.
 template <unsigned width>
 struct GrowingTree {
@@ -117,11 +111,12 @@ template <unsigned width>
 __device__ float pick_coordinate(Point<width> point, unsigned dim) {
 #pragma unroll
   for (unsigned bit = 1; bit < width; bit *= 2) {
+    const bool is_upper = 2 * bit < width ? (dim & bit) != 0 : dim >= bit;  // the highest bit needs no mask
 #pragma unroll
     for (unsigned d = 0; d + bit < width; d += 2 * bit) {
       const float lower = point[d];
       const float upper = point[d + bit];
-      point.coordinates[d] = (dim & bit) != 0 ? upper : lower;
+      point.coordinates[d] = is_upper ? upper : lower;
     }
   }
   return point[0];

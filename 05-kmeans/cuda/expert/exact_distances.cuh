@@ -52,7 +52,9 @@ class Pairs {
       const unsigned owner = owner_of(pair);
       const std::uint32_t cluster = candidate_of(owner, pair - (owner > 0 ? ends_[owner - 1] : 0));
       const float squared = squared_distance(rows.point(points_[owner]), rows.centroid(cluster), rows.shape.dims, team);
-      if (lane() % team == 0 && cluster < rows.shape.k) atomicMin(&ranks_[owner], rank_of(squared, cluster));
+      const Rank least = least_of_run(cluster < rows.shape.k ? rank_of(squared, cluster) : no_rank, owner, team);
+      const bool starts_run = __shfl_up_sync(all_lanes, owner, 1) != owner || lane() == 0;
+      if (starts_run) atomicMin(&ranks_[owner], least);
     }
     __syncthreads();  // every pair has been ranked
     return static_cast<std::uint32_t>(ranks_[threadIdx.x]);
@@ -81,6 +83,16 @@ class Pairs {
     __syncthreads();  // all that the teams read is there
   }
 
+  // For a whole warp: the least of this team and the following ones with the same owner. An atomicMin of 64 bits in
+  // shared memory must try again for each rival, so only the first of them makes one.
+  static __device__ Rank least_of_run(Rank rank, unsigned owner, unsigned team) {
+    for (unsigned step = team; step < warp_size; step *= 2) {
+      const Rank later = __shfl_down_sync(all_lanes, rank, step);
+      if (__shfl_down_sync(all_lanes, owner, step) == owner) rank = min(rank, later);
+    }
+    return rank;
+  }
+
   __device__ unsigned owner_of(unsigned pair) const {
     unsigned owner = 0;
     for (unsigned step = threads / 2; step > 0; step /= 2) owner += ends_[owner + step - 1] <= pair ? step : 0;
@@ -98,7 +110,8 @@ class Pairs {
   }
 
   // For a whole warp.
-  static __device__ float squared_distance(const float* point, const float* centroid, std::uint32_t dims, unsigned team) {
+  static __device__ float squared_distance(const float* point, const float* centroid, std::uint32_t dims,
+                                           unsigned team) {
     float squared = 0;
     for (std::uint32_t first = lane() % team * 4; first < dims; first += at_once * team * 4) {
       float4 own[at_once];
@@ -109,7 +122,8 @@ class Pairs {
       }
       for (unsigned i = 0; i < at_once; ++i) squared = add_squared_gaps(squared, own[i], its[i]);
     }
-    for (auto flip = static_cast<int>(team / 2); flip > 0; flip /= 2) squared += __shfl_xor_sync(all_lanes, squared, flip);
+    for (auto flip = static_cast<int>(team / 2); flip > 0; flip /= 2)
+      squared += __shfl_xor_sync(all_lanes, squared, flip);
     return squared;
   }
 
@@ -152,9 +166,12 @@ class AllCentroids {
     return static_cast<std::uint32_t>(least);
   }
 
-  // It takes about as long for a batch as the first way does for this many pairs.
-  static __device__ std::size_t worth_in_pairs(Shape shape) {
-    return std::size_t{(shape.k + chunk_size - 1) / chunk_size} * chunk_size * threads / 8;
+  // It takes about as long for a batch as the first way does for this many pairs. In that way a coordinate costs six
+  // times as much, and finding a pair as much as 48 coordinates.
+  static __device__ float worth_in_pairs(Shape shape) {
+    const std::uint32_t slots = (shape.k + chunk_size - 1) / chunk_size * chunk_size;
+    return static_cast<float>(threads * slots) * static_cast<float>(shape.dims + 4) /
+           static_cast<float>(6 * (shape.dims + 48));
   }
 
  private:

@@ -2,12 +2,15 @@
 #include "cuda/expert/few_dims.hpp"
 
 #include <memory>
+#include <numeric>
 
-#include "cell_tree.cuh"
+#include "expert/cell_tree.hpp"
+#include "point.cuh"
+#include "totals.cuh"
 
 namespace kmeans::cuda {
 
-Plan graph(const Job& job, Workspace& gpu);
+Plan graph_without_transfers(const Job& job, Workspace& gpu);
 Plan movers(const Job& job, Workspace& gpu);
 Plan cells(const Job& job, Workspace& gpu);
 
@@ -16,12 +19,17 @@ namespace {
 constexpr unsigned probe_threads = 1024;
 
 // A block for each query. Floats that are not negative have the same order as their bits.
-__global__ void __launch_bounds__(probe_threads) count_candidates(Shape shape, const float* __restrict__ points, Probe probe, std::uint32_t* counts) {
+__global__ void __launch_bounds__(probe_threads)
+    count_candidates(Shape shape, const float* __restrict__ points, Probe probe, std::uint32_t* counts) {
   __shared__ unsigned radii[2];  // of a cluster, and of a cell
   __shared__ unsigned count;
-  const auto sample = [&](unsigned number) { return Point<greatest_width>::load(shape, points, sample_row(number, shape.n)); };
+  const auto sample = [&](unsigned number) {
+    return Point<greatest_width>::load(shape, points, sample_row(number, shape.n));
+  };
   const auto query = sample(blockIdx.x);
-  const auto distance_to = [&](unsigned other) { return sqrtf(squared_distance(query, sample(Probe::queries + other))); };
+  const auto distance_to = [&](unsigned other) {
+    return sqrtf(squared_distance(query, sample(Probe::queries + other)));
+  };
   if (threadIdx.x == 0) radii[0] = radii[1] = __float_as_uint(infinity);
   if (threadIdx.x == 0) count = 0;
   __syncthreads();  // nobody lowers a radius before that
@@ -39,7 +47,7 @@ __global__ void __launch_bounds__(probe_threads) count_candidates(Shape shape, c
   if (threadIdx.x == 0) counts[blockIdx.x] = max(count, 1U);
 }
 
-std::function<std::uint32_t()> plan_probe(const Job& job, Workspace& gpu, Probe probe) {
+RunProbe plan_probe(const Job& job, Workspace& gpu, Probe probe) {
   auto* counts = gpu.scratch<std::uint32_t>(Probe::queries);
   const std::shared_ptr<void> pinned = gpulab::cuda::make_pinned_memory(Probe::queries * sizeof(std::uint32_t));
   return [=, stream = gpu.stream()] {
@@ -53,15 +61,14 @@ std::function<std::uint32_t()> plan_probe(const Job& job, Workspace& gpu, Probe 
 
 }  // namespace
 
-Plan pick_for_few_dims(const Job& job, Workspace& gpu, const Method& product, bool has_tensor_cores,
-                       const std::function<void(const std::string&)>& say) {
-  const FewDimsMethods methods{{"graph", [&] { return graph(job, gpu); }},
-                               {"movers", [&] { return movers(job, gpu); }},
-                               {"cells", [&] { return cells(job, gpu); }},
-                               product,
-                               has_tensor_cores,
-                               [&](Probe probe) { return plan_probe(job, gpu, probe); }};
-  return pick_among(methods, job.shape, job.stopping, say);
+Plan pick_for_few_dims(const Job& job, Workspace& gpu, const Method& product, bool has_tensor_cores) {
+  const FewDimsMethods methods{.plain = {"graph", [&] { return graph_without_transfers(job, gpu); }},
+                               .movers = {"movers", [&] { return movers(job, gpu); }},
+                               .cells = {"cells", [&] { return cells(job, gpu); }},
+                               .product = product,
+                               .traits = {.has_tensor_cores = has_tensor_cores},
+                               .plan_probe = [&](Probe probe) { return plan_probe(job, gpu, probe); }};
+  return pick_among(methods, job.shape, job.stopping, gpu);
 }
 
 }  // namespace kmeans::cuda

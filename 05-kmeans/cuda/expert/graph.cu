@@ -28,6 +28,7 @@ __global__ void __launch_bounds__(threads)
 
 // What each task of task_graph.hpp does.
 using Tasks = std::map<std::string, Enqueue>;
+using Stream = cudaStream_t;
 
 Tasks define_tasks(const Job& job, Workspace& gpu, const DeviceLoop& loop) {
   const Shape shape = job.shape;
@@ -37,16 +38,8 @@ Tasks define_tasks(const Job& job, Workspace& gpu, const DeviceLoop& loop) {
   const auto kernel = for_dims(shape.dims, []<unsigned dims>() { return cluster<dims>; });
   const unsigned point_blocks =
       lasting_blocks(kernel, room, gpu.blocks_for(shape.n, threads * own_points(shape.dims)), gpu);
-  // Only copies from and to pinned memory can run beside each other.
-  const float* points = gpu.pinned_input(*job.host_points);
-  const float* start = gpu.pinned_input(*job.host_start);
-  std::uint32_t* labels = gpu.pinned_output(job.host_answer->labels);
-  float* centroids = gpu.pinned_output(job.host_answer->centroids);
 
-  using Stream = cudaStream_t;
   Tasks tasks;
-  tasks["copy_points"] = [=](Stream s) { copy(const_cast<float*>(job.points), points, job.host_points->size(), s); };
-  tasks["copy_start"] = [=](Stream s) { copy(const_cast<float*>(job.start), start, values, s); };
   tasks["zero_reach"] = [=](Stream s) { loop.scales.zero_reach(s); };
   tasks["measure_reach"] = [=](Stream s) { loop.scales.measure_reach(s); };
   tasks["choose_scales"] = [=](Stream s) { loop.scales.choose(s); };
@@ -61,6 +54,21 @@ Tasks define_tasks(const Job& job, Workspace& gpu, const DeviceLoop& loop) {
   };
   tasks["new_centroid"] = [=, &gpu](Stream s) { loop.launch_new_centroid(job, gpu, s); };
   tasks["copy_progress"] = [=](Stream s) { loop.copy_progress(s); };
+  return tasks;
+}
+
+Tasks define_transfers(const Job& job, Workspace& gpu) {
+  const Shape shape = job.shape;
+  const std::size_t values = shape.centroid_values();
+  // Only copies from and to pinned memory can run beside each other.
+  const float* points = gpu.pinned_input(*job.host_points);
+  const float* start = gpu.pinned_input(*job.host_start);
+  std::uint32_t* labels = gpu.pinned_output(job.host_answer->labels);
+  float* centroids = gpu.pinned_output(job.host_answer->centroids);
+
+  Tasks tasks;
+  tasks["copy_points"] = [=](Stream s) { copy(const_cast<float*>(job.points), points, job.host_points->size(), s); };
+  tasks["copy_start"] = [=](Stream s) { copy(const_cast<float*>(job.start), start, values, s); };
   tasks["copy_labels"] = [=](Stream s) { copy(labels, job.labels, shape.n, s); };
   tasks["copy_centroids"] = [=](Stream s) { copy(centroids, job.centroids, values, s); };
   return tasks;
@@ -88,33 +96,45 @@ void enqueue_phase(const Phase& phase, const Tasks& tasks, cudaStream_t origin, 
   for (const std::string& last : phase.last_tasks()) CUDA_CHECK(cudaStreamWaitEvent(origin, ended.at(last).get()));
 }
 
+gpulab::Action record_phase(const Phase& phase, const Tasks& tasks, const DeviceLoop& loop, Workspace& gpu) {
+  return record(loop.stream, [&](Stream stream) { enqueue_phase(phase, tasks, stream, gpu); });
+}
+
+// The phases between the transfers.
+gpulab::Action record_compute(const Job& job, Workspace& gpu, const DeviceLoop& loop) {
+  const TaskGraph phases(job.stopping);
+  const Tasks tasks = define_tasks(job, gpu, loop);
+  const gpulab::Action prepare = record_phase(phases.prepare, tasks, loop, gpu);
+  const gpulab::Action batch = record(loop.stream, [&](Stream stream) {
+    for (std::uint32_t i = 0; i < phases.batch; ++i) enqueue_phase(phases.update_means, tasks, stream, gpu);
+    enqueue_phase(phases.poll, tasks, stream, gpu);
+  });
+  return [=] {
+    prepare();
+    *job.iterations = loop.run(batch);
+    loop.scales.require_fine_enough(loop.stream);
+  };
+}
+
 }  // namespace
 
 Plan graph(const Job& job, Workspace& gpu) {
   const TaskGraph phases(job.stopping);
   const DeviceLoop loop(job, gpu);
-  const Tasks tasks = define_tasks(job, gpu, loop);
-  const auto record_phase = [&](const Phase& phase) {
-    return record(loop.stream, [&](cudaStream_t stream) { enqueue_phase(phase, tasks, stream, gpu); });
-  };
-  const gpulab::Action h2d = record_phase(phases.h2d);
-  const gpulab::Action prepare = record_phase(phases.prepare);
-  const gpulab::Action batch = record(loop.stream, [&](cudaStream_t stream) {
-    for (std::uint32_t i = 0; i < phases.batch; ++i) enqueue_phase(phases.update_means, tasks, stream, gpu);
-    enqueue_phase(phases.poll, tasks, stream, gpu);
-  });
-  const gpulab::Action d2h = record_phase(phases.d2h);
-
-  const auto compute = [=] {
-    prepare();
-    *job.iterations = loop.run(batch);
-    loop.scales.require_fine_enough(loop.stream);
-  };
+  const Tasks transfers = define_transfers(job, gpu);
+  const gpulab::Action h2d = record_phase(phases.h2d, transfers, loop, gpu);
+  const gpulab::Action compute = record_compute(job, gpu, loop);
+  const gpulab::Action d2h = record_phase(phases.d2h, transfers, loop, gpu);
   return {compute, [=] {
             h2d();
             compute();
             d2h();
           }};
+}
+
+// For `auto`, which may have to run another method after it.
+Plan graph_without_transfers(const Job& job, Workspace& gpu) {
+  return {record_compute(job, gpu, DeviceLoop(job, gpu))};
 }
 
 }  // namespace kmeans::cuda

@@ -8,7 +8,7 @@
 // warp's points stay in registers, up to 128 dimensions, and the centroids come through L1.
 //
 // Still slow because: a warp waits for its own loads and products. On Hopper both can run in the background, and for
-// many clusters hopper/product.cu takes this kernel's place.
+// all but few and short centroids hopper/product.cu takes this kernel's place.
 #include <cuda_fp16.h>
 
 #include <algorithm>
@@ -48,9 +48,9 @@ class Points {
     for (unsigned p = 0; p < point_pieces; ++p) {
       rows_[p] = reinterpret_cast<const uint4*>(in.points + std::size_t{own[p]} * in.width) + threadIdx.x % 4;
       for (unsigned s = 0; s != held; ++s) {
- const uint4 bits = load(p, s);
- held_[p][s] = {bits.x ^ zero, bits.y ^ zero, bits.z ^ zero, bits.w ^ zero};
-}
+        const uint4 bits = load(p, s);
+        held_[p][s] = {bits.x ^ zero, bits.y ^ zero, bits.z ^ zero, bits.w ^ zero};
+      }
     }
   }
   __device__ uint4 get(unsigned p, std::uint32_t s) const { return held > 0 ? held_[p][s] : load(p, s); }
@@ -143,8 +143,7 @@ __global__ void __launch_bounds__(block_size, held == 1 ? 4 : 3) find_candidates
       }
     }
 #pragma unroll
-    for (unsigned p = 0; p < point_pieces; ++p)
-      table.put(row_of(p), lane % point_sharers, shortlists[p]);
+    for (unsigned p = 0; p < point_pieces; ++p) table.put(row_of(p), lane % point_sharers, shortlists[p]);
     __syncwarp();  // the table is whole
     if (first + lane < count) judge(table.take(lane), measure, in, *in.extremes).write(in.findings, point);
     __syncwarp();  // and free again
@@ -164,9 +163,10 @@ Plan tensor_cores(const Job& job, Workspace& gpu) {
   const auto kernel = choose_kernel(gpu.blocks_for(job.shape.dims, piece_width));
   gpulab::cuda::require_tensor_cores(kernel, gpu);
 #ifdef GPULAB_HAS_HOPPER
-  if (gpu.properties().major == 9 && (getenv("KM_HOP") ? atoi(getenv("KM_HOP")) : hopper::pays(job.shape))) {
+  if (gpu.properties().major == 9 && hopper::pays(job.shape)) {
+    Plan plan = score_and_settle(job, gpu, hopper::product(job.shape, gpu));
     gpu.note("with Hopper's own instructions");
-    return score_and_settle(job, gpu, hopper::product(job.shape, gpu));
+    return plan;
   }
 #endif
   int each = 0;
