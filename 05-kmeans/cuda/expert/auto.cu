@@ -10,8 +10,11 @@ Plan tensor_cores(const Job& job, Workspace& gpu);
 
 namespace {
 
-// `graph` has fewer launches in an iteration. They count only while its pass over the points is very short.
-constexpr bool is_tiny(Shape shape) { return shape.dims <= 24 && shape.k <= 3 && shape.n <= 60'000; }
+// `graph` has fewer launches in an iteration, which counts only while its pass over the points is very short. In a run
+// that may end early, it launches more iterations for nothing.
+bool suits_graph(const Job& job) {
+  return job.stopping.is_exact && job.shape.dims <= 20 && job.shape.k <= 4 && job.shape.n <= 60'000;
+}
 
 }  // namespace
 
@@ -26,7 +29,7 @@ Plan pick_method(const Job& job, Workspace& gpu) {
   const auto plan_fast = [&] {
     if (has_few_dims(job.shape))
       return pick_for_few_dims(job, gpu, has_tensor_cores ? in_half : in_float, has_tensor_cores);
-    return is_tiny(job.shape) ? first_that_fits(gpu, {plain}) : first_that_fits(gpu, {in_half, in_float, plain});
+    return suits_graph(job) ? first_that_fits(gpu, {plain}) : first_that_fits(gpu, {in_half, in_float, plain});
   };
   return fast_or_sure(gpu, plan_fast, first_that_fits(gpu, {method("global-atomics", global_atomics)}));
 }

@@ -17,7 +17,7 @@ struct alignas(8) PointMeasure {
 // The greatest of each, over all centroids.
 struct Extremes {
   float length;
-  float error_share;  // dc is at most this share of |c|, plus ErrorBound::flushed. It is below 1 / 2000.
+  float error_share;  // dc is at most this share of |c|, plus ProductBound::flushed. It is below 1 / 2000.
   float drift;        // how far a centroid went in the latest update
 };
 
@@ -27,7 +27,7 @@ inline __device__ float rough_root(float square) {
   return positive * rsqrtf(positive);
 }
 
-struct ErrorBound {
+struct ProductBound {
   // At least the D of the centroid with this score, of any that is truly nearer, and the true distance to either.
   // It uses |c| <= |x| + D, by which the sum loses at most summing (1.5 |x|^2 + 1.25 D^2).
   __device__ float radius(float score, PointMeasure point, const Extremes& centroids) const {

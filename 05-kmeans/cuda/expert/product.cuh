@@ -36,7 +36,7 @@ constexpr unsigned place_in_chunk(unsigned sharer, unsigned column) { return col
 inline constexpr std::uint32_t in_doubt = 1U << 31;
 
 // For each point.
-struct Findings {
+struct ProductResults {
   std::uint32_t* verdicts;
   float* gaps;
   AllCandidates* candidates;  // only for those in doubt
@@ -80,12 +80,12 @@ struct Operands {
   float* half_norms;  // of the centroids
   uint4* norm_rows;   // the same, as norm_row_of() makes them
   Extremes* extremes;
-  ErrorBound bound;
-  Findings findings;
+  ProductBound bound;
+  ProductResults results;
 };
 
 // The copy of the centroids is stored in pieces, each of which has so many rows and coordinates.
-struct Piece {
+struct CentroidPiece {
   __device__ std::size_t place_of(std::uint32_t slot, std::uint32_t d, std::size_t copy_width) const {
     return (slot - slot % rows) * copy_width + (std::size_t{d / width} * rows + slot % rows) * width + d % width;
   }
@@ -96,7 +96,7 @@ struct Piece {
 
 template <class Number>
 struct Product {
-  Piece piece;
+  CentroidPiece piece;
   std::uint32_t centroid_tile;  // the slots must be a multiple of this
   std::function<void(const Operands<Number>&, cudaStream_t)> launch;
 };

@@ -12,7 +12,7 @@ namespace {
 // A sum that truncates, as those of tensor cores may, loses up to 2^-23 of its size for each term, and one that rounds
 // half of that. This is twice as much, which covers the half norms too. The 16 is for adding those and the margin.
 template <class Number>
-ErrorBound bound_for(std::uint32_t dims) {
+ProductBound bound_for(std::uint32_t dims) {
   const float term_error = std::is_same_v<Number, __half> ? 0x1p-22F : 0x1p-23F;
   return {static_cast<float>(dims + 16) * term_error, 1.02F * std::sqrt(static_cast<float>(dims)) * smallest_quantised};
 }
@@ -36,8 +36,8 @@ Operands<Number> allocate_operands(Shape shape, Workspace& gpu, const Product<Nu
           .norm_rows = gpu.scratch<uint4>(slots),
           .extremes = gpu.scratch<Extremes>(1),
           .bound = bound_for<Number>(shape.dims),
-          .findings = {gpu.scratch<std::uint32_t>(shape.n), gpu.scratch<float>(shape.n),
-                       gpu.scratch<AllCandidates>(shape.n)}};
+          .results = {gpu.scratch<std::uint32_t>(shape.n), gpu.scratch<float>(shape.n),
+                      gpu.scratch<AllCandidates>(shape.n)}};
 }
 
 template <class Number>
@@ -90,10 +90,10 @@ Plan score_and_settle(const Job& job, Workspace& gpu, const Product<Number>& pro
   };
   const auto iterate = [&](cudaStream_t stream) {
     select_points<<<gpu.blocks_for(shape.n, select_rounds * threads), threads, 0, stream>>>(
-        shape.n, job.labels, in.findings.gaps, update.drifts, in.extremes, in.selected, loop.progress);
+        shape.n, job.labels, in.results.gaps, update.drifts, in.extremes, in.selected, loop.progress);
     product.launch(in, stream);
     settle<<<gpu.blocks_for(shape.n, rounds * threads), threads, 0, stream>>>(
-        Rows{shape, job.points, job.centroids}, rounds, in.findings, job.labels, moves, in.extremes, loop.progress);
+        Rows{shape, job.points, job.centroids}, rounds, in.results, job.labels, moves, in.extremes, loop.progress);
     launch_moves(stream);
     launch_update(stream);
   };

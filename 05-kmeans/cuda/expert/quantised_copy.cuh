@@ -182,7 +182,7 @@ struct CentroidUpdate {
   Totals totals;
   float* centroids;
   float* drifts;
-  Piece piece;
+  CentroidPiece piece;
   unsigned* move_count;
   Progress* progress;
 };

@@ -54,8 +54,8 @@ inline __device__ void settle_doubts(Docket& docket, const Rows& rows, std::uint
 
 // The verdict of a point that was skipped is still its label. `rounds` is fewer where the points are few.
 static __global__ void __launch_bounds__(threads, 4)
-    settle(Rows rows, unsigned rounds, Findings findings, std::uint32_t* labels, List<Move> moves, Extremes* extremes,
-           const Progress* progress) {
+    settle(Rows rows, unsigned rounds, ProductResults results, std::uint32_t* labels, List<Move> moves,
+           Extremes* extremes, const Progress* progress) {
   __shared__ Docket docket;
   if (progress->iterations > 0) return;
   if (thread_index() == 0) *extremes = {};  // the next update measures them afresh
@@ -65,7 +65,7 @@ static __global__ void __launch_bounds__(threads, 4)
   std::uint32_t old_labels[most_settle_rounds] = {};
   for (unsigned round = 0, place = threadIdx.x; round < most_settle_rounds; ++round, place += threads) {
     if (place >= count) continue;
-    verdicts[round] = findings.verdicts[first_point + place];
+    verdicts[round] = results.verdicts[first_point + place];
     old_labels[round] = labels[first_point + place];
   }
   if (threadIdx.x == 0) docket.doubt_count = docket.pair_count = docket.mover_count = 0;
@@ -75,7 +75,7 @@ static __global__ void __launch_bounds__(threads, 4)
     docket.enter(place, verdicts[round]);
   }
   __syncthreads();  // all doubts are listed
-  settle_doubts(docket, rows, first_point, findings.candidates);
+  settle_doubts(docket, rows, first_point, results.candidates);
   __syncthreads();  // all movers are listed
   if (threadIdx.x == 0 && docket.mover_count > 0) docket.first_move = atomicAdd(moves.count, docket.mover_count);
   __syncthreads();  // and have a place

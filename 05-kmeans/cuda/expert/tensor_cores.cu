@@ -145,7 +145,7 @@ __global__ void __launch_bounds__(block_size, held == 1 ? 4 : 3) find_candidates
 #pragma unroll
     for (unsigned p = 0; p < point_pieces; ++p) table.put(row_of(p), lane % point_sharers, shortlists[p]);
     __syncwarp();  // the table is whole
-    if (first + lane < count) judge(table.take(lane), measure, in, *in.extremes).write(in.findings, point);
+    if (first + lane < count) judge(table.take(lane), measure, in, *in.extremes).write(in.results, point);
     __syncwarp();  // and free again
   }
 }

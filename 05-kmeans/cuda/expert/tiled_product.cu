@@ -141,7 +141,7 @@ __global__ void __launch_bounds__(block_size, 3) find_candidates(Operands<float>
   for (unsigned p = 0; p < own_points; ++p) table.put(first_own + p, own_sharer(), shortlists[p]);
   __syncwarp();  // a warp judges its own points
   if (blockIdx.x * block_size + threadIdx.x < count)
-    judge(table.take(threadIdx.x), measures[threadIdx.x], in, *in.extremes).write(in.findings, point);
+    judge(table.take(threadIdx.x), measures[threadIdx.x], in, *in.extremes).write(in.results, point);
 }
 
 }  // namespace

@@ -52,10 +52,10 @@ inline __device__ unsigned columns_below(const int4 (&halves)[2], float threshol
 }
 
 struct Verdict {
-  __device__ void write(const Findings& findings, std::size_t point) const {
-    findings.verdicts[point] = count > 1 ? in_doubt | count : label;
-    findings.gaps[point] = count > 1 ? 0 : gap;
-    if (count > 1) findings.candidates[point] = candidates;
+  __device__ void write(const ProductResults& results, std::size_t point) const {
+    results.verdicts[point] = count > 1 ? in_doubt | count : label;
+    results.gaps[point] = count > 1 ? 0 : gap;
+    if (count > 1) results.candidates[point] = candidates;
   }
 
   AllCandidates candidates;

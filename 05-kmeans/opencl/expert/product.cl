@@ -51,7 +51,7 @@ float add_squares(float sum, float4 four) {
   return sum + four.w * four.w;
 }
 
-// The ErrorBound of float32. A copy is off only by the rounding of its centring, which counts as four more terms.
+// The ProductBound of float32. A copy is off only by the rounding of its centring, which counts as four more terms.
 float summing(uint dims) { return (dims + 12) * 0x1p-23F; }
 float root(float square) { return sqrt(fmax(square, 0x1p-100F)); }
 

@@ -142,7 +142,7 @@ __device__ void judge_all(Shared<tile_slots>& shared, const Operands<__half>& in
     arrive_together(shared.table_is_free[(consumer + 1) % consumers]);
     const Verdict verdicts[] = {judge(lists[0], measures[0], in, extremes), judge(lists[1], measures[1], in, extremes)};
     for (unsigned i = 0; i < 2; ++i) {
-      if (work.has(round, row(i))) verdicts[i].write(in.findings, points[i]);
+      if (work.has(round, row(i))) verdicts[i].write(in.results, points[i]);
     }
   }
 }
