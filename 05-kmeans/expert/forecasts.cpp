@@ -12,6 +12,7 @@ namespace {
 // What these kernels were seen to reach, in a microsecond. An instruction is one thread's.
 constexpr double bytes_per_us = 2.5e6;
 constexpr double instructions_per_us = 24e6;
+constexpr double lone_instructions_per_us = 700;  // by a warp that has a multiprocessor to itself
 constexpr double threads_to_fill = 60e3;
 
 // A run that goes on until it converges is guessed to take this many.
@@ -43,13 +44,19 @@ double finding_candidates_us(Shape shape, std::size_t bundles) {
   return computing_us(boxes * shape.k * (12 * width(shape) + 10), boxes * sharers_for(shape, bundles));
 }
 
-// A small bundle keeps only some of its block's threads busy, and long points leave room for fewer blocks.
+// A small bundle keeps only some of its block's threads busy, and long points leave room for fewer blocks. In many
+// dimensions a box reaches much farther than a ball around the same points, and so has more candidates than the probe
+// finds. And where bundles are few, everyone waits for the one that has the most.
 double visiting_us(Shape shape, unsigned levels, std::size_t bundles, double candidates) {
   const double resident_blocks = shape.dims <= 3 ? 1600 : shape.dims <= 8 ? 950 : 630;
   const double busy_threads = std::clamp((shape.n >> levels) / 4.0, 32.0, 1.0 * bundle_threads);
   const auto blocks = static_cast<double>(bundles);
-  const double searching = computing_us(shape.n * (candidates * (2 * width(shape) + 8) + 60),
-                                        std::min(blocks, resident_blocks) * busy_threads);
+  const double pair = 2 * width(shape) + 8;
+  const double tried = std::min(candidates * std::max(shape.dims / 5.0, 1.0), 1.0 * shape.k);
+  const double all =
+      computing_us(shape.n * (tried * pair + 35 * width(shape)), std::min(blocks, resident_blocks) * busy_threads);
+  const double slowest = 4 * std::min(3 * tried, 1.0 * shape.k) * pair / lone_instructions_per_us;
+  const double searching = std::max(all, slowest);
   const double share_visited = std::clamp((candidates - 1) / 2, 0.02, 1.0);
   return share_visited * (blocks * 7e-4 + std::max(searching, reading_us(shape)));
 }

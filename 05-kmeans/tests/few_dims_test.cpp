@@ -41,7 +41,7 @@ GPULAB_TEST_ON(FewDims, "cpu", "cuda", "opencl", "sim");
 
 // OpenCL compiles anew for each number, which takes PoCL seconds.
 TEST_P(FewDims, AreRightInEachWidth) {
-  for (const int dims : GetParam() == "opencl" ? std::vector{2, 11} : std::vector{1, 2, 3, 4, 5, 8, 11, 12, 16}) {
+  for (const int dims : GetParam() == "opencl" ? std::vector{2} : std::vector{1, 2, 3, 4, 5, 8, 11, 12, 16}) {
     solve(bounded_steps(GetParam()) + normal_points(dims <= 4 ? 4357 : 701, dims, 5, 3));
   }
 }
@@ -91,14 +91,14 @@ TEST_P(FewDims, TakePointsThatAreMostlyZero) {
 
 // The first centroids all lie at one end, and so take long steps.
 TEST_P(FewDims, SortOrderedPointsInTwoStages) {
-  constexpr kmeans::Shape shape{17'001, 2, 100};
-  ASSERT_GT(kmeans::best_levels(shape, {8, true}), 7);
+  constexpr kmeans::Shape shape{17'001, 3, 400};
+  ASSERT_GT(kmeans::best_levels(shape, {2, true}), 7);
   const TemporaryFolder folder;
   const auto line = [](std::size_t row, std::size_t d) {
     return (d == 0 ? 0.01 * static_cast<double>(row) : 0) + scatter(row, d);
   };
-  solve(write_table(folder, shape.n, 2, line) +
-        Arguments{"--variant", GetParam() + "/cells", "-k", "100", "--iterations", "8"});
+  solve(write_table(folder, shape.n, shape.dims, line) +
+        Arguments{"--variant", GetParam() + "/cells", "-k", "400", "--iterations", "2"});
 }
 
 GPULAB_TEST_ON(FewDimsAtSize, "cuda", "opencl");

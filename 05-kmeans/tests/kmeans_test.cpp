@@ -257,7 +257,7 @@ TEST(Program, WritesTheCentroidsButNeverOverAnInputOrAnotherOutput) {
 }
 
 TEST(Sample, StaysInTheRowsAndSeesEachKindWhereKindsTakeTurns) {
-  for (const std::size_t n : {8U, 255U, 2048U, 1U << 20, unsigned{INT32_MAX}}) {
+  for (const unsigned n : {8U, 255U, 2048U, 1U << 20, unsigned{INT32_MAX}}) {
     std::set<std::size_t> kinds;
     for (unsigned p = 0; p < kmeans::bundle_size; ++p) {
       ASSERT_LT(kmeans::sample_row(p, n), n);

@@ -83,7 +83,7 @@ void measure_reach(Shape shape, global const float* from, const Point* points, l
 // neighbouring places.
 kernel WHOLE_GROUP void scatter(Shape shape, Stage stage, global const float* restrict from, global const Piece* tiles,
                                 global const Split* trees, global uint* counters, global float* restrict to,
-                                global uint* restrict places, global uint* reach) {
+                                uint keeps_places, global uint* restrict places, global uint* reach) {
   local uint own_reach[KNOWN_DIMS];
   local float gathered[KNOWN_DIMS][TILE];
   local uchar gathered_leaves[TILE];
@@ -117,7 +117,7 @@ kernel WHOLE_GROUP void scatter(Shape shape, Stage stage, global const float* re
     const uint slot = starts[leaves[p]] + ranks[p];
     FOR_EACH_DIM(d, shape) { gathered[d][slot] = coordinate(points[p], d); }
     gathered_leaves[slot] = leaves[p];
-    if (KEEPS_PLACES) places[tile.first + place_in_tile(p)] = offsets[leaves[p]] + slot;
+    if (keeps_places) places[tile.first + place_in_tile(p)] = offsets[leaves[p]] + slot;
   }
   barrier(CLK_LOCAL_MEM_FENCE);  // all are gathered
 #pragma unroll

@@ -39,7 +39,8 @@ class CellSort {
       begin_stage_(Grid(stage.parts, group_items), shape, stage, ends, from, tiles, trees, counters);
       count_leaves_(tile_grid, shape, stage, from, tiles, trees, counters);
       place_leaves_(Grid(stage.parts, stage.leaves()), shape, stage, ends, counters);
-      scatter_(tile_grid, shape, stage, from, tiles, trees, counters, to, places, reach);
+      scatter_(tile_grid, shape, stage, from, tiles, trees, counters, to, cl_uint{!labels_by_search(shape)}, places,
+               reach);
       from = to;
       ends = counters;
     }
@@ -72,10 +73,9 @@ class CellSort {
   Kernel kernel(const std::string& name, Workspace& gpu) const {
     using gpulab::opencl::define;
     const Shape shape = job_.shape;
-    return kernels_for_points("cell_sort.cl", gpu, shape, sort_share(shape.dims),
-                              define("OWN_SAMPLES", sample_share(shape.dims)) +
-                                  define("MOST_LEAVES", Stage::most_leaves) +
-                                  define("KEEPS_PLACES", labels_by_search(shape) ? 0 : 1))(name);
+    return kernels_for_points(
+        "cell_sort.cl", gpu, shape, sort_share(shape.dims),
+        define("OWN_SAMPLES", sample_share(shape.dims)) + define("MOST_LEAVES", Stage::most_leaves))(name);
   }
 
   Job job_;
