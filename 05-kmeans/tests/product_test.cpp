@@ -94,6 +94,21 @@ TEST_P(Product, DeclinesRatherThanLosePointsBesideAHugeOne) {
     EXPECT_THAT(declined.value("reason", ""), ::testing::HasSubstr("coordinate 1029 spans too wide a range"));
 }
 
+GPULAB_TEST_ON(AutoInManyDims, "cuda", "sim");
+
+// A point takes 100 bytes with its label. `tiled-product` needs 64 more, and `tensor-cores` another 64 for its copy.
+TEST_P(AutoInManyDims, TakesTheBestStepThatFits) {
+  const auto run_within = [](const std::string& bytes) {
+    const Outcome outcome = run({"--variant", GetParam() + "/auto", "--size", "3000", "--dims", "24", "-k", "4",
+                                 "--iterations", "1", "--no-timing", "--max-memory", bytes});
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+    return outcome.out;
+  };
+  EXPECT_THAT(run_within("900000"), ::testing::HasSubstr("picked tensor-cores"));
+  EXPECT_THAT(run_within("600000"), ::testing::HasSubstr("picked tiled-product"));
+  EXPECT_THAT(run_within("400000"), ::testing::HasSubstr("picked graph"));
+}
+
 TEST_F(OclgrindTest, ProductSettlesDoubtsCleanly) {
   const TemporaryFolder folder;
   std::string twins;

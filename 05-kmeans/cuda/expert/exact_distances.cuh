@@ -52,7 +52,9 @@ class Pairs {
       const unsigned owner = owner_of(pair);
       const std::uint32_t cluster = candidate_of(owner, pair - (owner > 0 ? ends_[owner - 1] : 0));
       const float squared = squared_distance(rows.point(points_[owner]), rows.centroid(cluster), rows.shape.dims, team);
-      if (lane() % team == 0 && cluster < rows.shape.k) atomicMin(&ranks_[owner], rank_of(squared, cluster));
+      const Rank least = least_of_run(cluster < rows.shape.k ? rank_of(squared, cluster) : no_rank, owner, team);
+      const bool starts_run = __shfl_up_sync(all_lanes, owner, 1) != owner || lane() == 0;
+      if (starts_run) atomicMin(&ranks_[owner], least);
     }
     __syncthreads();  // every pair has been ranked
     return static_cast<std::uint32_t>(ranks_[threadIdx.x]);
@@ -79,6 +81,16 @@ class Pairs {
     for (unsigned warp = 0; warp < threadIdx.x / warp_size; ++warp) count += of_warps_[warp];
     ends_[threadIdx.x] = count;
     __syncthreads();  // all that the teams read is there
+  }
+
+  // For a whole warp: the least of this team and the following ones with the same owner. An atomicMin of 64 bits in
+  // shared memory must try again for each rival, so only the first of them makes one.
+  static __device__ Rank least_of_run(Rank rank, unsigned owner, unsigned team) {
+    for (unsigned step = team; step < warp_size; step *= 2) {
+      const Rank later = __shfl_down_sync(all_lanes, rank, step);
+      if (__shfl_down_sync(all_lanes, owner, step) == owner) rank = min(rank, later);
+    }
+    return rank;
   }
 
   __device__ unsigned owner_of(unsigned pair) const {
@@ -154,9 +166,12 @@ class AllCentroids {
     return static_cast<std::uint32_t>(least);
   }
 
-  // It takes about as long for a batch as the first way does for this many pairs.
-  static __device__ std::size_t worth_in_pairs(Shape shape) {
-    return std::size_t{(shape.k + chunk_size - 1) / chunk_size} * chunk_size * threads / 8;
+  // It takes about as long for a batch as the first way does for this many pairs. In that way a coordinate costs six
+  // times as much, and finding a pair as much as 48 coordinates.
+  static __device__ float worth_in_pairs(Shape shape) {
+    const std::uint32_t slots = (shape.k + chunk_size - 1) / chunk_size * chunk_size;
+    return static_cast<float>(threads * slots) * static_cast<float>(shape.dims + 4) /
+           static_cast<float>(6 * (shape.dims + 48));
   }
 
  private:

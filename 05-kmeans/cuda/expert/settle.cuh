@@ -40,7 +40,8 @@ inline __device__ void settle_doubts(Docket& docket, const Rows& rows, std::uint
   __shared__ AllCentroids all_centroids;
   const unsigned count = docket.doubt_count;
   const unsigned batches = (count + threads - 1) / threads;
-  const bool takes_pairs = docket.pair_count <= batches * AllCentroids::worth_in_pairs(rows.shape);
+  const bool takes_pairs =
+      static_cast<float>(docket.pair_count) <= static_cast<float>(batches) * AllCentroids::worth_in_pairs(rows.shape);
   const unsigned team = Pairs::team_for(rows.shape.dims, docket.pair_count);
   for (unsigned doubt = threadIdx.x; doubt < batches * threads; doubt += threads) {
     const unsigned place = docket.doubts[min(doubt, count - 1)];

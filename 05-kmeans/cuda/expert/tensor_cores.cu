@@ -8,7 +8,7 @@
 // warp's points stay in registers, up to 128 dimensions, and the centroids come through L1.
 //
 // Still slow because: a warp waits for its own loads and products. On Hopper both can run in the background, and for
-// many clusters hopper/product.cu takes this kernel's place.
+// all but few and short centroids hopper/product.cu takes this kernel's place.
 #include <cuda_fp16.h>
 
 #include <algorithm>
@@ -145,7 +145,7 @@ __global__ void __launch_bounds__(block_size, held == 1 ? 4 : 3) find_candidates
 #pragma unroll
     for (unsigned p = 0; p < point_pieces; ++p) table.put(row_of(p), lane % point_sharers, shortlists[p]);
     __syncwarp();  // the table is whole
-    if (first + lane < count) judge(table.take(lane), point, measure, in, *in.extremes);
+    if (first + lane < count) judge(table.take(lane), measure, in, *in.extremes).write(in.findings, point);
     __syncwarp();  // and free again
   }
 }
@@ -163,9 +163,10 @@ Plan tensor_cores(const Job& job, Workspace& gpu) {
   const auto kernel = choose_kernel(gpu.blocks_for(job.shape.dims, piece_width));
   gpulab::cuda::require_tensor_cores(kernel, gpu);
 #ifdef GPULAB_HAS_HOPPER
-  if (gpu.properties().major == 9 && (getenv("KM_HOP") ? atoi(getenv("KM_HOP")) : hopper::pays(job.shape))) {
+  if (gpu.properties().major == 9 && hopper::pays(job.shape)) {
+    Plan plan = score_and_settle(job, gpu, hopper::product(job.shape, gpu));
     gpu.note("with Hopper's own instructions");
-    return score_and_settle(job, gpu, hopper::product(job.shape, gpu));
+    return plan;
   }
 #endif
   int each = 0;

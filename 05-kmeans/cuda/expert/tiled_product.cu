@@ -141,13 +141,14 @@ __global__ void __launch_bounds__(block_size, 3) find_candidates(Operands<float>
   for (unsigned p = 0; p < own_points; ++p) table.put(first_own + p, own_sharer(), shortlists[p]);
   __syncwarp();  // a warp judges its own points
   if (blockIdx.x * block_size + threadIdx.x < count)
-    judge(table.take(threadIdx.x), point, measures[threadIdx.x], in, *in.extremes);
+    judge(table.take(threadIdx.x), measures[threadIdx.x], in, *in.extremes).write(in.findings, point);
 }
 
 }  // namespace
 
 Plan tiled_product(const Job& job, Workspace& gpu) {
   const unsigned blocks = gpu.blocks_for(job.shape.n, block_size);
+  gpu.avoid_most_work();
   const auto kernel = job.shape.dims % 4 == 0 ? find_candidates<4> : find_candidates<1>;
   const auto launch = [=](const Operands<float>& in, cudaStream_t stream) {
     kernel<<<blocks, block_size, 0, stream>>>(in);

@@ -83,6 +83,7 @@ gpulab::Action plan_moves(const Job& job, Workspace& gpu, const Arrays& arrays, 
 Plan tiled_product(const Job& job, Workspace& gpu) {
   const Shape shape = job.shape;
   require_product_suits(shape);
+  gpu.avoid_most_work();
   const Arrays arrays(shape, gpu);
   const DeviceLoop loop(job, gpu);
   const Totals& totals = loop.totals;

@@ -75,8 +75,8 @@ inline __device__ std::uint64_t describe_short_rows(const void* rows) {
   return (in_shared(rows) & 0x3FFFF) / 16 | bytes_to_eighth_row / 16 << 32;
 }
 
-// Starts to set the sums to a product of bfloat16s over eight terms. Lane 4r + c holds terms 2c and 2c + 1 of its warp's
-// rows r and r + 8 of a.
+// Starts to set the sums to a product of bfloat16s over eight terms. Lane 4r + c holds terms 2c and 2c + 1 of its
+// warp's rows r and r + 8 of a.
 inline __device__ void start_short_product(float (&sums)[128], const unsigned (&a)[2], std::uint64_t b) {
   asm volatile("wgmma.mma_async.sync.aligned.m64n256k16.f32.bf16.bf16 {" GPULAB_FIRST_64 ", " GPULAB_SECOND_64
                "}, {%128, %129, %130, %130}, %131, 0, 1, 1, 0;"
