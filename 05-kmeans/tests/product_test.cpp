@@ -112,7 +112,7 @@ TEST_P(AutoInManyDims, TakesTheBestStepThatFits) {
 TEST_F(OclgrindTest, ProductSettlesDoubtsCleanly) {
   const TemporaryFolder folder;
   std::string twins;
-  for (int row = 0; row < 70; ++row) twins += fmt::format("{},1,2,3,4\n", row % 2);
+  for (int row = 0; row < 70; ++row) twins += fmt::format("{},7,2,9,4\n", row % 2);
   for (const std::string k : {"3", "40"}) {  // by pairs, and by all centroids
     expect_clean({"--input", folder.write("twins.csv", twins), "--init", "first", "-k", k, "--iterations", "1",
                   "--variant", "opencl/tiled-product"});
