@@ -99,7 +99,7 @@ int main(int argc, char** argv) {
   using Needs = gpulab::Program::Needs;
   program.further_output("--centroids", Needs::a_right_answer, write_centroids, "Write the final centroids, as CSV");
   program.further_output("--dump-graph", Needs::only_the_problem, write_graph, "Write the graph step's tasks, as DOT");
-  program.simulate_at(2060);  // `movers` needs a whole tile of 2,048 to show its idea
+  program.simulate_at(2060);  // `cells` needs many points in each cluster to show its idea
   return program.run(argc, argv, [&](const gpulab::Options& options) {
     flags.settings.seed = options.seed;
     return options.inputs.empty() ? generate(flags, options) : load(flags, options);

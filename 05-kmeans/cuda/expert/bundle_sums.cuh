@@ -25,9 +25,8 @@ class BundleSums {
         copies_(min(sum_entries(width) / slots_, most_copies)) {
     __shared__ __align__(16) Entry table[sum_entries(width)];
     table_ = table;
-    for (unsigned i = threadIdx.x; i < slots_ * copies_ * sizeof(Entry) / sizeof(uint4); i += blockDim.x) {
-      reinterpret_cast<uint4*>(table)[i] = {};
-    }
+    const auto fours = static_cast<unsigned>(sizeof(Entry) * slots_ * copies_ / sizeof(uint4));
+    for (unsigned i = threadIdx.x; i < fours; i += blockDim.x) reinterpret_cast<uint4*>(table)[i] = {};
   }
 
   // A `sign` of -1 takes the point out again.
