@@ -114,11 +114,19 @@ __device__ bool visit_bundle(Shape shape, const Bundles<width>& bundles, Visit v
   return move_count > 0;
 }
 
+// The blocks that a multiprocessor should have registers for. One of compute capability 7.5 holds only 1,024 threads.
+constexpr unsigned resident_visits(unsigned width) {
+  if (width > 3) return width <= 8 ? 6 : 4;
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
+  return 8;
+#else
+  return 10;
+#endif
+}
+
 // A block takes a bundle at a time.
 template <unsigned width>
-__global__ void __launch_bounds__(bundle_threads, width <= 3   ? 10
-                                                  : width <= 8 ? 6
-                                                               : 4)
+__global__ void __launch_bounds__(bundle_threads, resident_visits(width))
     visit_bundles(Shape shape, Bundles<width> bundles, const float* __restrict__ centroids, Totals totals,
                   Progress* progress) {
   const uint2 visit_counts = *reinterpret_cast<const uint2*>(bundles.visit_counts);
