@@ -118,9 +118,11 @@ std::string run_auto(const std::string& backend, const Arguments& arguments) {
 TEST_P(FewDimsAtSize, AutoPicksByTheData) {
   const TemporaryFolder folder;
   const auto on_a_line = [](std::size_t row, std::size_t d) { return scatter(row, 0) * static_cast<double>(d + 1); };
-  const Arguments many{"-k", "300", "--iterations", "10"};
-  EXPECT_THAT(run_auto(GetParam(), write_table(folder, 60'000, 11, on_a_line) + many), HasSubstr("picked cells"));
-  EXPECT_THAT(run_auto(GetParam(), write_table(folder, 60'000, 11, scatter) + many),
+  const bool has_strong_rival = GetParam() == "cuda";  // it takes a larger problem to beat the tensor cores
+  const std::size_t rows = has_strong_rival ? 120'000 : 60'000;
+  const Arguments many{"-k", has_strong_rival ? "2000" : "300", "--iterations", "10"};
+  EXPECT_THAT(run_auto(GetParam(), write_table(folder, rows, 11, on_a_line) + many), HasSubstr("picked cells"));
+  EXPECT_THAT(run_auto(GetParam(), write_table(folder, rows, 11, scatter) + many),
               ::testing::ContainsRegex("picked (movers|tensor-cores|tiled-product)"));
 }
 
