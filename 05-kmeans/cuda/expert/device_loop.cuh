@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <utility>
 
 #include "expert/progress.hpp"
 #include "totals.cuh"
@@ -74,23 +75,39 @@ class DeviceLoop {
 
   // For the steps that keep their totals from one iteration to the next, so that their graphs are plain chains.
   Plan chain(const Job& job, const Enqueue& prepare, const Enqueue& iterate, const Enqueue& finish = nullptr) const {
+    const auto find_scales_and_prepare = [&](cudaStream_t into) {
+      scales.find(into);
+      prepare(into);
+    };
+    return chain_without_scales(job, find_scales_and_prepare, iterate, [finish, *this] {
+      if (finish) finish(stream);
+      scales.require_fine_enough(stream);
+    });
+  }
+
+  // The same, for a step that has its own ways to find the scales, in `prepare`, and to test them, in `finish`.
+  Plan chain_without_scales(const Job& job, const Enqueue& prepare, const Enqueue& iterate,
+                            const gpulab::Action& finish) const {
     const gpulab::Action launch_start = record(stream, [&](cudaStream_t into) {
       zero(progress, 1, into);
       zero(totals.sums, job.shape.centroid_values(), into);
       zero(totals.counts, job.shape.k, into);
       copy(job.centroids, job.start, job.shape.centroid_values(), into);
-      scales.find(into);
       prepare(into);
     });
-    const gpulab::Action launch_batch = record(stream, [&](cudaStream_t into) {
-      for (std::uint32_t i = 0; i < batch_size(job.stopping); ++i) iterate(into);
-      copy_progress(into);
-    });
+    const auto record_batch = [&](std::uint32_t size) {
+      return record(stream, [&](cudaStream_t into) {
+        for (std::uint32_t i = 0; i < size; ++i) iterate(into);
+        copy_progress(into);
+      });
+    };
+    const gpulab::Action launch_batch = record_batch(batch_size(job.stopping));
+    const gpulab::Action launch_first = job.stopping.is_exact ? launch_batch : record_batch(short_batch);
     return {[=, *this] {
       launch_start();
-      *job.iterations = run(launch_batch);
-      if (finish) finish(stream);
-      scales.require_fine_enough(stream);
+      bool is_first = true;
+      *job.iterations = run([&] { std::exchange(is_first, false) ? launch_first() : launch_batch(); });
+      finish();
     }};
   }
 

@@ -26,20 +26,23 @@ class LaneSums {
     __syncthreads();  // nobody adds before all are zero
   }
 
-  // A `sign` of -1 takes the point out again.
   template <class Point>
-  __device__ void add(std::uint32_t cluster, const Point& point, int sign = 1) const {
-    const auto fixed = [&](unsigned d) {
-      return to_fixed(point[d], static_cast<float>(sign) * (known_dims > 0 ? scales_[d] : totals_.scales[d]));
-    };
+  __device__ void add(std::uint32_t cluster, const Point& point) const {
+    for (unsigned d = 0; d < dims(); ++d) {
+      add_coordinate(cluster, d, to_fixed(point[d], known_dims > 0 ? scales_[d] : totals_.scales[d]), 1, lane());
+    }
+  }
+
+  // A point is counted with its first coordinate. A `sign` of -1 takes it out again. `number` picks the copy.
+  __device__ void add_coordinate(std::uint32_t cluster, unsigned d, Fixed value, int sign, unsigned number) const {
     if (copies_ == 0) {
-      atomicAdd(&totals_.counts[cluster], static_cast<unsigned>(sign));
-      for (unsigned d = 0; d < dims(); ++d) atomicAdd(&totals_.sums[std::size_t{cluster} * dims() + d], fixed(d));
+      if (d == 0) atomicAdd(&totals_.counts[cluster], static_cast<unsigned>(sign));
+      atomicAdd(&totals_.sums[std::size_t{cluster} * dims() + d], sign > 0 ? value : -value);
       return;
     }
-    unsigned* own = copy_of(cluster, lane() & (copies_ - 1));
-    atomicAdd(own, static_cast<unsigned>(sign));
-    for (unsigned d = 0; d < dims(); ++d) add_in_halves(own + 1 + std::size_t{2} * d, fixed(d));
+    unsigned* own = copy_of(cluster, number & (copies_ - 1));
+    if (d == 0) atomicAdd(own, static_cast<unsigned>(sign));
+    add_in_halves(own + 1 + std::size_t{2} * d, sign > 0 ? value : -value);
   }
 
   // A thread for each sum. Neighbours start at different copies, to use different banks. And they end at neighbouring
