@@ -70,7 +70,7 @@ inline gpulab::Action plan_test_of_rounding(const Job& job, Workspace& gpu, cons
   constexpr std::size_t few_values = 2048;
   constexpr std::size_t samples_a_cluster = 512;
   const Shape shape = job.shape;
-  const auto test_on_host = [loop] { loop.scales.require_fine_enough(loop.stream); };
+  auto test_on_host = [loop] { loop.scales.require_fine_enough(loop.stream); };
   if (shape.centroid_values() <= few_values) return test_on_host;
 
   auto* members = gpu.scratch<Members>(shape.k);

@@ -76,15 +76,16 @@ inline __device__ void load_box(void* to, const CUtensorMap& matrix, unsigned ro
                : "memory");
 }
 
+inline constexpr std::uint16_t both_blocks = 0b11;
+
 // The same, into both blocks of a cluster, for one read of the L2 cache.
 inline __device__ void load_box_for_both(void* to, const CUtensorMap& matrix, unsigned row, unsigned col,
                                          Barrier& arrival) {
-  constexpr std::uint16_t both = 0b11;
   asm volatile(
       "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster"
       " [%0], [%1, {%2, %3}], [%4], %5;"
       :
-      : "r"(in_shared(to)), "l"(&matrix), "r"(col), "r"(row), "r"(in_shared(&arrival)), "h"(both)
+      : "r"(in_shared(to)), "l"(&matrix), "r"(col), "r"(row), "r"(in_shared(&arrival)), "h"(both_blocks)
       : "memory");
 }
 

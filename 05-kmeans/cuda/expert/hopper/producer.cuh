@@ -58,7 +58,7 @@ class Producer {
 
  private:
   static constexpr unsigned stages = Shared<tile_slots>::stages;
-  using Stage = typename Shared<tile_slots>::Stage;
+  using Stage = Shared<tile_slots>::Stage;
 
   static __device__ unsigned first_row() { return threadIdx.x % producer_threads / warp_size * half_tile; }
   static __device__ unsigned own_row(unsigned i) { return first_row() + i * warp_size + lane(); }
