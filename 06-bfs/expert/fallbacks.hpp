@@ -30,7 +30,7 @@ template <class Job, class Workspace>
 gpulab::Plan first_that_fits(const Job& job, Workspace& gpu, std::initializer_list<Option<Job, Workspace>> options) {
   for (const auto* option = options.begin();; ++option) {
     const bool is_last = option + 1 == options.end();
-    if (!is_last && !gpu.has_room_for(option->bytes)) continue;
+    if (!is_last && option->bytes > gpu.spare_bytes()) continue;
     try {
       gpulab::Plan plan = option->prepare(job, gpu);
       if (option->name != nullptr) gpu.say_picked(option->name);

@@ -72,7 +72,7 @@ Plan every_method(const Job& job, Workspace& gpu) {
 Plan pick_method(const HostJob& on_host, Workspace& gpu) {
   Problem& problem = *on_host.problem;
   const std::size_t answer_bytes = sizeof(Vertex) * (problem.depths.size() + problem.parents.size());
-  if (problem.settings.devices.size() > 1 && !gpu.has_room_for(problem.graph.bytes() + answer_bytes)) {
+  if (problem.settings.devices.size() > 1 && problem.graph.bytes() + answer_bytes > gpu.spare_bytes()) {
     gpu.say_picked("partitioned");
     return partitioned(on_host, gpu);
   }
