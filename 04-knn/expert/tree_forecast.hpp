@@ -89,7 +89,8 @@ inline double tree_build_ms(double chunk_points, double chunks) {
 }
 
 inline double tree_ms(const Search& search, double crowding) {
-  constexpr double queries_to_fill_gpu = 10'000;
+  // It takes more queries to hide the waits for a tree that does not fit in the cache.
+  const double queries_to_fill_gpu = 10'000 * std::clamp(2.5e-7 * search.n * search.dims, 1.0, 4.0);
   const double k = search.k;
   const double kind = search.counts_only() ? 0.37 : search.norm == Norm::max ? 0.5 : 1;  // a cube fits boxes better
   const double met = crowding + 2.0 * search.theiler;  // the window's rows may be near, and do not lower the threshold
