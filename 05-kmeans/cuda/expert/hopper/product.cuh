@@ -1,5 +1,4 @@
-// The product of `tensor-cores` with the instructions that only Hopper GPUs have, such as the H100. Only nvcc builds
-// it.
+// The product of `tensor-cores` with the instructions of Hopper GPUs, such as the H100. Only nvcc builds it.
 #pragma once
 
 #include <cuda_fp16.h>
