@@ -61,7 +61,7 @@ __global__ void pad_variables(Task task, float* marginal_rows) {
   const Estimator& estimator = task.estimator;
   if (thread_in_grid() >= std::size_t{2} * estimator.n) return;
   const unsigned variable = thread_in_grid() < estimator.n ? of_x : of_y;
-  const float* values = task.values(variable, thread_in_grid() - variable * estimator.n);
+  const float* values = task.values(variable, thread_in_grid() - std::size_t{variable} * estimator.n);
   for (std::uint32_t d = 0; d < marginal_dims(estimator); ++d) {
     marginal_rows[thread_in_grid() * marginal_dims(estimator) + d] = d < estimator.dims(variable) ? values[d] : 0;
   }
