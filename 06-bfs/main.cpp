@@ -85,6 +85,7 @@ bfs::EdgeList make_edges(const Flags& flags, const gpulab::Options& options, std
 std::unique_ptr<bfs::Problem> make_problem(const Flags& flags, const gpulab::Options& options) {
   bfs::Settings settings = flags.settings;
   settings.alpha = flags.alpha.value_or(settings.alpha);
+  settings.has_given_alpha = flags.alpha.has_value();
   settings.beta = flags.beta.value_or(settings.beta);
   settings.devices = options.cuda_devices;
   settings.partition_seed = flags.partition_seed.value_or(options.seed);

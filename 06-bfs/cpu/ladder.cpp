@@ -9,6 +9,7 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(serial, "a queue of vertices"),
       GPULAB_STEP(openmp, "every core takes a share of each level"),
       GPULAB_STEP(direction_switch, "bottom-up on the large levels, with bitmaps").expert(),
+      GPULAB_AUTO("picks a method for each level"),
   };
 }
 

@@ -5,6 +5,7 @@
 namespace bfs::cuda {
 
 Plan partitioned(const HostJob& job, Workspace& gpu);
+Plan pick_method(const HostJob& job, Workspace& gpu);
 
 static gpulab::Ladder steps() {
   return {
@@ -19,6 +20,8 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(device_loop, "the loop over the levels, inside one kernel").expert(),
       GPULAB_STEP(run_ahead, "blocks run levels ahead, and mend what they get wrong").expert(),
       gpulab::make_variant<Problem>("partitioned", "a part of the graph on each of --device A,B", partitioned).expert(),
+      gpulab::make_variant<Problem>(gpulab::auto_name, "the device picks a method for each level", pick_method)
+          .expert(),
   };
 }
 

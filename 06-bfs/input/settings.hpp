@@ -20,6 +20,7 @@ struct Settings {
   bool wants_parents = false;
   bool shows_levels = false;
   double alpha = default_alpha;
+  bool has_given_alpha = false;  // auto then keeps to it, and else knows better on some levels
   double beta = default_beta;
   std::vector<unsigned> devices;  // one for each part; empty for one part, on the harness's device
   PartitionMethod partition_method = PartitionMethod::random;

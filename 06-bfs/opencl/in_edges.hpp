@@ -7,13 +7,14 @@
 namespace bfs::opencl {
 
 struct InEdges {
+  InEdges() = default;
   InEdges(const Job& job, Workspace& gpu) : is_undirected(job.problem->graph.is_undirected) {
     const Graph& reversed = job.problem->reversed_graph(*job.log);
     offsets = is_undirected ? job.offsets : gpu.input(reversed.offsets);
     sources = is_undirected ? job.targets : gpu.input(reversed.targets);
   }
 
-  bool is_undirected;
+  bool is_undirected = false;
   cl::Buffer offsets;
   cl::Buffer sources;
 };

@@ -16,6 +16,7 @@ static gpulab::Ladder steps() {
       GPULAB_STEP(direction_switch, "the switch, with bitmaps and both directions tuned").expert(),
       GPULAB_STEP(device_loop, "the device steers; the host queues levels blindly").expert(),
       GPULAB_STEP(run_ahead, "groups run levels ahead, and mend what they get wrong").expert(),
+      GPULAB_AUTO("the device picks a method for each level"),
   };
 }
 

@@ -14,6 +14,7 @@ struct Level {
   std::optional<std::uint64_t> queued;  // the vertices in its frontier, with any repeats; empty if nobody counted
   Direction direction = Direction::top_down;
   double ms = 0;
+  const char* method = nullptr;  // from auto, which has more of those than there are directions
 };
 
 // Vertices, as often as they stood in a frontier, and the edges that leave them, as often as they were expanded.
@@ -46,9 +47,11 @@ class Log {
   }
 
   // Once a level's frontier has been expanded, and the host has waited for that.
-  void level(std::optional<std::uint64_t> queued, Direction direction = Direction::top_down) {
+  void level(std::optional<std::uint64_t> queued, Direction direction = Direction::top_down,
+             const char* method = nullptr) {
     if (!is_on()) return;
-    levels.push_back({queued, direction, std::chrono::duration<double, std::milli>(Clock::now() - last_).count()});
+    levels.push_back(
+        {queued, direction, std::chrono::duration<double, std::milli>(Clock::now() - last_).count(), method});
     last_ = Clock::now();
   }
 
@@ -58,6 +61,7 @@ class Log {
   // In place of the levels, from a variant whose host does not see them. Edges are given only if some were repeated.
   std::optional<std::uint64_t> queued_vertices;
   std::optional<std::uint64_t> queued_edges;
+  std::optional<Queued> repeats;  // in place of those two: what it queued beyond each reached vertex, once
   std::optional<Exchange> exchange;
 
   // Set-up fills these in.

@@ -43,8 +43,9 @@ double redundance(std::uint64_t queued, std::uint64_t visited) {
 
 // Empty for a variant that keeps no log.
 std::optional<Queued> count_queued(const Problem& problem, const Log& log) {
-  if (log.levels.empty() && !log.queued_vertices) return std::nullopt;
+  if (log.levels.empty() && !log.queued_vertices && !log.repeats) return std::nullopt;
   const Queued by_level = sum_of(count_frontiers(problem, log));
+  if (log.repeats) return sum_of({by_level, *log.repeats});
   return Queued{log.queued_vertices.value_or(by_level.vertices), log.queued_edges.value_or(by_level.edges)};
 }
 
@@ -158,6 +159,7 @@ std::string Problem::breakdown(const Log& log, bool was_timed) const {
     std::string time = "-";
     if (i < log.levels.size()) {
       direction = log.levels[i].direction == Direction::bottom_up ? "bottom-up" : "top-down";
+      if (log.levels[i].method != nullptr) direction = log.levels[i].method;
       if (was_timed) time = fmt::format("{:.4f}", log.levels[i].ms);
     }
     text +=

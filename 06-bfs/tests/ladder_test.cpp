@@ -1,88 +1,15 @@
-// Every variant on seeded graphs of many shapes, against answers that are worked out here in another way.
+// Every variant on seeded graphs of many shapes.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
-#include <numeric>
-#include <random>
-#include <set>
 #include <sstream>
 
-#include "testing/backends.hpp"
+#include "test_graph.hpp"
 
 namespace gpulab::testing {
 namespace {
-
-class TestGraph {
- public:
-  // The ids are shuffled, so that no shape lines up with words, tiles or parts. The source is the shape's vertex 0.
-  TestGraph(unsigned vertices, unsigned seed, bool is_undirected)
-      : random_(seed), ids_(vertices), is_undirected_(is_undirected) {
-    std::iota(ids_.begin(), ids_.end(), 0);
-    std::ranges::shuffle(ids_, random_);
-  }
-
-  TestGraph& path(unsigned first, unsigned last) {
-    for (unsigned v = first; v < last; ++v) join(v, v + 1);
-    return *this;
-  }
-  TestGraph& star(unsigned centre, unsigned first, unsigned last) {
-    for (unsigned v = first; v <= last; ++v) join(centre, v);
-    return *this;
-  }
-  TestGraph& funnel(unsigned first, unsigned last, unsigned end) {
-    for (unsigned v = first; v <= last; ++v) join(v, end);
-    return *this;
-  }
-  TestGraph& tangle(unsigned first, unsigned last, unsigned edges) {
-    const auto any = [&] { return first + static_cast<unsigned>(random_() % (last - first + 1)); };
-    for (unsigned i = 0; i < edges; ++i) {
-      const unsigned from = any();
-      join(from, any());
-    }
-    return *this;
-  }
-
-  Arguments write(const TemporaryFolder& folder) const {
-    std::string text =
-        fmt::format("%%MatrixMarket matrix coordinate pattern general\n{0} {0} {1}\n", ids_.size(), edges_.size());
-    for (const auto& [from, to] : edges_) text += fmt::format("{} {}\n", from + 1, to + 1);
-    const Arguments arguments{"--input", folder.write("graph.mtx", text), "--source", std::to_string(ids_[0])};
-    return is_undirected_ ? arguments + Arguments{"--undirected"} : arguments;
-  }
-
-  // By relaxing every edge until nothing changes.
-  Json result() const {
-    std::vector<int> depths(ids_.size(), -1);
-    depths[ids_[0]] = 0;
-    for (bool has_changed = true; std::exchange(has_changed, false);) {
-      for (const auto& [from, to] : edges_) {
-        if (depths[from] < 0 || (depths[to] >= 0 && depths[to] <= depths[from] + 1)) continue;
-        depths[to] = depths[from] + 1;
-        has_changed = true;
-      }
-    }
-    const auto edges = std::ranges::count_if(edges_, [&](const auto& edge) { return depths[edge.first] >= 0; });
-    std::erase(depths, -1);
-    return {{"nodes_visited", depths.size()},
-            {"edges_visited", edges},
-            {"max_depth", std::ranges::max(depths)},
-            {"sum_of_depths", std::accumulate(depths.begin(), depths.end(), 0)}};
-  }
-
- private:
-  void join(unsigned from, unsigned to) {
-    if (from == to) return;
-    edges_.emplace(ids_[from], ids_[to]);
-    if (is_undirected_) edges_.emplace(ids_[to], ids_[from]);
-  }
-
-  std::mt19937 random_;
-  std::vector<unsigned> ids_;
-  bool is_undirected_;
-  std::set<std::pair<unsigned, unsigned>> edges_;
-};
 
 // Odd seeds are directed. Each shape has vertices that no path reaches.
 std::vector<TestGraph> shapes(unsigned seed) {
@@ -111,9 +38,9 @@ TEST_P(Shapes, AreRightWhicheverDirectionsAreTaken) {
   if (GetParam() == "cpu") GTEST_SKIP() << "this build has no OpenMP";
 #endif
   const TemporaryFolder folder;
-  const std::string variants = GetParam() == "cpu"
-                                   ? "cpu/direction-switch"
-                                   : fmt::format("{0}/plain-switch,{0}/direction-switch,{0}/device-loop", GetParam());
+  const std::string variants =
+      GetParam() == "cpu" ? "cpu/direction-switch,cpu/auto"
+                          : fmt::format("{0}/plain-switch,{0}/direction-switch,{0}/device-loop,{0}/auto", GetParam());
   for (const unsigned seed : {3U, 4U}) {
     for (const TestGraph& graph : shapes(seed)) {
       // Always bottom-up; and that with a gather between any two levels.
@@ -129,7 +56,8 @@ TEST_P(Shapes, AreRightWhicheverDirectionsAreTaken) {
 
 GPULAB_TEST_ON(Switches, "cuda", "opencl", "sim");
 
-// They are right in any direction, so only the log can show that two variants follow one rule.
+// They are right in any direction, so only the log can show that the variants follow one rule. `auto` keeps to it if it
+// is given --alpha.
 TEST_P(Switches, TurnOnTheSameLevels) {
   const TemporaryFolder folder;
   // Two wide stretches with a path between them, so that it turns four times.
@@ -141,8 +69,8 @@ TEST_P(Switches, TurnOnTheSameLevels) {
                               .star(305, 306, 600)
                               .funnel(306, 600, 601)
                               .path(601, 603);
-  const std::string variants = fmt::format("{0}/plain-switch,{0}/direction-switch", GetParam());
-  expect_result(graph.write(folder) + Arguments{"--levels", "--predecessors", "--variant", variants},
+  const std::string variants = fmt::format("{0}/plain-switch,{0}/direction-switch,{0}/auto", GetParam());
+  expect_result(graph.write(folder) + Arguments{"--levels", "--alpha", "20", "--predecessors", "--variant", variants},
                 {{"level_bottom_up", {0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 1, 0, 0, 0}}});
 }
 
@@ -221,7 +149,8 @@ TEST_F(OclgrindTest, FindsOnlyTheRacesThatAreMeant) {
   const TemporaryFolder folder;
   const Arguments directed =
       TestGraph(1100, 1, false).path(0, 40).star(40, 41, 300).tangle(41, 900, 1200).write(folder);
-  for (const Arguments& input : {Arguments{"--size", "131", "--source", "largest-degree"}, directed}) {
+  const Arguments deep{"--generate", "grid:46", "--variant", "opencl/auto"};  // enough for two groups to run ahead
+  for (const Arguments& input : {Arguments{"--size", "131", "--source", "largest-degree"}, directed, deep}) {
     const Findings findings = watch(input + Arguments{"--predecessors"});
     for (const Json& run : findings.outcome.runs()) EXPECT_EQ(run["status"], "ok") << run.value("reason", "");
 

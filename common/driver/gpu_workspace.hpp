@@ -18,6 +18,9 @@ class GpuWorkspace : public Workspace {
     return static_cast<T*>(add_pinned_output(std::as_writable_bytes(std::span(array))));
   }
 
+  // Whether arrays of so many more bytes would fit on the device, and within --max-memory.
+  bool has_room_for(std::size_t bytes) const { return bytes <= budget_ - used_; }
+
   // For a device that checks every access. Arrays then get no guard to hide an overrun, and poison counts as unwritten.
   void rely_on_device_checks(void (*mark_unwritten)(void* array, std::size_t bytes)) {
     mark_unwritten_ = mark_unwritten;

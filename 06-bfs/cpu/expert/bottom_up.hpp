@@ -1,4 +1,4 @@
-// One level from the bottom up, for direction_switch.cpp.
+// One level from the bottom up, for phases.hpp.
 //
 // It reads one bitmap and writes another. A vertex that it finds reached can only be in the frontier, since an older
 // one would have reached us already, so the frontier needs no bitmap of its own.

@@ -26,6 +26,8 @@ class CooperativeKernel {
     blocks_ = static_cast<unsigned>(std::min(wanted_blocks, static_cast<std::size_t>(room)));
   }
 
+  unsigned blocks() const { return blocks_; }
+
   void operator()(Parameters... arguments) const {
     void* addresses[] = {static_cast<void*>(&arguments)...};
     // CUDA 12.0 does not take a kernel's address without the cast.

@@ -26,8 +26,9 @@ struct Stamp {
 };
 
 // `stamps` is null except for --levels.
-__global__ void __launch_bounds__(tile_threads)
+__global__ void __launch_bounds__(search_threads)
     search_all(Search search, Vertex source, Tally* tallies, Totals* totals, Stamp* stamps) {
+  __shared__ WarpTile tiles[search_threads / warp_size];
   const auto grid = cooperative_groups::this_grid();
   const bool is_first = thread_index() == 0;
   long long level_began = stamps == nullptr ? 0 : clock64();
@@ -43,7 +44,7 @@ __global__ void __launch_bounds__(tile_threads)
     Tally* found = &tallies[(step + 1) % 3];
     if (is_first) tallies[(step + 2) % 3] = 0;
     if (state.phase == Phase::top_down) search.top_down(state, found);
-    if (state.phase == Phase::bottom_up) search.bottom_up(state, found);
+    if (state.phase == Phase::bottom_up) search.bottom_up(state, found, tiles);
     if (state.phase == Phase::gather) search.gather(state, found);
     grid.sync();  // the phase is complete, and so is its tally
 
@@ -74,12 +75,11 @@ std::vector<Level> read_levels(const Stamp* on_device, std::size_t count, double
 }  // namespace
 
 Plan device_loop(const Job& job, Workspace& gpu) {
-  const Search search(job, gpu);
+  const Search search(job, gpu, InEdges(job, gpu));
   auto* tallies = gpu.scratch<Tally>(3);
   auto* totals = gpu.scratch<Totals>(1);
   auto* stamps = job.problem->settings.shows_levels ? gpu.scratch<Stamp>(job.n) : nullptr;
-  // Every block has to come to every barrier, so a small graph gets few.
-  const CooperativeKernel launch(gpu, search_all, gpulab::divide_up(job.n, tile_size), tile_threads);
+  const CooperativeKernel launch(gpu, search_all, useful_blocks(job.problem->graph, search_threads), search_threads);
   return {[=, &gpu] {
     if (job.log->is_on() && stamps != nullptr) {
       const double ms = gpu.time_ms([&] { launch(search, job.current_source(), tallies, totals, stamps); });

@@ -1,8 +1,11 @@
 // Step 5's frontier, with far fewer atomics on its counter.
 //
-// Step 5 makes one for each vertex that it finds. Here a thread tries several edges before it appends, and its warp
+// Step 5 makes one for each vertex that it finds. Here a thread tries several edges before it appends, and its block
 // appends with one atomic. The grid is no larger than the device holds at one time, and strides over the edges.
 #pragma once
+
+#include <cooperative_groups.h>
+#include <cooperative_groups/scan.h>
 
 #include <algorithm>
 
@@ -13,6 +16,12 @@ namespace bfs::cuda {
 
 inline constexpr unsigned all_lanes = 0xFFFFFFFF;
 inline constexpr Vertex nobody = UINT32_MAX;
+
+// For a whole warp: the value that that lane has.
+template <class T>
+__device__ T from_lane(unsigned lane, T value) {
+  return __shfl_sync(all_lanes, value, static_cast<int>(lane));
+}
 
 struct Frontier {
   Frontier(Workspace& gpu, std::size_t capacity)
@@ -39,41 +48,51 @@ struct Frontier {
   std::uint64_t* edges_before;
 };
 
-// For a whole warp: adds each lane's share to `*total` with one atomic, as step 4 does. Returns all that stands before
-// this lane's.
+// For a whole block: adds each thread's share to `*total` with one atomic. Returns all that stands before this
+// thread's. Each warp scans its shares, and the first then scans the sums of the warps.
 inline __device__ Tally take_places(Tally* total, Tally share) {
-  if (__all_sync(all_lanes, share == 0) != 0) return 0;
-  const unsigned lane = threadIdx.x % warp_size;
-  Tally up_to_ours = share;
-  for (unsigned stride = 1; stride < warp_size; stride *= 2) {
-    const Tally earlier = __shfl_up_sync(all_lanes, up_to_ours, stride);
-    if (lane >= stride) up_to_ours += earlier;
+  __shared__ Tally by_warp[warp_size];
+  const auto warp = cooperative_groups::tiled_partition<warp_size>(cooperative_groups::this_thread_block());
+  const bool is_last_lane = lane_index() == warp_size - 1;
+  const Tally up_to_ours = warp.any(share != 0) != 0 ? cooperative_groups::inclusive_scan(warp, share) : 0;
+  if (is_last_lane) by_warp[threadIdx.x / warp_size] = up_to_ours;
+  if (__syncthreads_or(share != 0) == 0) return 0;  // every warp has its sum
+  if (threadIdx.x < warp_size) {
+    const Tally sum = threadIdx.x < blockDim.x / warp_size ? by_warp[threadIdx.x] : 0;
+    const Tally up_to_warp = cooperative_groups::inclusive_scan(warp, sum);
+    const Tally before_block = warp.shfl(is_last_lane ? atomicAdd(total, up_to_warp) : 0, warp_size - 1);
+    by_warp[threadIdx.x] = before_block + up_to_warp - sum;
   }
-  Tally before_warp = 0;
-  if (lane == warp_size - 1) before_warp = atomicAdd(total, up_to_ours);
-  return __shfl_sync(all_lanes, before_warp, warp_size - 1) + up_to_ours - share;
+  __syncthreads();  // every warp knows what stands before it
+  return warp.shfl(is_last_lane ? by_warp[threadIdx.x / warp_size] : 0, warp_size - 1) + up_to_ours - share;
+}
+
+// For a whole block: appends each thread's vertices to `next`, apart from those that are `nobody`.
+template <unsigned count>
+__device__ void append(const Arrays& graph, const Vertex (&found)[count], Frontier next, Tally* next_tally,
+                       std::uint32_t most_degree = UINT32_MAX) {
+  std::uint32_t degrees[count];
+  Tally share = 0;
+  for (unsigned i = 0; i < count; ++i) degrees[i] = found[i] == nobody ? 0 : min(degree(graph, found[i]), most_degree);
+  for (unsigned i = 0; i < count; ++i) share += found[i] == nobody ? 0 : tally_of(1, degrees[i]);
+  Tally before = take_places(next_tally, share);
+  for (unsigned i = 0; i < count; ++i) {
+    if (found[i] != nobody) before = next.put(before, found[i], degrees[i]);
+  }
 }
 
 // For a whole grid: appends to `next` the vertex that `find(number)` returns, unless that is `nobody`, for each number
-// below `count`. A thread tries several before it appends, so that the counter sees fewer atomics.
+// below `count`. The threads of a block go round equally often, as append() needs them all.
 template <class Find>
 __device__ void append_all(const Arrays& graph, std::uint64_t count, Frontier next, Tally* next_tally, Find find) {
-  // The lanes of a warp go round equally often, as take_places() needs them all.
-  const unsigned lane = threadIdx.x % warp_size;
-  for (std::uint64_t first = thread_index() - lane; first < count; first += std::uint64_t{tries} * thread_count()) {
+  for (std::uint64_t first = thread_index() - threadIdx.x; first < count;
+       first += std::uint64_t{tries} * thread_count()) {
     Vertex found[tries];
-    std::uint32_t degrees[tries];
-    Tally share = 0;
     for (unsigned i = 0; i < tries; ++i) {
-      const std::uint64_t number = first + lane + std::uint64_t{i} * thread_count();
+      const std::uint64_t number = first + threadIdx.x + std::uint64_t{i} * thread_count();
       found[i] = number < count ? find(number) : nobody;
     }
-    for (unsigned i = 0; i < tries; ++i) degrees[i] = found[i] == nobody ? 0 : degree(graph, found[i]);
-    for (unsigned i = 0; i < tries; ++i) share += found[i] == nobody ? 0 : tally_of(1, degrees[i]);
-    Tally before = take_places(next_tally, share);
-    for (unsigned i = 0; i < tries; ++i) {
-      if (found[i] != nobody) before = next.put(before, found[i], degrees[i]);
-    }
+    append(graph, found, next, next_tally);
   }
 }
 

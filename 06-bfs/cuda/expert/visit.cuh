@@ -9,8 +9,15 @@ namespace bfs::cuda {
 
 using namespace gpu_shapes;
 
+// The blocks of direction-switch, device-loop and auto. The fewer they are, the less a barrier of the grid costs.
+inline constexpr unsigned search_threads = 1024;
+
 inline __device__ unsigned thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
 inline __device__ unsigned thread_count() { return gridDim.x * blockDim.x; }
+inline __device__ unsigned lane_index() { return threadIdx.x % warp_size; }
+// Warps are numbered across the blocks first, so that work for a few of them is spread over the multiprocessors.
+inline __device__ unsigned warp_index() { return threadIdx.x / warp_size * gridDim.x + blockIdx.x; }
+inline __device__ unsigned warp_count() { return thread_count() / warp_size; }
 
 inline __device__ std::uint32_t degree(const Arrays& graph, Vertex v) {
   return static_cast<std::uint32_t>(graph.offsets[v + 1] - graph.offsets[v]);

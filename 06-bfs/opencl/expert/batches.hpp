@@ -1,4 +1,4 @@
-// The host's loop for device-loop and run-ahead, whose launches do nothing once the search has ended.
+// The host's loop for device-loop, run-ahead and auto, whose launches do nothing once the search has ended.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,5 @@
-// One level from the bottom up. cuda/expert/bottom_up_tiles.cuh explains the tiles, their rounds and the teams.
+// One level from the bottom up. cuda/expert/bottom_up_warps.cuh explains the tiles, their rounds and the teams. Here a
+// whole work-group takes a tile, so a round ends at a barrier, and there are two lists.
 #include "bitmap.cl"
 #include "frontier.cl"
 

@@ -5,7 +5,7 @@
 namespace bfs::opencl {
 
 Plan device_loop(const Job& job, Workspace& gpu) {
-  const Search search(job, gpu);
+  const Search search(job, gpu, InEdges(job, gpu));
   const Kernel start = gpu.kernel("device_loop.cl", "start", search.options);
   const Kernel take_step = gpu.kernel("device_loop.cl", "take_step", search.options);
   const cl::Buffer states = gpu.scratch<SearchState>(2);

@@ -4,7 +4,7 @@
 namespace bfs::opencl {
 
 Plan direction_switch(const Job& job, Workspace& gpu) {
-  const Search search(job, gpu);
+  const Search search(job, gpu, InEdges(job, gpu));
   const auto kernel = [&](const char* name) { return gpu.kernel("direction_switch.cl", name, search.options); };
   const Kernel start = kernel("start");
   const Kernel top_down = kernel("go_top_down");

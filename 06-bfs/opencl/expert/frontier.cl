@@ -70,10 +70,11 @@ Tally take_places(global Tally* total, Tally share, local Scan* scan) {
 }
 
 // For a whole work-group: appends each item's TRIES vertices, apart from those that are NOBODY.
-void append(const Arrays* graph, const uint* found, const Frontier* next, global Tally* next_tally, local Scan* scan) {
+void append(const Arrays* graph, const uint* found, uint most_degree, const Frontier* next, global Tally* next_tally,
+            local Scan* scan) {
   uint degrees[TRIES];
   Tally share = 0;
-  for (uint i = 0; i < TRIES; ++i) degrees[i] = found[i] == NOBODY ? 0 : degree(graph, found[i]);
+  for (uint i = 0; i < TRIES; ++i) degrees[i] = found[i] == NOBODY ? 0 : min(degree(graph, found[i]), most_degree);
   for (uint i = 0; i < TRIES; ++i) share += found[i] == NOBODY ? 0 : tally_of(1, degrees[i]);
   Tally before = take_places(next_tally, share, scan);
   for (uint i = 0; i < TRIES; ++i) {

@@ -52,7 +52,7 @@ void top_down(const Search* search, const SearchState* state, global Tally* foun
       visit(&search->graph, edge.y, edge.x, state->level);
       claimed[i] = edge.y;
     }
-    append(&search->graph, claimed, &next, found, scan);
+    append(&search->graph, claimed, UINT_MAX, &next, found, scan);
   }
 }
 
@@ -63,27 +63,33 @@ void bottom_up(const Search* search, const SearchState* state, global Tally* fou
 
 uint highest(uint word, uint bits) { return word * WORD_BITS + WORD_BITS - 1 - clz(bits); }
 
-// The frontier is what the last bottom-up level added to the bitmap, less the vertices with no edges.
-void gather(const Search* search, const SearchState* state, global Tally* found, local Scan* scan) {
+// For a whole work-group: queues the vertices of each item's bits of a word. In an undirected graph, one with no edges
+// was never reached, although its bit may be set.
+void queue_bits(const Search* search, const SearchState* state, uint word, uint ours, global Tally* found,
+                local Scan* scan) {
   Frontier next = search->queues;
   choose_queue(&next, search->graph.n, state->queue ^ 1);
+  Tally share = 0;
+  for (uint bits = ours; bits != 0; bits ^= bit_of(highest(word, bits))) {
+    const uint edges = degree(&search->graph, highest(word, bits));
+    if (edges == 0 && search->in.is_undirected) {
+      ours ^= bit_of(highest(word, bits));
+    } else {
+      share += tally_of(1, edges);
+    }
+  }
+  Tally before = take_places(found, share, scan);
+  for (; ours != 0; ours ^= bit_of(highest(word, ours))) {
+    before = put(&next, before, highest(word, ours), degree(&search->graph, highest(word, ours)));
+  }
+}
+
+// The frontier is what the last bottom-up level added to the bitmap.
+void gather(const Search* search, const SearchState* state, global Tally* found, local Scan* scan) {
   const uint words = words_for(search->graph.n);
   const uint stride = get_global_size(0);
   for (uint first = get_group_id(0) * GROUP_SIZE; first < words; first += stride) {
     const uint word = first + get_local_id(0);
-    uint ours = word < words ? bitmap(search, 0)[word] ^ bitmap(search, 1)[word] : 0;
-    Tally share = 0;
-    for (uint bits = ours; bits != 0; bits ^= bit_of(highest(word, bits))) {
-      const uint edges = degree(&search->graph, highest(word, bits));
-      if (edges == 0 && search->in.is_undirected) {
-        ours ^= bit_of(highest(word, bits));
-      } else {
-        share += tally_of(1, edges);
-      }
-    }
-    Tally before = take_places(found, share, scan);
-    for (; ours != 0; ours ^= bit_of(highest(word, ours))) {
-      before = put(&next, before, highest(word, ours), degree(&search->graph, highest(word, ours)));
-    }
+    queue_bits(search, state, word, word < words ? bitmap(search, 0)[word] ^ bitmap(search, 1)[word] : 0, found, scan);
   }
 }
