@@ -145,7 +145,7 @@ std::unique_ptr<knn::Problem> make_problem(const Flags& flags, const gpulab::Opt
     knn::require_accurate_distances(search, points, askers);
   }
   auto problem = std::make_unique<knn::Problem>(search, std::move(points.values), options.seed,
-                                                std::move(queries.values), std::move(rounded_radii));
+                                                std::move(queries.values), std::move(rounded_radii), options.answer);
   problem->origin = std::move(points.origin);
   if (!radii.empty()) problem->asked_radii = std::ranges::minmax(radii);
   return problem;

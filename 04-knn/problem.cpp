@@ -26,7 +26,7 @@ std::vector<float> cut(const std::vector<float>& table, std::size_t columns, std
 }  // namespace
 
 Problem::Problem(const Search& question, std::vector<float> coordinates, std::uint64_t seed,
-                 std::vector<float> query_coordinates, std::vector<float> query_radii)
+                 std::vector<float> query_coordinates, std::vector<float> query_radii, bool only_answer)
     : search(question),
       points(std::move(coordinates)),
       queries(std::move(query_coordinates)),
@@ -35,7 +35,7 @@ Problem::Problem(const Search& question, std::vector<float> coordinates, std::ui
       distances(neighbours.size()),
       counts(radii.size()),
       seed_(seed),
-      reference_(input(), seed) {}
+      reference_(input(), seed, only_answer) {}
 
 Task Problem::input() const {
   return {.search = search,

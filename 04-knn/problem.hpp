@@ -15,9 +15,9 @@ namespace knn {
 
 struct Problem final : gpulab::Problem {
   // Points and queries are stored row by row. Every query must have k candidates, or else k is 0 and it has a radius.
-  // `seed` picks the queries of a sample check.
+  // `seed` picks the queries of a sample check, which `only_answer` keeps small.
   Problem(const Search& question, std::vector<float> coordinates, std::uint64_t seed,
-          std::vector<float> query_coordinates = {}, std::vector<float> query_radii = {});
+          std::vector<float> query_coordinates = {}, std::vector<float> query_radii = {}, bool only_answer = false);
 
   gpulab::Fields describe() const override;
   gpulab::Work work() const override;

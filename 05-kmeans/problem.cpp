@@ -89,7 +89,9 @@ std::vector<std::string> Problem::caveats() const {
     texts.push_back(fmt::format("warning: it had not converged at --max-iterations {}", settings.stopping.limit));
   }
   if (settings.only_answer) {
-    texts.emplace_back("the answer was checked by its properties, and not against a reference");
+    texts.emplace_back(iterations() < settings.stopping.limit
+                           ? "its labels and means were checked, but not the path that led to them"
+                           : "its labels were checked, but not the path that led to its centroids");
   } else if (checker_.difference_from_reference(answer)) {
     texts.push_back("it left the reference's path after a close call, so it was checked by its properties" +
                     steps_checked_);

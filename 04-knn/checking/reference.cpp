@@ -119,11 +119,16 @@ std::optional<std::string> fault_in_list(const Task& task, std::size_t query, st
   return std::nullopt;
 }
 
+std::vector<std::size_t> queries_to_cover(const Search& search, const gpulab::Random& random, bool is_brief) {
+  constexpr std::size_t brief_sample = 16;
+  if (is_brief) return spread_sample(search.query_count(), brief_sample, random);
+  return affordable_sample(search.query_count(), std::size_t{search.chunk_points()} * search.dims, random);
+}
+
 }  // namespace
 
-Reference::Reference(const Task& task, std::uint64_t seed)
-    : queries_(affordable_sample(task.search.query_count(), std::size_t{task.search.chunk_points()} * task.search.dims,
-                                 gpulab::Random(seed, 1))),
+Reference::Reference(const Task& task, std::uint64_t seed, bool is_brief)
+    : queries_(queries_to_cover(task.search, gpulab::Random(seed, 1), is_brief)),
       distances_(queries_.size() * task.search.k),
       counts_(task.search.counts_only() ? queries_.size() : 0) {
 #pragma omp parallel for

@@ -13,7 +13,8 @@ namespace knn {
 // Every function reads only the input of its Task.
 class Reference {
  public:
-  Reference(const Task& task, std::uint64_t seed);
+  // A brief one covers only a few queries, for someone who wants the answer soon.
+  Reference(const Task& task, std::uint64_t seed, bool is_brief = false);
 
   // Each throws WrongAnswer.
   void check_lists(const Task& task, std::span<const std::uint32_t> neighbours, std::span<const float> distances) const;

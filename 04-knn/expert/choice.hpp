@@ -4,7 +4,6 @@
 // on the data too. If so, each run first takes the survey of tree_forecast.hpp.
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <vector>
 
@@ -96,6 +95,7 @@ class Chooser {
     for (const Method& method : methods) {
       if (is_tree_sure_to_win(method) && gpu_.try_set_up([&] { plan = only_tree(); })) return plan;
       if (gpu_.try_set_up([&] { plan = method.set_up(); })) return with_tree_beside(method, plan);
+      gpu_.withdraw_notes();
     }
     throw gpulab::Skip("none of its methods fits in the memory that is free");
   }
@@ -104,24 +104,29 @@ class Chooser {
   double survey_ms() const { return 0.04 + 1.1e-8 * search_.chunk_points() * search_.dims; }
 
   // A product counts for a little more than its forecast, since the data may yet make its queries hard.
-  static double feared_ms(const Method& method) {
+  static double pessimistic_ms(const Method& method) {
     return method.ms + (method.risk ? std::min(method.risk->exact_ms / 8, method.ms / 2) : 0);
   }
 
   bool is_tree_sure_to_win(const Method& method) const {
-    const double otherwise_ms = is_worth_a_survey(method) ? method.ms + survey_ms() : feared_ms(method);
+    const double otherwise_ms = is_worth_a_survey(method) ? method.ms + survey_ms() : pessimistic_ms(method);
     return search_.dims <= most_tree_dims && tree_forecast_.most_ms < otherwise_ms;
   }
 
   // The tree seldom does as well as it could, so the most that it could save must be well over the cost.
   bool is_worth_a_survey(const Method& method) const {
-    return search_.dims <= most_tree_dims && feared_ms(method) - tree_forecast_.least_ms > 2 * survey_ms();
+    return search_.dims <= most_tree_dims && pessimistic_ms(method) - tree_forecast_.least_ms > 2 * survey_ms();
+  }
+
+  static void say_tree(gpulab::Workspace& gpu) {
+    gpu.withdraw_notes();
+    gpu.avoid_most_work();
+    gpu.say_picked("tree");
   }
 
   gpulab::Plan only_tree() const {
     gpulab::Plan plan{tree_.set_up_search()};
-    gpu_.avoid_most_work();
-    gpu_.say_picked("tree");
+    say_tree(gpu_);
     return plan;
   }
 
@@ -136,13 +141,12 @@ class Chooser {
       gpu_.say_picked(method.name);
       return plan;
     }
-    const auto took_tree = std::make_shared<bool>();
-    gpu_.avoid_most_work();
-    gpu_.say_picked([=] { return *took_tree ? "tree" : method.name; });
-    return {[=, search = search_] {
+    gpu_.say_picked(method.name);
+    return {[=, search = search_, &gpu = gpu_] {
       const std::vector<std::uint32_t> survey = take_survey();
-      *took_tree = tree_ms(search, crowding(search, survey)) < surveyed_ms(search, method, survey);
-      *took_tree ? search_tree() : plan.compute();
+      if (tree_ms(search, crowding(search, survey)) >= surveyed_ms(search, method, survey)) return plan.compute();
+      search_tree();
+      say_tree(gpu);
     }};
   }
 

@@ -249,7 +249,8 @@ void Checker::check(const Clustering& found) const {
   const std::optional<std::string> departure = difference_from_reference(found);
   if (departure && !inertia_at_first_close_call_) throw gpulab::WrongAnswer(*departure);
   check_labels(found);
-  if (departure) check_another_path(found);
+  const bool has_reference = reference_iterations() > 0;
+  if (departure || !has_reference) check_another_path(found);
 }
 
 }  // namespace kmeans

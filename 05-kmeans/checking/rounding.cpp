@@ -19,7 +19,6 @@ constexpr std::size_t first_read = 1 << 12;  // labels
 // The least width at which a cluster hides the errors that its mean can have in each column. 0 if any width will do.
 struct NeededWidth {
   NeededWidth(std::span<const float> centroid, const std::vector<double>& errors) {
-    constexpr double harmless_share = 0x1p-16;
     for (std::size_t d = 0; d < centroid.size(); ++d) {
       const double needed = (errors[d] - gpulab::unit_roundoff * std::abs(centroid[d])) / harmless_share;
       if (needed <= width) continue;

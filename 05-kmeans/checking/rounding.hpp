@@ -20,6 +20,9 @@
 
 namespace kmeans {
 
+// A loss is tiny if it is at most this share of the width of its cluster.
+inline constexpr float harmless_share = 0x1p-16F;
+
 // What a run in fixed point has ended with.
 struct FixedPointRun {
   std::span<const float> scales;  // of each column

@@ -8,7 +8,7 @@
 //      only the candidates.
 //   3. At the end: label the points in their own order.
 //
-// The labels rest on the boxes alone. So a poor tree costs time and never a label.
+// The labels rest on the boxes alone. So a poor tree makes a run slower, but the labels are still right.
 #pragma once
 
 #include <algorithm>

@@ -5,7 +5,7 @@
 // with |x| and |c|, however small the distance is. So x and c are measured from a centre within the data, and a score
 // decides only where it wins by a margin that rounding cannot explain. Closer calls are settled by exact distances.
 //
-// Data that defeats the bound, such as tight clusters far apart, costs time and never a label.
+// If the bound is too loose to decide, as for tight clusters far apart, that is slower but the label is still right.
 #pragma once
 
 #include <cstdint>

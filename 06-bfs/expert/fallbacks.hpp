@@ -25,20 +25,23 @@ struct Option {
   gpulab::Plan (*prepare)(const Job&, Workspace&);
 };
 
-// A workspace takes no memory back, so an option must not start to allocate unless it can finish.
+// A workspace takes scratch memory back, but not an input such as the reversed graph. So an option whose scratch cannot
+// fit is not even tried.
 template <class Job, class Workspace>
 gpulab::Plan first_that_fits(const Job& job, Workspace& gpu, std::initializer_list<Option<Job, Workspace>> options) {
-  for (const auto* option = options.begin();; ++option) {
-    const bool is_last = option + 1 == options.end();
-    if (!is_last && option->bytes > gpu.spare_bytes()) continue;
-    try {
-      gpulab::Plan plan = option->prepare(job, gpu);
-      if (option->name != nullptr) gpu.say_picked(option->name);
-      return plan;
-    } catch (const gpulab::Skip&) {
-      if (is_last) throw;
+  gpulab::Plan plan;
+  for (const auto& option : options) {
+    const auto set_up = [&] {
+      plan = option.prepare(job, gpu);
+      if (option.name != nullptr) gpu.say_picked(option.name);
+    };
+    if (&option + 1 == options.end()) {
+      set_up();  // its reason for declining is the one to report
+    } else if (option.bytes <= gpu.spare_bytes() && gpu.try_set_up(set_up)) {
+      break;
     }
   }
+  return plan;
 }
 
 // What the options need: a queue of vertices, one that also counts their edges, and two of those with two bitmaps.

@@ -6,7 +6,6 @@
 #include <array>
 
 #include "harness/errors.hpp"
-#include "harness/ladder.hpp"
 
 namespace gpulab {
 namespace {
@@ -90,9 +89,7 @@ void declare_output_flags(CommandLine& flags, Flags& options) {
   flags.option("--label", "TEXT", store_label, "What a report calls this machine (default: its GPU or its CPU)");
 }
 
-// Only a program that has an `auto` to run has this flag.
 void declare_answer_flag(CommandLine& flags, Flags& options) {
-  if (std::ranges::count(cpu_ladder(), auto_name, &Variant::name) == 0) return;
   flags.heading("Just the answer");
   flags.flag("--answer", options.answer, "Run only the variant auto, on the best device, once; --output writes it");
   for (const char* rival : {"--variant", "--repeat", "--sweep", "--block-size", "--explain", "--gpu"})
@@ -123,12 +120,12 @@ const std::string& Options::only_input() const {
   return inputs.front();
 }
 
-void declare_flags(CommandLine& flags, Flags& options) {
+void declare_flags(CommandLine& flags, Flags& options, bool has_auto) {
   declare_input_flags(flags, options);
   declare_run_flags(flags, options);
   declare_output_flags(flags, options);
   declare_sweep_flags(flags, options);
-  declare_answer_flag(flags, options);
+  if (has_auto) declare_answer_flag(flags, options);
   flags.heading("This lesson");
 }
 

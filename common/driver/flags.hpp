@@ -27,7 +27,8 @@ struct Flags : Options {
   std::string label;
 };
 
-void declare_flags(CommandLine& flags, Flags& options);
+// Only a program that has a variant `auto` gets --answer.
+void declare_flags(CommandLine& flags, Flags& options, bool has_auto);
 
 Backend parse_backend(const std::string& name);
 

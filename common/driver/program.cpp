@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iostream>
 #include <new>
 #include <utility>
@@ -93,7 +94,7 @@ std::vector<std::string> Invocation::input_files() const {
 Program::Program(const std::string& name, const std::string& description, std::string serial_variant)
     : invocation_(std::make_unique<Invocation>(name, description)) {
   invocation_->serial_variant = std::move(serial_variant);
-  declare_flags(flags(), invocation_->flags);
+  declare_flags(flags(), invocation_->flags, std::ranges::count(cpu_ladder(), auto_name, &Variant::name) > 0);
 }
 
 Program::~Program() = default;

@@ -65,6 +65,8 @@ class Workspace {
   }
   // Something that a reader of the figures must know. It goes under the table and into the record.
   void note(const std::string& text);
+  // For `auto`, when a method that it has set up will not run after all.
+  void withdraw_notes() { notes_.clear(); }
   // Declines the problem, unless the user named this variant in order to see what happens.
   void skip_unless_named(const std::string& reason) const;
 

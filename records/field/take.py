@@ -83,7 +83,9 @@ def main() -> None:
     versions = installed_versions()
     options.folder.mkdir(parents=True, exist_ok=True)
     for case in cases:
-        path = options.folder / f"{case.name}.json"
+        path = options.folder / (
+            f"{case.name}.json" if options.shrink == 1 else f"{case.name}-by-{options.shrink}.json"
+        )
         if not path.exists():
             path.write_text(json.dumps(take(case, options, versions), indent=1) + "\n")
 

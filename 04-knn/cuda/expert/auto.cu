@@ -8,6 +8,7 @@
 namespace knn::cuda {
 namespace {
 
+// Each row is in the order of the fields of Effort, and was fitted to timings of many shapes.
 constexpr Prices exact_tiles_ns{6300, 0.00011, 8.9e-5, 0.0012, 0.037, 0.53, 0.0054, 0.0015, 0.00048, 100, 71};
 constexpr Prices shared_tiles_ns{5300, 0.00055, 1.2e-5, 0.00078, 5.8, 0.0024, 0, 0.024, 0.00034, 0, 8.3};
 constexpr Prices plain_product_ns{4100, 0.0048, 0.00017, 0.0028, 2.8, 0, 0, 0.019, 0.00039, 0, 9};

@@ -1,4 +1,4 @@
-// The idea of warp_select.cu, which the products use too: the 32 lanes of a warp keep one list together, for any k.
+// The idea of warp_select.cu, which the tree uses too: the 32 lanes of a warp keep one list together, for any k.
 //
 // Those that beat the threshold wait in shared memory until there are 32 of them. The warp then sorts them, and merges
 // them into the list 32 places at a time. So no lane ever idles while another inserts.

@@ -1,5 +1,5 @@
 // Roughly how many of a core's cycles the parts of a pass take for each point, for choosing between methods. A wrong
-// guess costs time and never a label. The plain numbers were fitted to timings on Xeon cores.
+// guess makes a run slower, but its labels are still right. The plain numbers were fitted to timings on Xeon cores.
 #pragma once
 
 #include "cpu/expert/vectors.hpp"

@@ -2,6 +2,7 @@
 // as the device takes for an iteration. This can only pass a run: the host still judges any that it leaves in doubt.
 #pragma once
 
+#include "checking/rounding.hpp"
 #include "device_loop.cuh"
 
 namespace kmeans::cuda {
@@ -44,7 +45,6 @@ inline constexpr unsigned width_threads = 128;
 // Asking for twice that allows for rounding.
 static __global__ void test_widths(Shape shape, const float* points, const float* centroids, const float* scales,
                                    const Members* members, unsigned* has_doubt) {
-  constexpr float harmless_share = 0x1p-16F;
   const Members two = members[blockIdx.x];
   const float* centroid = centroids + std::size_t{blockIdx.x} * shape.dims;
   const float* first = points + std::size_t{two.past_last > 0 ? shape.n - two.first_from_end : 0} * shape.dims;

@@ -165,12 +165,8 @@ class NarrowLevels {
     std::size_t waiting = 0;
     for_each_in_share(member, size, level, [&](Vertex v) {
       for (const Vertex neighbour : row(job, v)) {
-        // It always writes, and only sometimes counts, as no processor can guess which neighbours are unreached.
-        std::uint32_t depth = 0;
-#pragma omp atomic read
-        depth = job.depths[neighbour];
-        batch[waiting] = {v, neighbour};
-        waiting += depth == unreached ? 1 : 0;
+        __builtin_prefetch(job.depths + neighbour);
+        batch[waiting++] = {v, neighbour};
         if (waiting < batch_size) continue;
         ours.size += claim_all(job, batch, level, found + ours.size);
         waiting = 0;
@@ -191,8 +187,22 @@ class NarrowLevels {
     return ours;
   }
 
+  // Keeps the edges that lead to an unreached vertex. It takes no branch, as no processor can guess which they are.
+  static std::span<Edge> drop_reached(const Job& job, std::span<Edge> edges) {
+    std::size_t kept = 0;
+    for (const Edge edge : edges) {
+      edges[kept] = edge;
+      std::uint32_t depth = 0;
+#pragma omp atomic read
+      depth = job.depths[edge.to];
+      kept += depth == unreached ? 1 : 0;
+    }
+    return edges.first(kept);
+  }
+
   // Returns how many vertices it has won, and written to `found`.
-  static std::size_t claim_all(const Job& job, std::span<Edge> edges, std::uint32_t level, Vertex* found) {
+  static std::size_t claim_all(const Job& job, std::span<Edge> batch, std::uint32_t level, Vertex* found) {
+    const std::span<Edge> edges = drop_reached(job, batch);
     for (const Edge edge : edges) {
       __builtin_prefetch(job.depths + edge.to, 1);
       __builtin_prefetch(job.offsets + edge.to);

@@ -32,14 +32,6 @@ union Shared {
   WarpTile tiles[search_threads / warp_size];
 };
 
-// Whole warps, and several times as many threads as a block's share of the frontier needs, since that may grow.
-inline __device__ unsigned crew_for(const Course& course, const Rules& rules) {
-  constexpr unsigned smallest = 128;
-  const unsigned wanted = course.step == Step::one_block ? 2 * course.width : 4 * course.width / rules.ahead_blocks;
-  const unsigned least = course.depth < course.patient_until() ? 2 * smallest : smallest;
-  return min(max(wanted, least) / warp_size * warp_size, search_threads);
-}
-
 // The seeds are shared out among the blocks that run ahead, unless the first is to search alone.
 inline __device__ void search_in_blocks(const Equipment& kit, const Course& course, Findings* found, Repeats* repeats,
                                         Agenda& agenda) {
@@ -53,8 +45,7 @@ inline __device__ void search_in_blocks(const Equipment& kit, const Course& cour
               .table = course.has_used(Step::pack_rows) ? kit.table : nullptr,
               .bitmap = course.is_tentative() ? nullptr : search.bitmap(course.bitmap),
               .repeats = repeats,
-              .agenda = agenda,
-              .crew = crew_for(course, kit.rules)}
+              .agenda = agenda}
       .run(seed, course, kit.rules, search.queue(course.queue ^ 1), found);
 }
 

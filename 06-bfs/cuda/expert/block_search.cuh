@@ -4,9 +4,6 @@
 // is only the best so far. It differs from that in two ways. The frontier is a list of edges, in pieces of four, so
 // that a thread has one edge whatever the degrees are. And all of a list has one depth, so that the block can stop
 // after any level.
-//
-// A level is a chain of instructions that each wait for the one before, and warps with no work would only get in its
-// way. So the search is left to a crew of the block's first warps, and the others only come to the barriers.
 #pragma once
 
 #include "bitmap.cuh"
@@ -39,17 +36,15 @@ struct Agenda {
   Pieces lists[2];
   unsigned sizes[3];
   std::uint32_t last_seed_depth;
-  Stop stop;
 };
 
 // One thread's view of its block's search.
 struct BlockSearch {
-  // Each thread of the crew may bring a seed, which joins in when the block has come to its depth. What is left when
+  // Each thread may bring a seed, which joins in when the block has come to its depth. What is left when
   // the block stops goes into `next`.
   __device__ void run(Vertex seed, const Course& course, const Rules& rules, Frontier next, Findings* found) {
     const std::uint32_t seed_depth = plant(seed, course.depth);
-    go_on(seed, seed_depth, course, rules);
-    const auto [depth, followed] = agenda.stop;
+    const auto [depth, followed] = go_on(seed, seed_depth, course, rules);
     if (depth == never) return;
     if (threadIdx.x == 0) atomicMin(&found->least_depth, depth);
     Vertex left[edges_per_thread + 1];
@@ -62,39 +57,33 @@ struct BlockSearch {
     append(graph, left, next, &found->tally, course.is_tentative() ? edge_room : UINT32_MAX);
   }
 
-  // Goes through level after level, and says in the agenda where it has stopped.
-  __device__ void go_on(Vertex seed, std::uint32_t seed_depth, const Course& course, const Rules& rules) {
+  // Goes through level after level, until it has to stop.
+  __device__ Stop go_on(Vertex seed, std::uint32_t seed_depth, const Course& course, const Rules& rules) {
     const std::uint32_t last_seed_depth = agenda.last_seed_depth;
     const std::uint32_t horizon = course.horizon;
     const std::uint32_t patient_until = course.patient_until();
     const unsigned early_limit = course.step == Step::one_block ? rules.block_width : edge_room;
     const unsigned late_limit = course.step == Step::one_block ? rules.tiny_width : edge_room;
-    Stop at{course.depth, 0};
-    bool goes_on = false;
-    do {
-      if (threadIdx.x >= crew) continue;
+    for (Stop at{course.depth, 0};;) {
       const unsigned edges = agenda.sizes[turn] * row_places;
-      const bool has_work = edges > 0 || at.depth < last_seed_depth;
-      goes_on = has_work && at.depth != horizon && edges <= (at.depth < patient_until ? early_limit : late_limit);
-      if (goes_on) {
-        at = {at.depth + 1, edges};
-        find_level(at.depth, edges);
-        if (seed_depth == at.depth) list(seed, fetch_row(seed), at.depth);
-      } else if (threadIdx.x == 0) {
-        agenda.stop = has_work ? at : Stop{never, 0};
-      }
-    } while (__syncthreads_or(goes_on) != 0);  // the next list is complete, and nobody still reads this one
+      if (edges == 0 && at.depth >= last_seed_depth) return {never, 0};
+      if (at.depth == horizon || edges > (at.depth < patient_until ? early_limit : late_limit)) return at;
+      at = {at.depth + 1, edges};
+      find_level(at.depth, edges);
+      if (seed_depth == at.depth) list(seed, fetch_row(seed), at.depth);
+      __syncthreads();  // the next list is complete, and nobody still reads this one
+    }
   }
 
-  // For the crew: follows the `edges` on the list, and lists the vertices of that depth.
+  // Follows the `edges` on the list, and lists the vertices of that depth.
   __device__ void find_level(std::uint32_t depth, unsigned edges) {
     turn = turn == 2 ? 0 : turn + 1;
-    if (edges <= crew) {
+    if (edges <= search_threads) {
       if (threadIdx.x < edges) follow_edges<1>(threadIdx.x, edges, depth);
     } else {
-      for (unsigned edge = threadIdx.x; edge < edges; edge += 2 * crew) follow_edges<2>(edge, edges, depth);
+      for (unsigned edge = threadIdx.x; edge < edges; edge += 2 * search_threads) follow_edges<2>(edge, edges, depth);
     }
-    if (threadIdx.x == crew - 1) agenda.sizes[turn == 2 ? 0 : turn + 1] = 0;
+    if (threadIdx.x == search_threads - 1) agenda.sizes[turn == 2 ? 0 : turn + 1] = 0;
   }
 
   __device__ Row fetch_row(Vertex v) const { return table != nullptr ? table[v] : Row::from_offsets(graph, v); }
@@ -138,13 +127,13 @@ struct BlockSearch {
     }
   }
 
-  // Offers `depth` to the ends of `count` edges, a crew apart, and lists the rows of those that take it. These stay on
+  // Offers `depth` to the ends of `count` edges, a block apart, and lists the rows of those that take it. These stay on
   // the old list, and the others are struck out, so that the block can put them back even if the new list overflows.
   template <unsigned count>
   __device__ void follow_edges(unsigned first, unsigned edges, std::uint32_t depth) const {
     Pieces& pieces = agenda.lists[(depth - 1) % 2];
     Vertex ends[count];
-    for (unsigned i = 0, edge = first; i < count; ++i, edge += crew) {
+    for (unsigned i = 0, edge = first; i < count; ++i, edge += search_threads) {
       ends[i] = edge < edges ? pieces.end(edge) : nobody;
       if (ends[i] == in_targets) ends[i] = graph.targets[pieces.first_edges[edge / row_places] + edge % row_places];
     }
@@ -155,7 +144,7 @@ struct BlockSearch {
       rows[i] = fetch_row(ends[i]);  // in case it is needed, so that it travels at the same time as the atomic
       before[i] = atomicMin(&graph.depths[ends[i]], depth);
     }
-    for (unsigned i = 0, edge = first; i < count; ++i, edge += crew) {
+    for (unsigned i = 0, edge = first; i < count; ++i, edge += search_threads) {
       if (ends[i] == nobody) continue;
       pieces.end(edge) = before[i] > depth ? ends[i] : nobody;
       if (before[i] <= depth) continue;
@@ -171,7 +160,6 @@ struct BlockSearch {
   std::uint32_t* bitmap;  // null unless the depths are final
   Repeats* repeats;       // null unless the log is on
   Agenda& agenda;
-  unsigned crew;      // threads
   unsigned turn = 0;  // which of the sizes is that of the newest list
 };
 
