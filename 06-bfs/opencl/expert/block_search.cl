@@ -1,5 +1,4 @@
-// A work-group searches on from a few vertices by itself. cuda/expert/block_search.cuh explains it. Here the crew is
-// the whole group.
+// A work-group searches on from a few vertices by itself. cuda/expert/block_search.cuh explains it.
 #include "course.cl"
 #include "roll_back.cl"
 #include "rows.cl"
