@@ -58,7 +58,11 @@ def take(case: Case, options: argparse.Namespace, versions: dict[Peer, str]) -> 
         print(case.name, *(f"\n  {backend + '/auto':<14}{ms:10.3f} ms" for backend, ms in ours.items()), flush=True)
         record["peers"] = {}
         for peer, version in versions.items():
-            found = run_peer(peer, case, Path(folder), ours[peer.backend]) if peer.backend in ours else None
+            try:
+                found = run_peer(peer, case, Path(folder), ours[peer.backend]) if peer.backend in ours else None
+            except Exception as error:  # whatever another library throws must not cost the rest of the run
+                print(f"  {peer.name:<14}could not run: {type(error).__name__}: {str(error)[:200]}", flush=True)
+                continue
             if found:
                 record["peers"][peer.name] = {"version": version, "backend": peer.backend} | dataclasses.asdict(found)
                 bound = "" if found.finished else " or more"
