@@ -32,9 +32,10 @@ class CpuExperts : public ::testing::Test {
     return folder_.write(fmt::format("{}.csv", files_), text);
   }
 
+  // LLVM's OpenMP leaks if a team outgrows its first size by much, so it is told of all six threads from the start.
   static std::string answer_of(const std::string& step, const Arguments& search) {
     const Outcome outcome = run(search + Arguments{"--variant", "cpu/" + step, "--no-timing", "--output", "-"},
-                                {"env", "OMP_WAIT_POLICY=passive"});
+                                {"env", "OMP_WAIT_POLICY=passive", "OMP_NUM_THREADS=6"});
     EXPECT_EQ(outcome.exit_code, 0) << step << ": " << outcome.err;
     EXPECT_NE(outcome.out, "") << step;
     return outcome.out;
