@@ -32,6 +32,7 @@ void chain_points(Task task, Chains chains) {
 }
 
 // Points now come in any order. So that ties end as in step 2, `<` lets the earlier of two equals win.
+// NOLINTBEGIN(clang-analyzer-security.ArrayBound): grid() has made sure that k is from 1 to list_places
 void offer(Neighbour* best, std::uint32_t k, Neighbour newcomer) {
   if (best[k - 1] < newcomer) return;
   std::uint32_t place = k - 1;  // one step of insertion sort
@@ -65,6 +66,8 @@ void find_nearest(Task task, Chains chains, std::size_t query) {
   }
 }
 
+// NOLINTEND(clang-analyzer-security.ArrayBound)
+
 }  // namespace
 
 Plan grid(const Job& job, Workspace& cpu) {
@@ -78,7 +81,7 @@ Plan grid(const Job& job, Workspace& cpu) {
     const Chains chains{grid_over(box_around(sizes, job.points, 0, 1), side), first, next};
     chain_points(job, chains);
 #pragma omp parallel for num_threads(threads)
-    for (std::size_t query = 0; query < sizes.queries; ++query) find_nearest(job, chains, query);
+    for (std::size_t query = 0; query < job.search.query_count(); ++query) find_nearest(job, chains, query);
   }};
 }
 

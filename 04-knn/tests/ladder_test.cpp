@@ -94,7 +94,7 @@ TEST_P(Ladder, GridFindsNeighboursFromFarAway) {
   const TemporaryFolder folder;
   const Random random(4, 0);
   const auto with_outliers = [&](std::size_t row, std::size_t i) {
-    return random.normal(i) * (row % 50 == 1 ? 40 : 1);
+    return random.normal(i) * (row % 50 == 1 ? 40.0F : 1.0F);
   };
   const auto scattered = [&](std::size_t, std::size_t i) { return 100 * random.normal(1000 + i); };
   const Arguments search{"--input", folder.write("points.csv", table_of(400, 2, with_outliers)), "--variant",
